@@ -1,0 +1,1 @@
+"""Checks convergence proofs in optimisation."""

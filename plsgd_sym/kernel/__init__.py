@@ -1,0 +1,1 @@
+"""The trusted core: it replays certificates in exact arithmetic, and never searches."""

@@ -1,0 +1,1 @@
+"""Formulas and directives to typed claims, each with the hypotheses in force."""

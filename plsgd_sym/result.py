@@ -1,0 +1,121 @@
+"""The result of checking a document. Every output is made from this."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from plsgd_sym.models.counterexample import Counterexample
+    from plsgd_sym.reading.claims import Claim, Reading
+    from plsgd_sym.search.outcome import Proved
+    from plsgd_sym.syntax.hypotheses import Hypothesis
+    from plsgd_sym.syntax.span import Span
+    from plsgd_sym.syntax.tree import Expr, Prop, Text
+
+Verdict = Literal["proved", "conditional", "refuted", "open", "unread", "assumed", "skipped"]
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Edit:
+    span: Span
+    replacement: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A change under which the kernel proved the claim."""
+
+    description: Text
+    edits: tuple[Edit, ...] = ()
+    # A fix that adds a hypothesis is listed, never applied.
+    hypothesis: Hypothesis | None = None
+    # The claim, or the expression, as it reads afterwards.
+    after: Prop | Expr | None = None
+    proof: Proved | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ClaimResult:
+    claim: Claim
+    verdict: Verdict
+    # The reading that the verdict is about.
+    statement: Prop | None = None
+    proof: Proved | None = None
+    counterexample: Counterexample | None = None
+    # For an open or unread claim: what was left over, and what would close it.
+    why: Text = ()
+    # The claims that its proof uses; for a conditional claim, the open ones among them are what it waits for.
+    depends_on: tuple[Claim, ...] = ()
+
+    @property
+    def line(self) -> int:
+        return self.claim.sign.line
+
+    @property
+    def column(self) -> int:
+        return self.claim.sign.column
+
+    @property
+    def tex(self) -> str:
+        return self.claim.span.text
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    # A short lowercase headline.
+    text: Text
+    # What is underlined, and the words beside the underline.
+    span: Span
+    label: Text = ()
+    claim: Claim | None = None
+    counterexample: Counterexample | None = None
+    fix: Fix | None = None
+    help: Text = ()
+    # Failed claims that hold once this finding is fixed.
+    consequences: tuple[Claim, ...] = ()
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+    @property
+    def message(self) -> str:
+        from plsgd_sym.syntax.printer import plain
+
+        return plain(self.text)
+
+
+@dataclass(frozen=True)
+class Result:
+    path: str
+    reading: Reading
+    claims: tuple[ClaimResult, ...]
+    findings: tuple[Finding, ...]
+    # The conventions of notation that the verdicts rely on.
+    conventions: tuple[Text, ...] = ()
+
+    @property
+    def counts(self) -> Counter[Verdict]:
+        return Counter(claim.verdict for claim in self.claims)
+
+    @property
+    def rests_on_guesses(self) -> bool:
+        return any(h.guessed for c in self.claims if c.proof for h in c.proof.theorem.hypotheses)
+
+    def exit_status(self, allow_open: bool = False) -> int:
+        counts = self.counts
+        if counts["refuted"] or any(finding.severity == "error" for finding in self.findings):
+            return 1
+        undecided = counts["conditional"] + counts["open"] + counts["unread"]
+        if self.rests_on_guesses or not (counts["proved"] or undecided) or (undecided and not allow_open):
+            return 3
+        return 0

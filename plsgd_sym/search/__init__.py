@@ -1,0 +1,1 @@
+"""Untrusted: proposes certificates to the kernel."""

@@ -1,0 +1,1 @@
+"""Files to formulas and directives, with exact positions."""

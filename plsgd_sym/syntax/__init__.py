@@ -1,0 +1,1 @@
+"""Formulas as immutable trees, and their notation."""

@@ -1,0 +1,121 @@
+"""Generic operations on trees: traversal, sorts, free variables and capture-avoiding substitution."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.hypotheses import Hypothesis
+from plsgd_sym.syntax.tree import Expr, Fn, N, Node, Sort, Var
+
+Symbol = tuple[str, int]
+
+
+def symbol(named: Var | Fn) -> Symbol:
+    """`x` and `x_k` are different symbols; `x_k` and `x_{k+1}` are one."""
+    return named.name, len(named.index)
+
+
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
+    for name in node.__match_args__:
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found.extend(value)
+    return found
+
+
+def subtrees(node: Node) -> Iterator[Node]:
+    """The node and everything below it, parents first and left to right."""
+    stack = [node]
+    while stack:
+        current = stack.pop()
+        yield current
+        stack.extend(reversed(children(current)))
+
+
+def map_children(node: N, change: Callable[[Any], Node]) -> N:
+    """The node with each child changed; the very same object if none did. A rebuilt node has no span."""
+    changed: dict[str, Any] = {}
+    for name in node.__match_args__:
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            if (new := change(value)) is not value:
+                changed[name] = new
+        elif isinstance(value, tuple):
+            items = tuple([change(item) for item in value])
+            if any(a is not b for a, b in zip(items, value, strict=True)):
+                changed[name] = items
+    return replace(node, span=None, **changed) if changed else node
+
+
+def is_vector(expr: Node) -> bool:
+    match expr:
+        case Var() | t.Opaque():
+            return expr.sort is Sort.VECTOR
+        case t.Add() | t.Sub() | t.Div():
+            return is_vector(expr.left) if isinstance(expr, t.Div) else is_vector(expr.right)
+        case t.Mul():
+            return is_vector(expr.right) or is_vector(expr.left)
+        case t.Neg():
+            return is_vector(expr.arg)
+        case t.Big() | t.Expect():
+            return is_vector(expr.body)
+    return isinstance(expr, t.ZeroVector | t.Grad | t.MapApply | t.Linear | t.Proj | t.Prox)
+
+
+def bound_by(node: Node) -> tuple[Var, ...]:
+    if isinstance(node, t.Big | t.InfOver | t.Forall):
+        return (node.var,)
+    return node.forall if isinstance(node, Hypothesis) else ()
+
+
+@lru_cache(maxsize=1 << 16)
+def free(node: Node) -> frozenset[Var | Fn]:
+    """Every variable, sequence term and function that occurs free. A term such as `x_j` may have a bound index."""
+    if isinstance(node, Var | Fn):
+        return frozenset([node]).union(*map(free, node.index))
+    if isinstance(node, t.Big):
+        return (free(node.body) - {node.var}) | free(node.low) | free(node.high)
+    return frozenset().union(*map(free, children(node))).difference(bound_by(node))
+
+
+@lru_cache(maxsize=1 << 16)
+def symbols(node: Node) -> frozenset[Symbol]:
+    return frozenset(map(symbol, free(node)))
+
+
+def variables(node: Node) -> list[Var]:
+    """The free variables without an index, in a fixed order."""
+    return sorted((v for v in free(node) if isinstance(v, Var) and not v.index), key=repr)
+
+
+def fresh(var: Var, taken: frozenset[Symbol]) -> Var:
+    """`var`, primed until its name is not taken."""
+    while symbol(var) in taken:
+        var = Var(var.name + "'", var.sort)
+    return var
+
+
+def substitute(node: N, values: Mapping[Var, Expr]) -> N:
+    """Puts terms for variables without an index, all at once, renaming binders that would capture."""
+    occurring = free(node)
+    values = {var: value for var, value in values.items() if var in occurring}
+    if not values:
+        return node
+    if isinstance(node, Var) and not node.index:
+        return values[node]  # type: ignore[return-value]
+    inside = dict(values)
+    if binders := bound_by(node):
+        incoming = frozenset().union(*map(symbols, values.values()))
+        taken = incoming | symbols(node) | set(map(symbol, binders))
+        for var in binders:
+            inside[var] = fresh(var, taken) if symbol(var) in incoming else var
+            taken |= symbols(inside[var])
+    result = map_children(node, lambda child: substitute(child, inside))
+    if isinstance(node, t.Big) and isinstance(result, t.Big):
+        return replace(result, low=substitute(node.low, values), high=substitute(node.high, values))
+    return result
