@@ -33,7 +33,7 @@ class Node:
     @cached_property
     def key(self) -> str:
         """An injective spelling of the node's meaning."""
-        return f"{type(self).__name__}({','.join([repr(getattr(self, name)) for name in self.__match_args__])})"
+        return f"{type(self).__name__}({','.join([_spell(getattr(self, name)) for name in self.__match_args__])})"
 
     def __repr__(self) -> str:
         return self.key
@@ -43,6 +43,10 @@ class Node:
 
     def __hash__(self) -> int:
         return hash(self.key)
+
+
+def _spell(value: object) -> str:
+    return str(value) if isinstance(value, Fraction | Sort) else repr(value)
 
 
 NODE_TYPES: dict[str, type[Node]] = {}
