@@ -1,0 +1,1 @@
+"""Step-size conditions, rates and noise floors, derived from a checked document."""
