@@ -6,7 +6,7 @@ from typing import Literal
 from plsgd_sym.source.document import Begin, Document, Formula, Problem
 from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.span import Span
-from plsgd_sym.syntax.tree import Expr, Prop
+from plsgd_sym.syntax.tree import Expr, Prop, Text
 from plsgd_sym.syntax.walk import Symbol
 
 
@@ -33,6 +33,8 @@ class Claim:
     block: Begin | None = None
     # For an unread claim: where and why. Its code is `sort-clash`, `unbalanced` or `unread`.
     problem: Problem | None = None
+    # The conventions of notation that its reading relies on, each a sentence.
+    conventions: tuple[Text, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,4 +54,5 @@ class Reading:
     mentions: tuple[Mention, ...]
     # Every hypothesis that a directive states, in order.
     hypotheses: Context
+    # About directives. Those of the document itself and of unread claims are not repeated here.
     problems: tuple[Problem, ...]
