@@ -1,0 +1,6 @@
+"""`python -m plsgd_sym` is the `plsgd` command."""
+
+from plsgd_sym.cli import script
+
+if __name__ == "__main__":
+    script()

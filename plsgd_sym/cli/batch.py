@@ -1,0 +1,136 @@
+"""A run of `plsgd check`: many documents, one output and one exit status."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from plsgd_sym.cli.console import Console
+from plsgd_sym.cli.failures import UNUSABLE, describe
+from plsgd_sym.cli.inputs import Inputs
+from plsgd_sym.errors import InputError
+from plsgd_sym.output.formats import Format, named
+from plsgd_sym.result import Result
+
+if TYPE_CHECKING:
+    from plsgd_sym.kernel.theorem import Theorem
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What is kept of one document. Without theorems it is plain data, which a worker can send back."""
+
+    path: Path
+    status: int
+    # False if it has no claim to decide, like a README.
+    checked: bool = True
+    part: Any = None
+    error: str = ""
+    theorems: Sequence[tuple[str, Theorem]] = ()
+
+
+@dataclass(frozen=True)
+class Job:
+    inputs: Inputs
+    format: Format
+    allow_open: bool
+    lock: Path | None
+    keep_theorems: bool
+
+    def __call__(self, path: Path, progress: Callable[[int, int, str], None] | None = None) -> Outcome:
+        try:
+            settings = self.inputs.settings_in(path.parent)
+            result = self.inputs.check(path, progress)
+            if lock := self.lock or settings.lock:
+                from plsgd_sym.constants.lock import with_lock_findings
+
+                [result] = with_lock_findings([result], lock)
+            return Outcome(
+                path,
+                result.exit_status(self.allow_open or settings.allow_open),
+                any(step.verdict not in ("assumed", "skipped") for step in result.claims),
+                self.format.part(result),
+                theorems=_theorems(result) if self.keep_theorems else (),
+            )
+        except Exception as error:
+            return Outcome(path, UNUSABLE, error=describe(error, path))
+
+
+def _theorems(result: Result) -> list[tuple[str, Theorem]]:
+    from plsgd_sym.output.words import place
+
+    return [(place(s.claim.sign), s.proof.theorem) for s in result.claims if s.verdict == "proved" and s.proof]
+
+
+def exit_status(outcomes: Sequence[Outcome]) -> int:
+    """The gravest status. A document with nothing to check matters only if all are like it."""
+    statuses = {outcome.status for outcome in outcomes if outcome.checked or outcome.status != 3}
+    return next((status for status in (UNUSABLE, 1, 3, 0) if status in statuses), 3)
+
+
+class Batch:
+    def __init__(self, arguments: Namespace, console: Console) -> None:
+        inputs = Inputs(arguments)
+        settings = inputs.settings_in()
+        self.console = console
+        self.paths = inputs.documents()
+        self.jobs: int | None = arguments.jobs or settings.jobs
+        self.certificates: Path | None = arguments.certificates
+        self.format = named(arguments.format or settings.format, console.style, arguments.detail)
+        self.job = Job(inputs, self.format, arguments.allow_open, arguments.lock, bool(self.certificates))
+
+    def run(self) -> int:
+        if self.certificates:
+            _require_replaceable(self.certificates)
+        outcomes: list[Outcome] = []
+        with closing(self._outcomes()) as coming:
+            for outcome in coming:
+                if outcome.error:
+                    self.console.error(outcome.error)
+                else:
+                    self.console.write(self.format.at_once(outcome.part, first=not outcomes), self.format.commands)
+                outcomes.append(outcome)
+                self.console.progress(len(outcomes), len(self.paths), "documents")
+        parts = [outcome.part for outcome in outcomes if not outcome.error]
+        errors = [(str(outcome.path), outcome.error) for outcome in outcomes if outcome.error]
+        self.console.write(self.format.at_end(parts, errors), self.format.commands)
+        if self.certificates and not errors:
+            _write_certificates(self.certificates, [entry for outcome in outcomes for entry in outcome.theorems])
+        if not self.paths:
+            self.console.remark("no document has directives or a context file")
+            return 0
+        return exit_status(outcomes)
+
+    def _outcomes(self) -> Generator[Outcome, None, None]:
+        # Theorems exist only in the process whose kernel made them.
+        if len(self.paths) > 1 and not self.certificates:
+            from plsgd_sym.cli.workers import cores, in_order
+
+            if (jobs := self.jobs or cores()) > 1:
+                # Once here, rather than once in each worker.
+                import_module("plsgd_sym.check")
+                return in_order(self.job, self.paths, jobs)
+        return (self.job(path, self.console.progress) for path in self.paths)
+
+
+def _require_replaceable(file: Path) -> None:
+    """Catches `--certificates paper.tex other.tex` before any work is done, or lost."""
+    if file.is_dir() or not file.parent.is_dir():
+        raise InputError(f"--certificates {file}: name a file in a folder that exists")
+    if file.is_file() and file.stat().st_size:
+        with file.open("rb") as old:
+            start = old.read(200)
+        if not (start.startswith(b"{") and b"certificate" in start):
+            raise InputError(f"--certificates {file}: this is not a file of certificates, so it is not replaced")
+
+
+def _write_certificates(file: Path, theorems: Sequence[tuple[str, Theorem]]) -> None:
+    from plsgd_sym.files import replace
+    from plsgd_sym.kernel.certificate import dumps
+
+    replace(file, dumps(theorems).encode())

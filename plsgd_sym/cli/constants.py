@@ -1,0 +1,45 @@
+"""show the step-size conditions, rates and noise floors, or test values against them
+
+Exits 1 if the values violate a condition.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from plsgd_sym.cli.console import Console
+from plsgd_sym.cli.inputs import Inputs, add_document
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_document(parser)
+    add = parser.add_argument
+    about = "a parameter's value, such as eta=0.1, M=1/40 or varepsilon=1e-3"
+    add("--set", dest="sets", action="append", default=[], metavar="NAME=VALUE", help=about)
+    about = "read values from a YAML, TOML or JSON file"
+    add("--from", dest="sources", type=Path, action="append", default=[], metavar="FILE", help=about)
+    about = "where that file has a parameter, such as eta=optimizer.lr"
+    add("--key", dest="keys", action="append", default=[], metavar="NAME=KEY", help=about)
+    add("--target", metavar="ACCURACY", help="find a step size and a number of iterations that guarantee it")
+    add("--theorem", metavar="NAME", help="the theorem to use, by its label or as 'Theorem 2'")
+    add("--format", choices=("text", "json"), default="text", help="how to print them (default: text)")
+
+
+def run(arguments: Namespace, console: Console) -> int:
+    from plsgd_sym.constants.derive import derive
+    from plsgd_sym.constants.evaluate import evaluate
+    from plsgd_sym.constants.given import read_values
+    from plsgd_sym.constants.render import constants_json, constants_text
+    from plsgd_sym.output.data import FORMAT
+    from plsgd_sym.output.safe import json_text
+
+    inputs = Inputs(arguments)
+    keys = arguments.keys or (inputs.settings_in(arguments.path.parent).keys if arguments.sources else ())
+    given = read_values(arguments.sets, arguments.sources, keys)
+    result = inputs.check(arguments.path, console.progress)
+    constants = derive(result)
+    evaluation = evaluate(result, constants, given, target=arguments.target, theorem=arguments.theorem)
+    if arguments.format == "json":
+        console.write(json_text({"format": FORMAT, "documents": [constants_json(constants, evaluation)]}))
+    else:
+        console.lines(constants_text(constants, evaluation))
+    return evaluation.exit_status

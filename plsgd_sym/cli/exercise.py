@@ -1,0 +1,36 @@
+"""make a find-the-error sheet and its key from a correct derivation
+
+Writes NAME-exercise-SEED with the document's suffix, and NAME-exercise-SEED-key.md. `plsgd check` marks the corrected
+sheet. A file of yours with the same name is never overwritten.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from plsgd_sym.cli.console import Console
+from plsgd_sym.cli.inputs import Inputs, add_document, positive
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_document(parser)
+    add = parser.add_argument
+    add("--slips", type=positive, default=3, metavar="N", help="how many slips to plant (default: 3)")
+    add("--seed", type=int, default=0, metavar="S", help="the same seed gives the same sheet (default: 0)")
+    add("-o", "--output", type=Path, default=Path(), metavar="DIR", help="the folder to write to (default: this one)")
+
+
+def run(arguments: Namespace, console: Console) -> int:
+    from plsgd_sym.exercise.sheet import make_exercise
+    from plsgd_sym.files import create_all
+
+    path: Path = arguments.path
+    exercise = make_exercise(path, Inputs(arguments).options(path), arguments.slips, arguments.seed)
+    stem = f"{path.stem}-exercise-{arguments.seed}"
+    sheet, key = arguments.output / f"{stem}{path.suffix}", arguments.output / f"{stem}-key.md"
+    contents = {sheet: exercise.sheet.encode(exercise.encoding), key: exercise.key.encode()}
+    if exercise.context is not None:
+        contents[sheet.with_suffix(".plsgd")] = exercise.context.encode()
+    create_all(contents)
+    for file in contents:
+        console.say(f"wrote {file}")
+    return 0

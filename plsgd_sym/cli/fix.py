@@ -1,0 +1,53 @@
+"""show the verified fixes as a diff, or apply them
+
+A fix that adds a hypothesis is listed and never applied. Exits 1 if the document, as it is left, still has an error,
+and 0 if it has none.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from plsgd_sym.cli.console import Console
+from plsgd_sym.cli.inputs import Inputs, add_document
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_document(parser)
+    parser.add_argument("--write", action="store_true", help="apply the fixes; no other byte changes")
+
+
+def run(arguments: Namespace, console: Console) -> int:
+    from plsgd_sym.cli.mending import mend
+    from plsgd_sym.output.diff import diff
+    from plsgd_sym.output.words import place, plural
+    from plsgd_sym.source.edit import write
+    from plsgd_sym.syntax.phrases import directive
+    from plsgd_sym.syntax.printer import plain
+
+    inputs = Inputs(arguments)
+    mended = mend(lambda overrides: inputs.check(arguments.path, console.progress, overrides=overrides))
+    for file, text in mended.texts.items():
+        if arguments.write:
+            write(file, text)
+        else:
+            console.write(diff(file.path, file.text, text, console.style))
+
+    # Without --write, standard output is the patch and nothing else.
+    tell = console.say if arguments.write else console.remark
+    done = "fixed" if arguments.write else "can be fixed"
+    for finding in mended.applied:
+        assert finding.fix
+        needs = f" (it also needs: {directive(finding.fix.hypothesis)})" if finding.fix.hypothesis else ""
+        tell(f"{place(finding.span)}: {done} [{finding.code}]: {plain(finding.fix.description)}{needs}")
+    for finding in mended.left:
+        if finding.fix and finding.fix.hypothesis:
+            why = f"the fix adds a hypothesis: {directive(finding.fix.hypothesis)}"
+        else:
+            why = f"{finding.message}; {plain(finding.fix.description)}" if finding.fix else finding.message
+        tell(f"{place(finding.span)}: left to you [{finding.code}]: {why}")
+    if mended.applied or mended.left:
+        hint = "; --write applies the diff" if mended.applied and not arguments.write else ""
+        tell(f"{plural(len(mended.applied), 'finding')} {done}, {len(mended.left)} left{hint}")
+    else:
+        tell(f"{arguments.path}: nothing to fix")
+    remaining = mended.left if arguments.write else [*mended.applied, *mended.left]
+    return int(any(finding.severity == "error" for finding in remaining))

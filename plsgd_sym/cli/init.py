@@ -1,0 +1,35 @@
+"""draft NAME.plsgd from the document's prose
+
+With --context, the draft goes to that file. An existing file is never overwritten.
+"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+
+from plsgd_sym.cli.console import Console
+from plsgd_sym.cli.inputs import Inputs, add_document
+from plsgd_sym.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_document(parser)
+    parser.add_argument("--stdout", action="store_true", help="print the draft and write nothing")
+
+
+def run(arguments: Namespace, console: Console) -> int:
+    from plsgd_sym.drafts.draft import context_file
+    from plsgd_sym.files import create
+    from plsgd_sym.source.load import load
+
+    options = Inputs(arguments).options(arguments.path)
+    document = load(arguments.path, replace(options, context=None))
+    if arguments.stdout:
+        console.lines(context_file(document))
+        return 0
+    target = options.context or arguments.path.with_suffix(".plsgd")
+    try:
+        create(target, context_file(document).encode())
+    except FileExistsError:
+        raise InputError(f"{target} exists and is left as it is; --stdout prints a new draft") from None
+    console.say(f"wrote {target}: compare each guess with the line that it came from, then run `plsgd check`")
+    return 0

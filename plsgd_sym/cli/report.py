@@ -1,0 +1,49 @@
+"""write the checked derivation as PDF, LaTeX or HTML
+
+Exits 0 once the files are written, whatever they say.
+"""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from plsgd_sym.cli.console import Console
+from plsgd_sym.cli.failures import UNUSABLE, describe
+from plsgd_sym.cli.inputs import Inputs, add_documents
+from plsgd_sym.settings import ENGINES, report_kinds
+
+
+def _kinds(text: str) -> list[str]:
+    try:
+        return report_kinds(text.split(","))
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from error
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_documents(parser)
+    add = parser.add_argument
+    add("-o", "--output", type=Path, metavar="DIR", required=True, help="the folder to write to")
+    add("--to", type=_kinds, default="pdf,tex", metavar="KINDS", help="some of pdf,tex,html (default: pdf,tex)")
+    add("--engine", choices=ENGINES, help="what makes the PDF (default: auto, which is LaTeX if it is installed)")
+
+
+def run(arguments: Namespace, console: Console) -> int:
+    from plsgd_sym.output.words import summary
+    from plsgd_sym.report.write import write_reports
+
+    inputs = Inputs(arguments)
+    paths = inputs.documents()
+    results = []
+    for path in paths:
+        try:
+            results.append(inputs.check(path, console.progress))
+        except Exception as error:
+            console.error(describe(error, path))
+        else:
+            console.say(f"{path}: {summary(results[-1])}")
+    if results:
+        for file in write_reports(
+            results, arguments.output, arguments.to, arguments.engine or inputs.settings_in().engine
+        ):
+            console.say(f"wrote {file}")
+    return 0 if len(results) == len(paths) else UNUSABLE

@@ -1,0 +1,49 @@
+"""Findings and undecided claims in one shape, for tools that show a message at a place."""
+
+from dataclasses import dataclass
+
+from plsgd_sym.output import words
+from plsgd_sym.output.safe import visible
+from plsgd_sym.result import Finding, Fix, Result, Severity
+from plsgd_sym.syntax.phrases import directive
+from plsgd_sym.syntax.printer import plain
+from plsgd_sym.syntax.span import Span
+
+GUESSED = "guessed-hypotheses"
+# What can be an alert without being a finding.
+HEADLINES = {**words.UNDECIDED, GUESSED: "the hypotheses were guessed from the text; `plsgd init` pins them"}
+
+
+@dataclass(frozen=True)
+class Alert:
+    code: str
+    severity: Severity
+    span: Span
+    lines: tuple[str, ...]
+    fix: Fix | None = None
+    related: tuple[Span, ...] = ()
+
+    @property
+    def message(self) -> str:
+        return "\n".join(map(visible, self.lines))
+
+
+def alerts(result: Result) -> list[Alert]:
+    """Everything that keeps a check from exiting 0, the findings first."""
+    found = [_finding(finding) for finding in result.findings]
+    for step in words.undecided(result):
+        lines = tuple(filter(None, (HEADLINES[step.verdict], words.why(step))))
+        found.append(Alert(step.verdict, "warning", words.culprit(step), lines))
+    if guessed := words.guesses(result):
+        span = guessed[0].span or Span(result.reading.document.file, 0, 0)
+        found.append(Alert(GUESSED, "note", span, (HEADLINES[GUESSED], *map(words.hypothesis, guessed))))
+    return found
+
+
+def _finding(finding: Finding) -> Alert:
+    lines = [finding.message, plain(finding.label)]
+    lines += [f"{title}: {'; '.join(texts)}" for title, texts in words.notes(finding)]
+    if finding.fix and finding.fix.hypothesis:
+        lines.append(f"to assume it, add: plsgd: {directive(finding.fix.hypothesis)}")
+    related = tuple(claim.sign for claim in finding.consequences)
+    return Alert(finding.code, finding.severity, finding.span, tuple(filter(None, lines)), finding.fix, related)

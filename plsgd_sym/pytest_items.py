@@ -1,0 +1,108 @@
+"""The tests that the pytest plugin makes. Together they fail when `plsgd check` would."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from plsgd_sym import settings
+from plsgd_sym.check import check_document
+from plsgd_sym.discovery import is_document, main_documents, walk
+from plsgd_sym.errors import InputError
+from plsgd_sym.options import Options
+from plsgd_sym.output import terminal, words
+from plsgd_sym.output.safe import inert, visible
+from plsgd_sym.output.style import Style
+from plsgd_sym.reading.claims import Claim
+from plsgd_sym.result import ClaimResult, Finding, Result
+from plsgd_sym.syntax.span import Span
+
+_STYLE = Style(width=100)
+
+
+def _options(path: Path) -> Options:
+    return settings.nearest(path.parent).options()
+
+
+class Collector:
+    def __init__(self) -> None:
+        self._annotated_in = cache(
+            lambda folder: set(main_documents(list(walk(folder, settings.nearest)), _options, True))
+        )
+
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+        session = parent.session
+        if session.isinitpath(file_path):
+            wanted = is_document(file_path) or file_path.suffix == ".txt"
+        elif is_document(file_path):
+            start = next((folder for folder in file_path.parents if session.isinitpath(folder)), None)
+            try:
+                wanted = start is not None and file_path in self._annotated_in(start)
+            except InputError as error:
+                raise parent.CollectError(visible(str(error))) from error
+        else:
+            wanted = False
+        return DocumentTests.from_parent(parent, path=file_path) if wanted else None
+
+
+class DocumentTests(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            found = settings.nearest(self.path.parent)
+            result = check_document(settings.shortest(self.path), found.options())
+            if found.lock:
+                from plsgd_sym.constants.lock import with_lock_findings
+
+                [result] = with_lock_findings([result], found.lock)
+        except InputError as error:
+            raise self.CollectError(visible(str(error))) from error
+        allow_open = found.allow_open or self.config.getoption("plsgd_allow_open")
+
+        errors: dict[Claim | None, list[Finding]] = defaultdict(list)
+        for finding in result.findings:
+            if finding.severity == "error":
+                for claim in (finding.claim, *finding.consequences):
+                    errors[claim].append(finding)
+        for step in result.claims:
+            test = self._test(result, "", step.claim.sign, _failure(step, errors[step.claim]))
+            if test.failure and allow_open and step.verdict in words.UNDECIDED and not errors[step.claim]:
+                test.add_marker(pytest.mark.xfail(reason=step.verdict))
+            elif not test.failure and step.verdict != "proved":
+                test.add_marker(pytest.mark.skip(reason=step.verdict))
+            yield test
+        for finding in errors[None]:
+            yield self._test(result, f"{finding.code}@", finding.span, terminal.diagnostic(finding, _STYLE))
+
+    def _test(self, result: Result, prefix: str, span: Span, failure: str) -> "Step":
+        file = "" if span.file.path == result.path else f"{span.file.path}:"
+        name = visible(f"{prefix}{file}{span.line}:{span.column}")
+        return Step.from_parent(self, name=name, span=span, failure=failure)
+
+
+def _failure(step: ClaimResult, errors: list[Finding]) -> str:
+    if errors:
+        return "\n\n".join(terminal.diagnostic(finding, _STYLE) for finding in errors)
+    if step.verdict in words.UNDECIDED:
+        return terminal.undecided(step, _STYLE)
+    if step.verdict == "refuted":
+        return visible("refuted: " + "; ".join(words.instance(step.counterexample) if step.counterexample else ()))
+    if step.proof and any(hypothesis.guessed for hypothesis in step.proof.theorem.hypotheses):
+        return "proved, but from hypotheses guessed from the text; `plsgd init` pins them"
+    return ""
+
+
+class Step(pytest.Item):
+    def __init__(self, *, span: Span, failure: str, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.span = span
+        self.failure = failure
+
+    def runtest(self) -> None:
+        if self.failure:
+            pytest.fail(inert(self.failure), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return Path(self.span.file.path).absolute(), self.span.line - 1, visible(words.place(self.span))
