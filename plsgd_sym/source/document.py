@@ -57,6 +57,8 @@ class Prose:
 
     text: str
     span: Span
+    # The same text, with the place of each character.
+    mapped: Mapped | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,101 @@
+"""Context files: directives kept beside a document, each with the place where it belongs."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from plsgd_sym.source.builder import Entry, RawDirective
+from plsgd_sym.source.comments import trimmed
+from plsgd_sym.source.document import Formula, Problem
+from plsgd_sym.source.files import real_path
+from plsgd_sym.source.loader import Loader, is_closing
+from plsgd_sym.source.view import View
+from plsgd_sym.syntax.span import SourceFile
+
+_LINE = re.compile(r"[^\r\n]+")
+# A label may hold colons itself, so the place ends at the first one that a space or a directive follows.
+_AT = re.compile(
+    r"at\s+(?:line\s+)?(?P<place>\S.{0,300}?)\s?:(?:\s+|$|(?=(?:let|assume|try)\s|(?:skip|resume|begin|end)\b(?!:)))",
+    re.IGNORECASE,
+)
+_PREFIX = re.compile(r"(?:%+\s*)?plsgd\s*:\s*", re.IGNORECASE)
+_REMARK = re.compile(r"\s#\s")
+_NUMBERED = re.compile(r"(?:(?P<file>.+):)?(?P<line>[0-9]{1,9})")
+
+
+@dataclass(frozen=True)
+class ContextLine:
+    directive: View
+    place: View | None
+
+
+def read_context(loader: Loader, file: SourceFile) -> list[ContextLine]:
+    """Its directives. Macro files are loaded now, so that the whole document has them."""
+    whole, lines = View.of(file), []
+    for match in _LINE.finditer(file.text):
+        remark = _REMARK.search(match[0])
+        line = trimmed(whole.slice(match.start(), match.start() + remark.start() if remark else match.end()))
+        if prefix := _PREFIX.match(line.text):
+            line = line.slice(prefix.end(), len(line.text))
+        if not line.text or line.text[0] in "#%":
+            continue
+        at = _AT.match(line.text)
+        directive = line.slice(at.end(), len(line.text)) if at else line
+        if not directive.text or (not at and re.match(r"at\b", line.text, re.IGNORECASE)):
+            _report(loader, line, "expected `at LINE:` or `at LABEL:`, then a directive")
+        elif not loader.load_macros(directive):
+            lines.append(ContextLine(directive, line.slice(*at.span("place")) if at else None))
+    return lines
+
+
+def placed(loader: Loader, lines: list[ContextLine]) -> dict[int, list[Entry]]:
+    """The directives that go before each entry of the document, by its index."""
+    builder = loader.builder
+    found = [(position, line.directive) for line in lines if (position := _position(loader, line))]
+    formulas = sorted(builder.macros_at, reverse=True)
+    directives: dict[int, list[Entry]] = {}
+    for (index, _), directive in sorted(found, key=lambda pair: pair[0]):
+        while formulas and formulas[-1] < index:
+            formulas.pop()
+        macros = builder.macros_at[formulas[-1]] if formulas else builder.table.macros
+        directives.setdefault(index, []).append(RawDirective(directive, macros))
+    return directives
+
+
+def _position(loader: Loader, line: ContextLine) -> tuple[int, int] | None:
+    """The index of the entry that it precedes, and an offset that orders directives before the same entry."""
+    builder, place = loader.builder, line.place
+    if place is None:
+        return 0, -1
+    numbered = _NUMBERED.fullmatch(place.text)
+    label = place.text if place.text in builder.labels else place.text.strip("()")
+    if label in builder.labels and not (numbered and not numbered["file"]):
+        entry = builder.entries[index] if (index := builder.labels[label]) < len(builder.entries) else None
+        return index, entry.span.start if entry and not isinstance(entry, RawDirective) else 0
+    file = numbered and (_included(loader, numbered["file"]) if numbered["file"] else loader.main)
+    if not numbered or not file:
+        from difflib import get_close_matches
+
+        hint = "".join(f"; did you mean `{near}`?" for near in get_close_matches(label, builder.labels, n=1))
+        _report(loader, place, f"the document has no label or included file `{place.text}`{hint}")
+        return None
+    number, starts = int(numbered["line"]), file.line_starts
+    if not 1 <= number <= len(starts) + 1:
+        _report(loader, place, f"{Path(file.path).name} has no line {number}")
+        return None
+    offset = starts[number - 1] if number <= len(starts) else len(file.text)
+    index = builder.index_at(file.path, offset)
+    entry = builder.entries[index] if index < len(builder.entries) else None
+    inside = isinstance(entry, Formula) and entry.span.file is file and entry.span.start < offset
+    return index + (inside and is_closing(line.directive)), offset
+
+
+def _included(loader: Loader, name: str) -> SourceFile | None:
+    if "\0" in name:
+        return None
+    wanted = {real_path(Path(loader.main.path).parent / (name + suffix)) for suffix in ("", ".tex")}
+    return next((file for file, _ in loader.builder.places.values() if real_path(file.path) in wanted), None)
+
+
+def _report(loader: Loader, view: View, message: str) -> None:
+    loader.problem(Problem("bad-directive", "error", message, view.span(0, len(view.text))))

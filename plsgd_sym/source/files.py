@@ -1,0 +1,69 @@
+"""Reading files, and keeping to the project that a document belongs to."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from plsgd_sym.errors import InputError
+from plsgd_sym.source import limits
+from plsgd_sym.syntax.span import SourceFile
+
+# Left to choose among all encodings, the detector takes short Latin-1 files for Cyrillic or Central European ones.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "latin-1")
+
+
+def read_file(path: Path) -> SourceFile:
+    import chardet
+
+    limit = limits.NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else limits.FILE_BYTES
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: not a regular file")
+        with path.open("rb") as stream:
+            data = stream.read(limit + 1)
+        if len(data) > limit:
+            raise InputError(f"{path}: larger than the limit of {limit // 1_000_000} MB")
+        encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limit)["encoding"]
+        if encoding is None:
+            raise InputError(f"{path}: a binary file, not text")
+        return SourceFile(str(path), data.decode(encoding), encoding.lower())
+    except OSError as error:
+        raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: not text in UTF-8, UTF-16 or Latin-1") from error
+
+
+def project_root(document: Path) -> Path:
+    """The document's git root, else its folder."""
+    folder = real_path(document.parent)
+    return next((parent for parent in (folder, *folder.parents) if os.path.exists(parent / ".git")), folder)
+
+
+def real_path(path: Path | str) -> Path:
+    # Unlike Path.resolve, this does not raise on a loop of symlinks.
+    return Path(os.path.realpath(path))
+
+
+class Project:
+    """The files that a document may load. Without a root it may load none."""
+
+    def __init__(self, root: Path | None, overrides: Mapping[str, str]) -> None:
+        self.root = root and real_path(root)
+        self.overrides = overrides
+
+    def read(self, path: Path) -> SourceFile:
+        file = read_file(path)
+        return replace(file, text=self.overrides[file.path]) if file.path in self.overrides else file
+
+    def contains(self, path: Path) -> bool:
+        return self.root is not None and real_path(path).is_relative_to(self.root)
+
+    def find(self, candidates: Iterable[Path]) -> Path | None:
+        """The first candidate that is a file of the project."""
+        for path in candidates:
+            if self.contains(path) and os.path.isfile(path):
+                # Dropping `a/..` makes the name readable, but changes its meaning where `a` is a symlink.
+                short = Path(os.path.normpath(path))
+                return short if real_path(short) == real_path(path) else path
+        return None

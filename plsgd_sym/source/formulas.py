@@ -1,0 +1,178 @@
+"""Collecting one formula from a stream of tokens."""
+
+import re
+from dataclasses import dataclass, field
+
+from plsgd_sym.source.document import Formula
+from plsgd_sym.source.expander import Expander
+from plsgd_sym.source.overlays import last_slide
+from plsgd_sym.source.stream import Stream
+from plsgd_sym.source.view import COMMENT, PARAGRAPH, SPACE, Token, View, text_of
+
+_DISPLAYS = "equation|align|alignat|flalign|xalignat|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq"
+_INNER = "aligned|alignedat|gathered|split|multlined"
+MATHS_ENVIRONMENT = rf"(?:{_DISPLAYS}|{_INNER}|math)\*?"
+_WITH_COLUMNS = re.compile("alignat|alignedat|IEEEeqnarray|empheq")
+_WRAPPED = re.compile(rf"\\begin\s*\{{({MATHS_ENVIRONMENT})\}}")
+_TEXT_COMMAND = re.compile(r"\\(?:text\w*|[mhf]box|tag|(?:short)?intertext|parbox|footnote|emph)")
+_NEVER_IN_MATHS = frozenset((r"\item", r"\section", r"\subsection", r"\chapter", r"\["))
+_ARITY = {
+    **dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\nicefrac", r"\binom", r"\overset", r"\stackrel"), 2),
+    **dict.fromkeys((r"\sqrt", r"\hat", r"\bar", r"\tilde", r"\widehat", r"\widetilde", r"\overline", r"\bm"), 1),
+}
+_LABEL = re.compile(r"\\(?:label|tag\*?)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+REFERENCE = r"\\(?:eqref|[cC]ref|labelcref|[aA]utoref|[vV]ref|ref|@cites)"
+_CITATION = re.compile(REFERENCE + r"\*?\s*\{([^{}]*)\}|\\(?:text|overset|stackrel)\s*\{[^{}]*?\((\d[\d.]*)\)")
+# How far past a blank line the end of a display is looked for.
+_LOOKAHEAD = 5_000
+
+
+def is_maths(environment: str) -> bool:
+    return re.fullmatch(MATHS_ENVIRONMENT, environment) is not None
+
+
+@dataclass
+class Collected:
+    tokens: list[Token] = field(default_factory=list)
+    # Comments that may hold directives, each with the number of tokens before it.
+    comments: list[tuple[Token, int]] = field(default_factory=list)
+    closed: bool = False
+    # Where it ends in the view, closing delimiter included.
+    end: int = 0
+    fault: str = ""
+
+
+def collect(expander: Expander, closer: str) -> Collected:
+    r"""Reads up to `closer`: `$`, `$$`, `\]`, `\)`, the name of an environment, or nothing for all that is left."""
+    stream, found = expander.stream, Collected(end=expander.stream.reach)
+    tokens = found.tokens
+    # For each open brace, whether it is in text, where `$` starts a formula within the formula.
+    groups: list[bool] = []
+    environments = 0
+    was_in_maths, expander.in_maths = expander.in_maths, True
+    while token := expander.next():
+        text = token.text
+        in_text = bool(groups) and groups[-1]
+        if text == COMMENT:
+            found.comments.append((token, len(tokens)))
+            continue
+        if text == "{":
+            groups.append(in_text or any(_TEXT_COMMAND.fullmatch(before.text) for before in _last_command(tokens)))
+        elif text == "}":
+            del groups[-1:]
+        elif text == PARAGRAPH:
+            if closer and not _closes_later(expander.view.text, token.end, closer):
+                stream.push([token])
+                break
+            token = token._replace(text=SPACE)
+        elif closer and not in_text and text in ("$", r"\]", r"\)"):
+            if closer == "$$" and text == "$" and stream.peek(skip_spaces=False) == "$":
+                token, text = stream.take() or token, "$$"
+            if text == closer:
+                found.closed, found.end = True, max(found.end, token.end)
+                break
+        elif text in (r"\begin", r"\end"):
+            name = stream.argument() or []
+            written = [token, *_braced(name, token)]
+            if macro := expander.table.macros.get(f"{text[1:]} {text_of(name)}"):
+                expander.expand(macro, token._replace(end=max(token.end, stream.reach)))
+                continue
+            if text == r"\end" and text_of(name) == closer and (not environments or closer not in _INNER.split("|")):
+                found.closed, found.end = True, max(token.end, stream.reach)
+                break
+            if closer and text == r"\end" and not environments:
+                stream.push(written)
+                break
+            environments += 1 if text == r"\begin" else -1
+            tokens += written
+            found.end = max(found.end, written[-1].end)
+            continue
+        elif closer and text in _NEVER_IN_MATHS and not in_text:
+            stream.push([token])
+            break
+        elif text == r"\ensuremath":
+            stream.push(stream.argument() or [])
+            continue
+        elif text in _ARITY:
+            _brace_macro_arguments(expander, _ARITY[text])
+        tokens.append(token)
+        found.end = max(found.end, token.end)
+    expander.in_maths = was_in_maths
+    if fault := expander.take_fault():
+        found.fault = fault[0]
+    return found
+
+
+def _last_command(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens[-2:] if token.text not in (SPACE, "*")][-1:]
+
+
+def _braced(tokens: list[Token], owner: Token) -> list[Token]:
+    first, last = (tokens[0], tokens[-1]) if tokens else (owner, owner)
+    return [Token("{", first.start, first.end, 1), *tokens, Token("}", last.start, last.end, 1)]
+
+
+def _brace_macro_arguments(expander: Expander, count: int) -> None:
+    r"""In `\frac1\m`, all of what `\m` stands for is the denominator."""
+    stream = expander.stream
+    taken: list[Token] = []
+    for _ in range(count):
+        stream.skip_spaces()
+        following = stream.peek()
+        if following == "{":
+            opener = stream.take()
+            inner = stream.until(("}",), keep_closer=True)
+            taken += [opener, *(inner or ())] if opener else []
+            if inner is None:
+                break
+        elif following[:1].isalnum() or following[1:].isalpha():
+            single = [token] if (token := stream.single()) else []
+            macro = expander.table.macros.get(following)
+            taken += _braced(single, single[0]) if macro and not macro.parameters else single
+    stream.push(taken)
+
+
+def _closes_later(text: str, start: int, closer: str) -> bool:
+    """Whether a display goes on after a blank line, which TeX forbids but previews and drafts allow."""
+    if closer in ("$", "$$", r"\)"):
+        return False
+    opening, closing = (r"\[", closer) if closer == r"\]" else (rf"\begin{{{closer}}}", rf"\end{{{closer}}}")
+    end = text.find(closing, start, start + _LOOKAHEAD)
+    return end >= 0 and opening not in text[start:end]
+
+
+def make_formula(view: View, found: Collected, whole: View, display: bool, environment: str = "") -> Formula | None:
+    """The formula whose tokens are in `view` and which `whole` shows with its delimiters. Nothing if it is empty."""
+    tokens = _stripped(last_slide(found.tokens))
+    if environment:
+        tokens = _without_options(tokens, environment)
+    tex = view.mapped(tokens)
+    wrapped = _WRAPPED.match(tex.text)
+    if wrapped and tex.text.find(closing := rf"\end{{{wrapped[1]}}}") == len(tex.text) - len(closing):
+        environment, display = wrapped[1], True
+        stream = Stream(tokens[1 : max(i for i, token in enumerate(tokens) if token.text == r"\end")])
+        stream.argument()
+        tex = view.mapped(_without_options(stream.rest(), environment))
+    labels = [label.strip(" $()") for label in _LABEL.findall(tex.text)]
+    cites = [key.strip() for keys, number in _CITATION.findall(tex.text) for key in (keys or number).split(",")]
+    if found.fault:
+        # Half-done expansion would repeat or lose relation signs, so it is shown as it was written.
+        start = min((token.start for token in tokens), default=0)
+        tex = view.mapped([Token(view.text[start : found.end], start, found.end)] if start < found.end else [])
+    if not tex.text:
+        return None
+    return Formula(tex, whole.span(0, len(whole.text)), display, environment, tuple(labels), tuple(cites), found.fault)
+
+
+def _without_options(tokens: list[Token], environment: str) -> list[Token]:
+    stream = Stream(tokens)
+    if environment == "empheq" or text_of(tokens[:3]) in ("[t]", "[b]", "[c]"):
+        stream.optional()
+    if _WITH_COLUMNS.search(environment):
+        stream.argument()
+    return _stripped(stream.rest())
+
+
+def _stripped(tokens: list[Token]) -> list[Token]:
+    kept = [index for index, token in enumerate(tokens) if token.text != SPACE]
+    return tokens[kept[0] : kept[-1] + 1] if kept else []

@@ -1,0 +1,269 @@
+"""The structure of a LaTeX file: text, formulas, environments and includes."""
+
+import re
+import unicodedata
+
+from plsgd_sym.source.blocks import kind_of_name, kind_of_title
+from plsgd_sym.source.document import Problem
+from plsgd_sym.source.dollars import odd_one_out
+from plsgd_sym.source.expander import Expander
+from plsgd_sym.source.formulas import REFERENCE, Collected, collect, is_maths, make_formula
+from plsgd_sym.source.lexer import is_verbatim, tokenize
+from plsgd_sym.source.loader import Loader
+from plsgd_sym.source.view import COMMENT, PARAGRAPH, SPACE, Token, View, text_of
+from plsgd_sym.syntax.span import Span
+
+_HEADINGS = {r"\part": 0, r"\chapter": 0, r"\section": 1, r"\subsection": 2, r"\subsubsection": 3, r"\paragraph": 4}
+_CLOSERS = {"$": "$", "$$": "$$", r"\[": r"\]", r"\(": r"\)"}
+_INCLUDES = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
+_PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls", r"\LoadClass": ".cls"}
+# Commands whose first arguments are not part of the text, with the number of those.
+_SILENT = {
+    "\\" + name: count
+    for count, names in enumerate(
+        (
+            "noindent centering",
+            "cite citep citet citealp parencite textcite includegraphics vspace hspace color textcolor colorbox author "
+            "date index bibliography bibliographystyle pagestyle thispagestyle todo hypersetup tikzset lstset pageref "
+            "theoremstyle usetheme pgfplotsset lstinputlisting verbatiminput bibitem phantom sout texttt",
+            "setlength setcounter addtocounter addtolength numberwithin inputminted",
+            "definecolor addcontentsline",
+        )
+    )
+    for name in names.split()
+}
+_PICTURES = ("tikzpicture", "pgfpicture", "picture", "pspicture", "tikzcd", "thebibliography")
+_WITH_ARGUMENT = ("tabular", "minipage", "column", "subfigure", "multicols")
+_ACCENTS = {"\\'": "\u0301", "\\`": "\u0300", '\\"': "\u0308", "\\^": "\u0302", "\\~": "\u0303"}
+_CHARACTERS = {
+    **dict.fromkeys(("~", "&", "\\ ", "\\\\", "\\,", "\\;", r"\quad", r"\qquad", r"\newline"), SPACE),
+    **{"\\" + character: character for character in "%&#_$"},
+    **{r"\L": "Ł", r"\l": "ł", r"\ss": "ß", r"\o": "ø", r"\dots": "…", r"\ldots": "…", r"\par": PARAGRAPH},
+}
+_REFERENCE = re.compile(REFERENCE)
+# Stands for a `$` that nothing closes.
+_STRAY = "$ "
+
+
+class LatexReader:
+    def __init__(self, loader: Loader, view: View) -> None:
+        self.loader = loader
+        self.builder = loader.builder
+        self.table = loader.builder.table
+        self.view = view
+        self.expander = Expander(view, self.table, _with_strays_marked(view.text, tokenize(view.text)))
+        self.stream = self.expander.stream
+        self.in_preamble = False
+
+    def read(self) -> None:
+        while token := self.expander.next():
+            self._report_fault()
+            text = token.text
+            self.stream.reach = token.end
+            if text == COMMENT:
+                self.loader.comment(self.view.slice(token.start, token.end))
+            elif text in _CLOSERS:
+                double = text == "$" and self.stream.peek(skip_spaces=False) == "$" and self.stream.take()
+                opener = "$$" if double else text
+                self._formula(token, opener, collect(self.expander, _CLOSERS[opener]))
+            elif text == _STRAY:
+                self._stray(token)
+            elif text in _CHARACTERS:
+                self._words(_CHARACTERS[text], token)
+                if text == "\\\\":
+                    self.stream.optional()
+            elif token.is_command:
+                self._command(token)
+            elif text not in ("{", "}") and not self.in_preamble:
+                self.builder.words(self.view, token)
+        self._report_fault()
+
+    def _report_fault(self) -> None:
+        if fault := self.expander.take_fault():
+            message, token = fault
+            self.loader.problem(Problem("macro", "warning", message, self.view.span(token.start, token.end)))
+
+    def _span(self, first: Token) -> Span:
+        return self.view.span(first.start, max(first.end, self.stream.reach))
+
+    def _words(self, text: str, token: Token) -> None:
+        if not self.in_preamble:
+            self.builder.words(self.view, Token(text, token.start, max(token.end, self.stream.reach), 1))
+
+    def _formula(self, first: Token, opener: str, found: Collected, environment: str = "") -> None:
+        whole = self.view.slice(first.start, max(found.end, first.end))
+        display = opener not in ("$", r"\(") and environment != "math"
+        if not found.closed and not found.fault:
+            found.fault = f"this `{opener}` is never closed"
+            if not self.in_preamble:
+                self.loader.problem(Problem("unbalanced", "error", found.fault, self.view.span(first.start, first.end)))
+        formula = None if self.in_preamble else make_formula(self.view, found, whole, display, environment)
+        self.loader.formula(formula, self.view, found)
+
+    def _stray(self, dollar: Token) -> None:
+        tokens = []
+        while self.stream.peek(skip_spaces=False) not in ("", PARAGRAPH, COMMENT, r"\begin", r"\end", *_CLOSERS):
+            tokens += [token] if (token := self.stream.take()) else []
+        self._formula(dollar, "$", Collected(tokens, end=self.stream.reach))
+
+    def _ensured_maths(self, token: Token) -> None:
+        found = collect(Expander(self.view, self.table, self.stream.argument() or []), "")
+        found.closed, found.end = True, self.stream.reach
+        self._formula(token, "$", found)
+
+    def _command(self, token: Token) -> None:
+        command, stream = token.text, self.stream
+        if command == r"\begin":
+            self._begin(token, stream.name())
+        elif command == r"\end":
+            self._end(token, stream.name())
+        elif command == r"\ensuremath":
+            self._ensured_maths(token)
+        elif command in _HEADINGS and not self.in_preamble:
+            stream.accept("*")
+            stream.optional()
+            title, cites = self._title(stream.argument())
+            self.builder.heading(_HEADINGS[command], title, self._span(token), cites)
+        elif command == r"\title":
+            stream.optional()
+            title, _ = self._title(stream.argument())
+            self.builder.title = self.builder.title or title
+        elif command == r"\label":
+            stream.optional()
+            self.builder.label(self._expanded(stream.argument()))
+        elif _REFERENCE.fullmatch(command):
+            stream.accept("*")
+            labels = [label.strip() for label in self._expanded(stream.argument()).split(",")]
+            self.builder.cite(labels)
+            if command != r"\@cites":
+                self._words(f"({', '.join(labels)})", token)
+        elif command in _INCLUDES or command in _PACKAGES:
+            self._include(token)
+        elif command == r"\endinput":
+            stream.rest()
+        elif command == r"\item":
+            self._words(PARAGRAPH, token)
+            stream.between("<", ">")
+            stream.push(stream.optional() or [])
+        elif command in _ACCENTS:
+            self._words(unicodedata.normalize("NFC", stream.name().lstrip("\\") + _ACCENTS[command]), token)
+        elif command in _SILENT:
+            for _ in range(_SILENT[command]):
+                stream.accept("*")
+                while stream.optional() is not None:
+                    pass
+                stream.argument()
+        elif stream.peek(skip_spaces=False) == "<":
+            stream.between("<", ">")
+
+    def _include(self, token: Token) -> None:
+        command, stream = token.text, self.stream
+        if command in _PACKAGES:
+            stream.optional()
+            for name in self._expanded(stream.argument()).split(","):
+                self.loader.include(name.strip(), (_PACKAGES[command],), self._span(token), package=True)
+            self.in_preamble |= command == r"\documentclass" and r"{document}" in self.view.text
+            return
+        if stream.peek() == "{":
+            parts = [self._expanded(stream.argument()) for _ in range(2 if command.endswith("import") else 1)]
+        else:
+            stream.skip_spaces()
+            parts = [""]
+            while stream.peek(skip_spaces=False).strip() not in ("", "}", COMMENT) and (piece := stream.take()):
+                parts[0] += piece.text
+        name = "/".join(part.strip('"').rstrip("/") for part in parts if part)
+        self.loader.include(name, (".tex", ""), self._span(token))
+
+    def _begin(self, token: Token, name: str) -> None:
+        stream, printed = self.stream, self.table.theorems.get(name)
+        if is_maths(name):
+            self._formula(token, rf"\begin{{{name}}}", collect(self.expander, name), name)
+            return
+        if name in _PICTURES or name in self.table.hidden_environments or is_verbatim(name):
+            self._skip_environment(token, name)
+            return
+        if name == "document":
+            self.in_preamble = False
+            return
+        self.table.enter_group()
+        stream.between("<", ">")
+        macro = self.table.macros.get(f"begin {name}")
+        kind = kind_of_name(name) if printed is None else kind_of_title(printed) or kind_of_name(name) or "theorem"
+        if macro and not kind:
+            self.expander.expand(macro, token._replace(end=max(token.end, stream.reach)))
+            return
+        title, cites = self._title(stream.optional())
+        if name == "restatable":
+            inner, _ = stream.name(), stream.name()
+            kind = kind_of_title(self.table.theorems.get(inner, "")) or kind_of_name(inner) or "theorem"
+        elif name.endswith("block") or (kind and macro and any(p.kind == "required" for p in macro.parameters)):
+            title, cites = self._title(stream.argument())
+            kind = kind or kind_of_title(title)
+        elif name in _WITH_ARGUMENT:
+            stream.argument()
+        if kind and not self.in_preamble:
+            self.builder.begin(kind, name, self._span(token), title, cites)
+        elif name.startswith("frame"):
+            self._words(PARAGRAPH, token)
+
+    def _end(self, token: Token, name: str) -> None:
+        if name == "document":
+            self.stream.rest()
+            return
+        if self.builder.open_kind(name):
+            self.builder.end(name, self._span(token))
+        elif macro := self.table.macros.get(f"end {name}"):
+            self.expander.expand(macro, token._replace(end=max(token.end, self.stream.reach)))
+        elif name in ("itemize", "enumerate", "description"):
+            self._words(PARAGRAPH, token)
+        self.table.leave_group()
+
+    def _skip_environment(self, first: Token, name: str) -> None:
+        span = self._span(first)
+        while token := self.stream.take():
+            if token.text == r"\end" and self.stream.name() == name:
+                return
+        message = f"this `{name}` environment never ends, so what follows it is not read"
+        self.loader.problem(Problem("unbalanced", "error", message, span))
+
+    def _expanded(self, tokens: list[Token] | None) -> str:
+        return text_of(collect(Expander(self.view, self.table, tokens or []), "").tokens)
+
+    def _title(self, tokens: list[Token] | None) -> tuple[str, tuple[str, ...]]:
+        """Its words, with formulas left as TeX, and the labels that it cites."""
+        if not tokens:
+            return "", ()
+        self.stream.push([token for token in tokens if token.text == COMMENT])
+        expanded = Expander(self.view, self.table, tokens)
+        pieces: list[str] = []
+        cites: list[str] = []
+        while token := expanded.next():
+            if token.text == "$":
+                pieces.append(f"${self.view.mapped(collect(expanded, '$').tokens).text}$")
+            elif _REFERENCE.fullmatch(token.text):
+                cites.append(expanded.stream.name())
+                pieces.append("" if token.text == r"\@cites" else f"({cites[-1]})")
+            elif token.text in _ACCENTS:
+                pieces.append(expanded.stream.name().lstrip("\\") + _ACCENTS[token.text])
+            elif token.text in (r"\label", r"\thanks", r"\footnote") or _SILENT.get(token.text):
+                expanded.stream.optional()
+                expanded.stream.argument()
+            elif token.text in _CHARACTERS or not (token.is_command or token.text in ("{", "}", COMMENT)):
+                pieces.append(_CHARACTERS.get(token.text, token.text))
+        return unicodedata.normalize("NFC", SPACE.join("".join(pieces).split())), tuple(cites)
+
+
+def _with_strays_marked(text: str, tokens: list[Token]) -> list[Token]:
+    """In a paragraph with an odd number of `$`, marks the one that is most likely alone."""
+    dollars: dict[int, int] = {}
+    for index, token in enumerate([*tokens, Token(PARAGRAPH, 0, 0)]):
+        if token.text == "$":
+            dollars[token.start] = index
+        elif token.text == PARAGRAPH:
+            if len(dollars) % 2:
+                singles = [at for at in dollars if at - 1 not in dollars and at + 1 not in dollars]
+                if len(singles) % 2:
+                    stray = dollars[odd_one_out(text, singles)]
+                    tokens[stray] = tokens[stray]._replace(text=_STRAY)
+            dollars = {}
+    return tokens

@@ -1,0 +1,109 @@
+"""From a path to a `Document`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+
+from plsgd_sym.errors import InputError
+from plsgd_sym.options import Options
+from plsgd_sym.source.builder import RawDirective
+from plsgd_sym.source.context import placed, read_context
+from plsgd_sym.source.document import Directive, Document, Item, Problem
+from plsgd_sym.source.expander import Expander
+from plsgd_sym.source.files import Project, project_root
+from plsgd_sym.source.formulas import collect
+from plsgd_sym.source.loader import Loader
+from plsgd_sym.source.macros import Definitions
+from plsgd_sym.source.scopes import with_scopes
+from plsgd_sym.source.view import SPACE, View
+from plsgd_sym.syntax.span import SourceFile, Span
+
+LATEX_SUFFIXES = (".tex", ".ltx", ".latex", ".sty", ".cls", ".rnw")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".qmd", ".rmd", ".myst", ".ipynb")
+_DEFAULTS = Options()
+
+
+def load(path: Path, options: Options = _DEFAULTS, overrides: Mapping[str, str] = MappingProxyType({})) -> Document:
+    """`overrides` maps the path of a `SourceFile` to a text to read in its place."""
+    if path.suffix.lower() == ".plsgd":
+        raise InputError(f"{path}: a context file; name the document, and pass this file with --context")
+    if options.root and not options.root.is_dir():
+        raise InputError(f"{options.root}: the root is not a folder")
+    project = Project(options.root or project_root(path), overrides)
+    loader = Loader(project.read(path), project, _read_file)
+    with loader.definitions_only():
+        for macros in options.macros:
+            loader.read(project.read(macros))
+    context = options.context or context_beside(path)
+    if context and not options.context and context.is_symlink() and not project.contains(context):
+        raise InputError(f"{context}: a link that leads out of the project; pass it with --context to use it")
+    return _document(loader, context and project.read(context))
+
+
+def load_text(text: str, name: str = "document.tex") -> Document:
+    """The suffix of `name` gives the format. No file is read."""
+    return _document(Loader(SourceFile(name, text), Project(None, {}), _read_file), None)
+
+
+def context_beside(document: Path) -> Path | None:
+    """`paper.plsgd`, or else `paper.tex.plsgd`."""
+    candidates = (document.with_suffix(".plsgd"), document.with_name(document.name + ".plsgd"))
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def _is_latex(file: SourceFile) -> bool:
+    suffix = Path(file.path).suffix.lower()
+    return suffix in LATEX_SUFFIXES or (suffix not in MARKDOWN_SUFFIXES and r"\begin{document}" in file.text)
+
+
+def _read_file(loader: Loader, file: SourceFile) -> None:
+    suffix = Path(file.path).suffix.lower()
+    # What LaTeX inputs is LaTeX, whatever it is called.
+    if _is_latex(file) or (suffix not in MARKDOWN_SUFFIXES and file is not loader.main):
+        from plsgd_sym.source.latex import LatexReader
+
+        LatexReader(loader, View.of(file)).read()
+        return
+    from plsgd_sym.source.markdown import MarkdownReader
+    from plsgd_sym.source.notebook import is_notebook, markdown_cells
+
+    for view in markdown_cells(file) if is_notebook(file) else [View.of(file)]:
+        MarkdownReader(loader, view, is_markdown=suffix in MARKDOWN_SUFFIXES).read()
+
+
+def _document(loader: Loader, context: SourceFile | None) -> Document:
+    file = loader.main
+    lines = read_context(loader, context) if context else []
+    loader.read(file)
+    builder = loader.builder
+    builder.end(None, Span(file, len(file.text), len(file.text)))
+    inserted = placed(loader, lines)
+    items: list[Item] = []
+    cited_by = {}
+    for index in range(len(builder.entries) + 1):
+        for entry in (*inserted.get(index, ()), *builder.entries[index : index + 1]):
+            item = _expanded(entry, loader) if isinstance(entry, RawDirective) else entry
+            items += [item] if item else []
+        if index in builder.cited_by:
+            cited_by[len(items) - 1] = builder.cited_by[index]
+    if _is_latex(file):
+        items = with_scopes(items, cited_by)
+    return Document(file, tuple(items), tuple(dict.fromkeys(builder.problems)), builder.title)
+
+
+def _expanded(directive: RawDirective, loader: Loader) -> Directive | None:
+    view, final = directive.view, loader.builder.table
+    macros = {**final.macros, **directive.macros} if "\\" in view.text else {}
+    table = Definitions(macros, work_left=final.work_left)
+    found = collect(Expander(view, table), "")
+    final.work_left = table.work_left
+    span = view.span(0, len(view.text))
+    while found.tokens and found.tokens[-1].text == SPACE:
+        found.tokens.pop()
+    if found.fault or not found.tokens:
+        loader.problem(Problem("bad-directive", "error", found.fault or "this directive is empty", span))
+        return None
+    for comment, _ in found.comments:
+        message = "only one directive fits on a line"
+        loader.problem(Problem("bad-directive", "error", message, view.span(comment.start, comment.end)))
+    return Directive(view.mapped(found.tokens), span)
