@@ -40,7 +40,9 @@ class Builder:
     entries: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     title: str = ""
-    # By path: the file, and for each of its entries and includes the offset of its end and its index.
+    # Nothing is typeset here: only definitions and directives count.
+    in_preamble: bool = False
+    # By path: the file, and for each of its includes and entries but prose the offset of its end and its index.
     places: dict[str, tuple[SourceFile, list[tuple[int, int]]]] = field(default_factory=dict)
     # By label: the index of the entry before which `at LABEL:` puts a directive.
     labels: dict[str, int] = field(default_factory=dict)
@@ -58,7 +60,8 @@ class Builder:
     _last_formula: int | None = None
 
     def add(self, entry: Entry, span: Span) -> int:
-        self.mark(span)
+        # A macro that wraps a whole block is the span of its `Begin` too.
+        self.mark(Span(span.file, span.start, span.start + 1) if isinstance(entry, Begin | Heading) else span)
         self.entries.append(entry)
         return len(self.entries) - 1
 
@@ -85,8 +88,7 @@ class Builder:
             return
         mapped = _single_spaced(self._view.mapped(words))
         self._follow_sentences(words)
-        span = mapped.span(0, len(mapped.text))
-        self.add(Prose(mapped.text, span, mapped), span)
+        self.entries.append(Prose(mapped.text, mapped.span(0, len(mapped.text)), mapped))
         self._followed = 0
 
     def cite(self, labels: list[str]) -> None:

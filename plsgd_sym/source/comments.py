@@ -15,7 +15,8 @@ _STARTS_WITH_VERB = re.compile(rf"\s*{_VERB}", re.IGNORECASE)
 _LOOKS_LIKE_DIRECTIVE = re.compile(
     rf"""[^\w%]{{0,9}}(?P<word>\w[\w-]{{2,10}}(?:\ sgd)?)
     (?:\s*[:;]\s*{_VERB}
-     | [^\w$]+(?:(?:let|assume|try)\b.*(?:\$|\\\()|(?:(?:let|assume|skip)\s+next|skip|resume|begin|end|macros\s+\S+)\W*$))
+     | [^\w$]+(?:let|assume|try)\b.*(?:\$|\\\()
+     | [^\w$]+(?:(?:let|assume|skip)\s+next|skip|resume|begin|end|macros\s+\S+)\W*$)
     """,
     re.IGNORECASE | re.VERBOSE,
 )

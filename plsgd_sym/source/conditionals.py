@@ -7,8 +7,8 @@ from plsgd_sym.source.macros import NO_VALUE, TRUE, Definitions
 from plsgd_sym.source.stream import Stream
 from plsgd_sym.source.view import Token, text_of
 
-_PRIMITIVE = re.compile(r"\\if(?:|true|false|x|num|dim|odd|case|cat|defined|csname|[mhv]mode|pdf|xetex|luatex)")
 _COMPARISONS = {"=": operator.eq, "<": operator.lt, ">": operator.gt}
+_UNDECIDED = "cannot be decided without running TeX"
 _BRANCHING = re.compile(r"\\If(?P<test>Boolean|NoValue|Value|Blank)(?P<branches>TF|T|F)")
 _EMPTINESS = re.compile(r"\\isempty\{(?P<a>.*)\}|\\equal\{(?P<b>.*)\}\{(?P<c>.*)\}")
 
@@ -20,13 +20,21 @@ class Conditionals:
         # For each open conditional, whether it was decided. Both branches of an undecided one are read.
         self._decided: list[bool] = []
 
+    @property
+    def all_decided(self) -> bool:
+        return all(self._decided[-20:])
+
     def run(self, token: Token, in_maths: bool) -> bool:
         """Carries out the command if it is a conditional or a part of one."""
         command, switches = token.text, self.table.switches
-        if self._opens(command):
+        if (chosen := self._choose(command, in_maths)) is not None:
+            self.stream.push(chosen)
+        elif self._opens(command):
             value = in_maths if command == r"\ifmmode" else self._value(command)
             if value is not False or self._skip(r"\else"):
                 self._decided.append(value is not None)
+            if value is None and in_maths:
+                raise ConditionalFault(_UNDECIDED)
         elif command == r"\else":
             if self._decided and self._decided[-1]:
                 self._skip(r"\fi")
@@ -37,14 +45,15 @@ class Conditionals:
             switches[switch] = True
         elif (switch := r"\if" + command[1:].removesuffix("false")) in switches and command.endswith("false"):
             switches[switch] = False
-        elif (chosen := self._choose(command)) is not None:
-            self.stream.push(chosen)
         else:
             return False
         return True
 
     def _opens(self, command: str) -> bool:
-        return command.startswith(r"\if") and (command in self.table.switches or bool(_PRIMITIVE.fullmatch(command)))
+        if not command.startswith(r"\if") or command == r"\iff":
+            return False
+        # Those that take their test in braces have no \fi.
+        return command in (r"\iftrue", r"\iffalse") or command in self.table.switches or self.stream.peek() != "{"
 
     def _value(self, command: str) -> bool | None:
         stream = self.stream
@@ -54,7 +63,15 @@ class Conditionals:
             case "defined":
                 return stream.name() in self.table.macros
             case "x" | "":
-                return self._meaning(stream.name()) == self._meaning(stream.name())
+                first = stream.name()
+                if stream.accept(r"\detokenize"):
+                    stream.push(stream.argument() or [])
+                second = stream.name()
+                # `\csname` makes an undefined name mean `\relax`.
+                return self._meaning(first) == self._meaning(second) or (self._meaning(first), second) == (
+                    None,
+                    r"\relax",
+                )
             case "num":
                 left, sign, right = self._number(), stream.name(), self._number()
                 if left is not None and right is not None and sign in _COMPARISONS:
@@ -80,10 +97,12 @@ class Conditionals:
         while token := self.stream.take():
             if depth == 0 and token.text in (to, r"\fi"):
                 return token.text == to
+            if token.text == r"\newif":
+                self.stream.name()
             depth += self._opens(token.text) - (token.text == r"\fi")
-        raise UnendedConditional
+        raise ConditionalFault(r"has no `\fi`, so what follows it is not read")
 
-    def _choose(self, command: str) -> list[Token] | None:
+    def _choose(self, command: str, in_maths: bool) -> list[Token] | None:
         """The branch of a conditional that takes its branches as arguments."""
         stream, branches = self.stream, "TF"
         if match := _BRANCHING.fullmatch(command):
@@ -101,6 +120,8 @@ class Conditionals:
         elif command == r"\ifthenelse":
             test = stream.argument() or []
             if not (match := _EMPTINESS.fullmatch(text_of(test))):
+                if in_maths:
+                    raise ConditionalFault(_UNDECIDED)
                 return []
             value = not match["a"] if match["b"] is None else self._expanded(match["b"]) == self._expanded(match["c"])
         else:
@@ -112,5 +133,5 @@ class Conditionals:
         return self._meaning(text) if text in self.table.macros else text
 
 
-class UnendedConditional(Exception):
-    r"""A branch that is not taken has no `\fi`, so it has swallowed the rest of the text."""
+class ConditionalFault(Exception):
+    """What is wrong with a conditional, in words that follow its name."""

@@ -1,6 +1,7 @@
 """Context files: directives kept beside a document, each with the place where it belongs."""
 
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +21,7 @@ _AT = re.compile(
 )
 _PREFIX = re.compile(r"(?:%+\s*)?plsgd\s*:\s*", re.IGNORECASE)
 _REMARK = re.compile(r"\s#\s")
-_NUMBERED = re.compile(r"(?:(?P<file>.+):)?(?P<line>[0-9]{1,9})")
+_NUMBERED = re.compile(r"(?:(?P<file>.+?):)??(?P<line>[0-9]{1,9})(?::(?P<column>[0-9]{1,9}))?")
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,12 @@ def placed(loader: Loader, lines: list[ContextLine]) -> dict[int, list[Entry]]:
     found = [(position, line.directive) for line in lines if (position := _position(loader, line))]
     formulas = sorted(builder.macros_at, reverse=True)
     directives: dict[int, list[Entry]] = {}
-    for (index, _), directive in sorted(found, key=lambda pair: pair[0]):
+    floor = 0
+    for (index, offset), directive in sorted(found, key=lambda pair: pair[0]):
+        # Inside a display, what closes goes after it, and takes later directives along.
+        entry = builder.entries[index] if index < len(builder.entries) else None
+        inside = isinstance(entry, Formula) and entry.span.start < offset < entry.span.end
+        index = floor = max(floor, index + (inside and is_closing(directive)))
         while formulas and formulas[-1] < index:
             formulas.pop()
         macros = builder.macros_at[formulas[-1]] if formulas else builder.table.macros
@@ -71,7 +77,7 @@ def _position(loader: Loader, line: ContextLine) -> tuple[int, int] | None:
     label = place.text if place.text in builder.labels else place.text.strip("()")
     if label in builder.labels and not (numbered and not numbered["file"]):
         entry = builder.entries[index] if (index := builder.labels[label]) < len(builder.entries) else None
-        return index, entry.span.start if entry and not isinstance(entry, RawDirective) else 0
+        return index, entry.span.start if entry and not isinstance(entry, RawDirective) else sys.maxsize
     file = numbered and (_included(loader, numbered["file"]) if numbered["file"] else loader.main)
     if not numbered or not file:
         from difflib import get_close_matches
@@ -84,10 +90,8 @@ def _position(loader: Loader, line: ContextLine) -> tuple[int, int] | None:
         _report(loader, place, f"{Path(file.path).name} has no line {number}")
         return None
     offset = starts[number - 1] if number <= len(starts) else len(file.text)
-    index = builder.index_at(file.path, offset)
-    entry = builder.entries[index] if index < len(builder.entries) else None
-    inside = isinstance(entry, Formula) and entry.span.file is file and entry.span.start < offset
-    return index + (inside and is_closing(line.directive)), offset
+    offset += max(int(numbered["column"] or 1) - 1, 0)
+    return builder.index_at(file.path, offset), offset
 
 
 def _included(loader: Loader, name: str) -> SourceFile | None:

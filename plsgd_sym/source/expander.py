@@ -2,7 +2,7 @@
 
 from plsgd_sym.errors import InputError
 from plsgd_sym.source import limits
-from plsgd_sym.source.conditionals import Conditionals, UnendedConditional
+from plsgd_sym.source.conditionals import ConditionalFault, Conditionals
 from plsgd_sym.source.definitions import DEFINERS
 from plsgd_sym.source.lexer import tokenize
 from plsgd_sym.source.macros import Definitions, Macro
@@ -26,13 +26,14 @@ class Expander:
         self._conditionals = Conditionals(self.stream, table)
         # The work done since the last token that came straight from the file.
         self._work = 0
-        self._halted = False
+        # Why no macro is expanded until the next such token, if so.
+        self._halted = ""
 
     def next(self) -> Token | None:
         stream = self.stream
         while True:
             if stream.is_fresh:
-                self._work, self._halted = 0, False
+                self._work, self._halted = 0, ""
             token = stream.take()
             if stream.work:
                 self._charge()
@@ -43,8 +44,13 @@ class Expander:
         fault, self.fault = self.fault, None
         return fault
 
-    def is_macro(self, command: str) -> bool:
-        return command in self.table.macros or standard_macro(command) is not None
+    @property
+    def is_certain(self) -> bool:
+        """Whether TeX is known to come here, and not to pass by in a conditional."""
+        return self._conditionals.all_decided
+
+    def is_plain_macro(self, command: str) -> bool:
+        return command in self.table.macros and not self.table.macros[command].parameters
 
     def _run(self, token: Token) -> bool:
         command = token.text
@@ -60,8 +66,8 @@ class Expander:
         elif command not in _PREFIXES:
             try:
                 return self._conditionals.run(token, self.in_maths)
-            except UnendedConditional:
-                self.fault = rf"`{command}` has no `\fi`, so what follows it is not read", token
+            except ConditionalFault as fault:
+                self.fault = self.fault or (f"`{command}` {fault}", token)
         return True
 
     def _expand_after(self) -> None:
@@ -75,8 +81,9 @@ class Expander:
 
     def expand(self, macro: Macro, call: Token) -> None:
         if self._halted:
-            return
-        if call.depth >= limits.MACRO_DEPTH:
+            if self.in_maths:
+                self._halt(self._halted, call)
+        elif call.depth >= limits.MACRO_DEPTH:
             self._halt(f"`{call.text}` is recursive, or nested more than {limits.MACRO_DEPTH} macros deep", call)
         elif self._work > limits.EXPANSION_WORK:
             self._halt(f"`{call.text}` expands to more than the limit of {limits.EXPANSION_WORK:,} characters", call)
@@ -88,7 +95,7 @@ class Expander:
 
     def _halt(self, message: str, call: Token) -> None:
         self.fault = self.fault or (message, call)
-        self._halted = True
+        self._halted = message
 
     def _charge(self) -> None:
         self._work += self.stream.work

@@ -46,20 +46,25 @@ def collect(expander: Expander, closer: str) -> Collected:
     r"""Reads up to `closer`: `$`, `$$`, `\]`, `\)`, the name of an environment, or nothing for all that is left."""
     stream, found = expander.stream, Collected(end=expander.stream.reach)
     tokens = found.tokens
-    # For each open brace, whether it is in text, where `$` starts a formula within the formula.
-    groups: list[bool] = []
+    # For each open brace: whether it is in text, where `$` starts a formula within the formula, and what is owed.
+    groups: list[tuple[bool, int]] = []
+    # The arguments that a command such as \frac still has to take.
+    owed = 0
     environments = 0
     was_in_maths, expander.in_maths = expander.in_maths, True
-    while token := expander.next():
+    while token := _next(expander, owed):
         text = token.text
-        in_text = bool(groups) and groups[-1]
+        in_text = bool(groups) and groups[-1][0]
+        if text not in (SPACE, COMMENT):
+            owed = max(0, owed - (len(text) if text.isalnum() else 1))
         if text == COMMENT:
             found.comments.append((token, len(tokens)))
             continue
         if text == "{":
-            groups.append(in_text or any(_TEXT_COMMAND.fullmatch(before.text) for before in _last_command(tokens)))
+            groups.append((in_text or _follows_text_command(tokens), owed))
+            owed = 0
         elif text == "}":
-            del groups[-1:]
+            owed = groups.pop()[1] if groups else 0
         elif text == PARAGRAPH:
             if closer and not _closes_later(expander.view.text, token.end, closer):
                 stream.push([token])
@@ -76,6 +81,7 @@ def collect(expander: Expander, closer: str) -> Collected:
             written = [token, *_braced(name, token)]
             if macro := expander.table.macros.get(f"{text[1:]} {text_of(name)}"):
                 expander.expand(macro, token._replace(end=max(token.end, stream.reach)))
+                (expander.table.enter_group if text == r"\begin" else expander.table.leave_group)()
                 continue
             if text == r"\end" and text_of(name) == closer and (not environments or closer not in _INNER.split("|")):
                 found.closed, found.end = True, max(token.end, stream.reach)
@@ -94,7 +100,7 @@ def collect(expander: Expander, closer: str) -> Collected:
             stream.push(stream.argument() or [])
             continue
         elif text in _ARITY:
-            _brace_macro_arguments(expander, _ARITY[text])
+            owed = _ARITY[text]
         tokens.append(token)
         found.end = max(found.end, token.end)
     expander.in_maths = was_in_maths
@@ -103,33 +109,22 @@ def collect(expander: Expander, closer: str) -> Collected:
     return found
 
 
-def _last_command(tokens: list[Token]) -> list[Token]:
-    return [token for token in tokens[-2:] if token.text not in (SPACE, "*")][-1:]
+def _next(expander: Expander, owed: int) -> Token | None:
+    r"""In `\frac1\m`, all that `\m` stands for is the denominator, so it gets braces."""
+    stream = expander.stream
+    if owed and expander.is_plain_macro(stream.peek(skip_spaces=False)) and (call := stream.take()):
+        stream.push(_braced([call], call))
+    return expander.next()
+
+
+def _follows_text_command(tokens: list[Token]) -> bool:
+    before = [token.text for token in tokens[-2:] if token.text not in (SPACE, "*")]
+    return bool(before and _TEXT_COMMAND.fullmatch(before[-1]))
 
 
 def _braced(tokens: list[Token], owner: Token) -> list[Token]:
     first, last = (tokens[0], tokens[-1]) if tokens else (owner, owner)
     return [Token("{", first.start, first.end, 1), *tokens, Token("}", last.start, last.end, 1)]
-
-
-def _brace_macro_arguments(expander: Expander, count: int) -> None:
-    r"""In `\frac1\m`, all of what `\m` stands for is the denominator."""
-    stream = expander.stream
-    taken: list[Token] = []
-    for _ in range(count):
-        stream.skip_spaces()
-        following = stream.peek()
-        if following == "{":
-            opener = stream.take()
-            inner = stream.until(("}",), keep_closer=True)
-            taken += [opener, *(inner or ())] if opener else []
-            if inner is None:
-                break
-        elif following[:1].isalnum() or following[1:].isalpha():
-            single = [token] if (token := stream.single()) else []
-            macro = expander.table.macros.get(following)
-            taken += _braced(single, single[0]) if macro and not macro.parameters else single
-    stream.push(taken)
 
 
 def _closes_later(text: str, start: int, closer: str) -> bool:

@@ -32,7 +32,7 @@ _MARKUP = re.compile(
 )
 _BREAK = re.compile(r"\n[^\S\n]*(?:\n|```|~~~|:::|\#{1,6} )")
 _INLINE_BODY = re.compile(r"(?:\\(?:text\w*|mbox|tag)\{[^{}]*\}|\\.|[^$\\])*+", re.DOTALL)
-_DOLLAR = re.compile(r"`[^`]*`|<!--.*?-->|\\.|\$\$.*?\$\$|(\$)", re.DOTALL)
+_DOLLAR = re.compile(r"`[^`]*`|<!--(?:(?!<!--).)*?-->|\\.|\$\$.*?\$\$|(\$)", re.DOTALL)
 _PRICE = re.compile(r"\$\d[\d,.]*+[kKMB]?(?![\w$])(?![^$\n]*[\\^_=<>≤≥])(?![^$\n]*[^\s$(-]\$(?!\d))(?! \$(?!\d))")
 _LABEL_AFTER = re.compile(r"[ \t]*(?:\{\s*\#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)(?=[ \t]*(?:\n|\Z)))")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:-]+)\)")
@@ -138,7 +138,9 @@ class InlineReader:
             return self._dollar(start, limit)
         environment = match["environment"]
         closer = rf"\end{{{environment}}}" if environment else opener.replace("(", ")").replace("[", "]")
-        end = self.text.find(closer, body, body + _LOOKAHEAD if environment or opener == "$$" else limit)
+        end = self.text.find(
+            closer, body, body + _LOOKAHEAD if environment or opener == "$$" else min(limit, body + _LOOKAHEAD)
+        )
         if end > limit and (has_prose(self.text[limit:end]) or opener in self.text[body:end]):
             end = -1
         if closer[-1] in ")]" and (end < 0 or (closer[-1] == "]" and not has_maths_signs(self.text[body:end]))):
@@ -191,14 +193,20 @@ class InlineReader:
         self.formula(start, body, end, end, body - start > 1, fault)
         return max(end, body)
 
-    def formula(self, start: int, body: int, body_end: int, end: int, display: bool, fault: str = "") -> None:
+    def formula(
+        self, start: int, body: int, body_end: int, end: int, display: bool, fault: str = "", rows: bool = False
+    ) -> None:
+        """With `rows`, as in a `math` fence, a blank line separates two equations."""
         view = self.view.slice(body, body_end)
+        if rows and r"\begin" not in view.text:
+            view = view.replaced(
+                (*gap.span(), r" \\ ") for gap in re.finditer(r"(?<=\S)[ \t]*\n[ \t]*\n\s*+(?=\S)", view.text.rstrip())
+            )
         labels = _BOOKDOWN_LABEL.findall(view.text)
         view = view.replaced((*match.span(), _unescaped(match[0])) for match in _ESCAPED.finditer(view.text))
-        if (
-            r"\begin" not in view.text
-            and "&" not in view.text
-            and not re.search(r"(?<!\\)\\[A-Za-z]{2}.*\\\\[A-Za-z]", view.text)
+        # Doubled backslashes, unless they can be the ends of rows.
+        if not re.search(r"(?<!\\)\\[A-Za-z]|&", view.text) or (
+            not display and r"\begin" not in view.text and "substack" not in view.text
         ):
             view = view.replaced((*match.span(), "\\") for match in _DOUBLED.finditer(view.text))
         found = collect(Expander(view, self.loader.builder.table), "")

@@ -13,7 +13,15 @@ from plsgd_sym.source.loader import Loader
 from plsgd_sym.source.view import COMMENT, PARAGRAPH, SPACE, Token, View, text_of
 from plsgd_sym.syntax.span import Span
 
-_HEADINGS = {r"\part": 0, r"\chapter": 0, r"\section": 1, r"\subsection": 2, r"\subsubsection": 3, r"\paragraph": 4}
+_HEADINGS = {
+    r"\part": 0,
+    r"\chapter": 0,
+    r"\section": 1,
+    r"\subsection": 2,
+    r"\subsubsection": 3,
+    r"\paragraph": 4,
+    r"\frametitle": 5,
+}
 _CLOSERS = {"$": "$", "$$": "$$", r"\[": r"\]", r"\(": r"\)"}
 _INCLUDES = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls", r"\LoadClass": ".cls"}
@@ -36,10 +44,19 @@ _PICTURES = ("tikzpicture", "pgfpicture", "picture", "pspicture", "tikzcd", "the
 _WITH_ARGUMENT = ("tabular", "minipage", "column", "subfigure", "multicols")
 _ACCENTS = {"\\'": "\u0301", "\\`": "\u0300", '\\"': "\u0308", "\\^": "\u0302", "\\~": "\u0303"}
 _CHARACTERS = {
-    **dict.fromkeys(("~", "&", "\\ ", "\\\\", "\\,", "\\;", r"\quad", r"\qquad", r"\newline"), SPACE),
+    **dict.fromkeys(("~", "\\ ", "\\\\", "\\,", "\\;", r"\quad", r"\qquad", r"\newline"), SPACE),
     **{"\\" + character: character for character in "%&#_$"},
-    **{r"\L": "Ł", r"\l": "ł", r"\ss": "ß", r"\o": "ø", r"\dots": "…", r"\ldots": "…", r"\par": PARAGRAPH},
+    r"\L": "Ł",
+    r"\l": "ł",
+    r"\ss": "ß",
+    r"\o": "ø",
+    r"\dots": "…",
+    r"\ldots": "…",
+    r"\par": PARAGRAPH,
+    "&": PARAGRAPH,
 }
+_BEGIN_DOCUMENT = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
+_FRAME = re.compile(r"frame(?!d)\w*")
 _REFERENCE = re.compile(REFERENCE)
 # Stands for a `$` that nothing closes.
 _STRAY = "$ "
@@ -53,7 +70,8 @@ class LatexReader:
         self.view = view
         self.expander = Expander(view, self.table, _with_strays_marked(view.text, tokenize(view.text)))
         self.stream = self.expander.stream
-        self.in_preamble = False
+        # The \documentclass of this file, until its \begin{document}.
+        self.document_class: Span | None = None
 
     def read(self) -> None:
         while token := self.expander.next():
@@ -74,9 +92,13 @@ class LatexReader:
                     self.stream.optional()
             elif token.is_command:
                 self._command(token)
-            elif text not in ("{", "}") and not self.in_preamble:
+            elif text not in ("{", "}") and not self.builder.in_preamble:
                 self.builder.words(self.view, token)
         self._report_fault()
+        if self.document_class and self.builder.in_preamble:
+            self.builder.in_preamble = False
+            message = r"`\begin{document}` is never reached, so no formula is read"
+            self.loader.problem(Problem("unbalanced", "warning", message, self.document_class))
 
     def _report_fault(self) -> None:
         if fault := self.expander.take_fault():
@@ -87,7 +109,7 @@ class LatexReader:
         return self.view.span(first.start, max(first.end, self.stream.reach))
 
     def _words(self, text: str, token: Token) -> None:
-        if not self.in_preamble:
+        if not self.builder.in_preamble:
             self.builder.words(self.view, Token(text, token.start, max(token.end, self.stream.reach), 1))
 
     def _formula(self, first: Token, opener: str, found: Collected, environment: str = "") -> None:
@@ -95,14 +117,22 @@ class LatexReader:
         display = opener not in ("$", r"\(") and environment != "math"
         if not found.closed and not found.fault:
             found.fault = f"this `{opener}` is never closed"
-            if not self.in_preamble:
+            if not self.builder.in_preamble:
                 self.loader.problem(Problem("unbalanced", "error", found.fault, self.view.span(first.start, first.end)))
-        formula = None if self.in_preamble else make_formula(self.view, found, whole, display, environment)
+        formula = None if self.builder.in_preamble else make_formula(self.view, found, whole, display, environment)
         self.loader.formula(formula, self.view, found)
 
     def _stray(self, dollar: Token) -> None:
         tokens = []
-        while self.stream.peek(skip_spaces=False) not in ("", PARAGRAPH, COMMENT, r"\begin", r"\end", *_CLOSERS):
+        while self.stream.peek(skip_spaces=False) not in (
+            "",
+            PARAGRAPH,
+            COMMENT,
+            r"\begin",
+            r"\end",
+            r"\item",
+            *_CLOSERS,
+        ):
             tokens += [token] if (token := self.stream.take()) else []
         self._formula(dollar, "$", Collected(tokens, end=self.stream.reach))
 
@@ -119,8 +149,9 @@ class LatexReader:
             self._end(token, stream.name())
         elif command == r"\ensuremath":
             self._ensured_maths(token)
-        elif command in _HEADINGS and not self.in_preamble:
+        elif command in _HEADINGS and not self.builder.in_preamble:
             stream.accept("*")
+            stream.between("<", ">")
             stream.optional()
             title, cites = self._title(stream.argument())
             self.builder.heading(_HEADINGS[command], title, self._span(token), cites)
@@ -139,7 +170,7 @@ class LatexReader:
                 self._words(f"({', '.join(labels)})", token)
         elif command in _INCLUDES or command in _PACKAGES:
             self._include(token)
-        elif command == r"\endinput":
+        elif command == r"\endinput" and self.expander.is_certain:
             stream.rest()
         elif command == r"\item":
             self._words(PARAGRAPH, token)
@@ -162,7 +193,8 @@ class LatexReader:
             stream.optional()
             for name in self._expanded(stream.argument()).split(","):
                 self.loader.include(name.strip(), (_PACKAGES[command],), self._span(token), package=True)
-            self.in_preamble |= command == r"\documentclass" and r"{document}" in self.view.text
+            if command == r"\documentclass" and _BEGIN_DOCUMENT.search(self.view.text):
+                self.builder.in_preamble, self.document_class = True, self._span(token)
             return
         if stream.peek() == "{":
             parts = [self._expanded(stream.argument()) for _ in range(2 if command.endswith("import") else 1)]
@@ -183,13 +215,13 @@ class LatexReader:
             self._skip_environment(token, name)
             return
         if name == "document":
-            self.in_preamble = False
+            self.builder.in_preamble = False
             return
         self.table.enter_group()
         stream.between("<", ">")
         macro = self.table.macros.get(f"begin {name}")
         kind = kind_of_name(name) if printed is None else kind_of_title(printed) or kind_of_name(name) or "theorem"
-        if macro and not kind:
+        if macro and not kind and not _FRAME.fullmatch(name):
             self.expander.expand(macro, token._replace(end=max(token.end, stream.reach)))
             return
         title, cites = self._title(stream.optional())
@@ -201,9 +233,12 @@ class LatexReader:
             kind = kind or kind_of_title(title)
         elif name in _WITH_ARGUMENT:
             stream.argument()
-        if kind and not self.in_preamble:
+        if kind and not self.builder.in_preamble:
             self.builder.begin(kind, name, self._span(token), title, cites)
-        elif name.startswith("frame"):
+        elif _FRAME.fullmatch(name) and not self.builder.in_preamble:
+            stream.optional()
+            if title := self._title(stream.between("{", "}"))[0]:
+                self.builder.heading(_HEADINGS[r"\frametitle"], title, self._span(token))
             self._words(PARAGRAPH, token)
 
     def _end(self, token: Token, name: str) -> None:
@@ -211,7 +246,8 @@ class LatexReader:
             self.stream.rest()
             return
         if self.builder.open_kind(name):
-            self.builder.end(name, self._span(token))
+            # From a macro that wraps the whole block, it stands at the end of the call.
+            self.builder.end(name, self._span(token._replace(start=token.end - 1) if token.depth else token))
         elif macro := self.table.macros.get(f"end {name}"):
             self.expander.expand(macro, token._replace(end=max(token.end, self.stream.reach)))
         elif name in ("itemize", "enumerate", "description"):

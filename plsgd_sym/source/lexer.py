@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     rf"""
       (?P<plain>[^\W\d_]+|[0-9]+|[{{}}^_()=+&$])
     | (?P<space>\s+)
-    | (?P<comment>%[^\r\n]*|<!--[^\r\n]{{0,1000}}?-->)
+    | (?P<comment>%[^\r\n]*|<!--(?:[^<]|<(?!!--)){{0,2000}}?-->)
     | (?P<hidden>
           \\begin\s*\{{(?P<name>(?:{_VERBATIM})\*?)\}}(?s:.*?)(?:\\end\s*\{{(?P=name)\}}|(?P<unclosed>\Z))
         | \\(?:[vV]erb\*?|lstinline(?:\[[^\]\n]{{0,200}}\])?|mintinline\{{\w+\}})

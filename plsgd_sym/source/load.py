@@ -37,7 +37,7 @@ def load(path: Path, options: Options = _DEFAULTS, overrides: Mapping[str, str] 
     context = options.context or context_beside(path)
     if context and not options.context and context.is_symlink() and not project.contains(context):
         raise InputError(f"{context}: a link that leads out of the project; pass it with --context to use it")
-    return _document(loader, context and project.read(context))
+    return _document(loader, project.read(context) if context else None)
 
 
 def load_text(text: str, name: str = "document.tex") -> Document:

@@ -76,7 +76,11 @@ class Loader:
         elif real_path(path) in self._open:
             self.problem(Problem("include-cycle", "error", f"`{name}` includes itself, directly or in a cycle", span))
         else:
+            in_preamble = self.builder.in_preamble
+            self.builder.in_preamble |= package
             self._read_included(path, span)
+            if package:
+                self.builder.in_preamble = in_preamble
 
     def _read_included(self, path: Path, span: Span) -> None:
         self._includes += 1
@@ -130,7 +134,7 @@ class Loader:
     def formula(self, formula: Formula | None, view: View, found: Collected) -> None:
         """Adds a formula with the directives inside it: before it, unless they close something or nothing follows."""
         last = max((index for index, token in enumerate(found.tokens) if token.text != SPACE), default=-1)
-        after = []
+        after: list[View] = []
         for comment, index in found.comments:
             for directive in self.directives(view.slice(comment.start, comment.end)):
                 if after or is_closing(directive) or (index > last and not directive.text.lower().startswith("try")):

@@ -41,6 +41,7 @@ _RUN_IN = re.compile(
     r"(?P<mark>\*{1,3}|_{1,3}|<(?:b|strong|em|i)>)(?P<marked>[^\W\d_][^*_<\n]{2,120})(?:(?P=mark)|</\w+>)[.:]?"
     r"|(?P<plain>[A-Z]\w+(?: of \w+)?(?: \d[\d.]*?)?(?: \([^()$\n]*\))?)(?:[.:](?!\d)|$)"
 )
+_VISIBLE = re.compile(r"\S")
 _END_OF_PROOF = re.compile(r"(?:[∎□■◻]|\\(?:square|blacksquare|Box|qed)\b|Q\.?E\.?D)\W{0,6}$")
 # The key of a block that starts with a word such as "Theorem." and has no end mark.
 _UNFENCED = "run-in"
@@ -121,7 +122,7 @@ class MarkdownReader:
         stop = self._block(line, start, end, indent)
         if stop is not None:
             return stop
-        if self.starts_paragraph:
+        if self.starts_paragraph or self.text[max(at - 3, 0) : at].rstrip().endswith((".", "$", "-->")):
             start = self._paragraph(line, start)
         self.starts_paragraph = False
         return start
@@ -182,9 +183,14 @@ class MarkdownReader:
             self.builder.begin(kind, _UNFENCED, self.view.span(start, start + match.end()), title)
             self.statement_start = start + match.end()
             return start if "$" in title else start + match.end()
-        if line[0].isupper() and self.builder.open_kind(_UNFENCED) not in (None, "proof"):
-            if self.text[self.statement_start : start].strip():
-                self._end_block(_UNFENCED, start)
+        in_statement = self.builder.open_kind(_UNFENCED) not in (None, "proof")
+        if (
+            in_statement
+            and self.starts_paragraph
+            and line[0].isupper()
+            and _VISIBLE.search(self.text, self.statement_start, start)
+        ):
+            self._end_block(_UNFENCED, start)
         return start
 
     def _end_block(self, key: str, at: int) -> None:
@@ -193,7 +199,7 @@ class MarkdownReader:
 
     def _fence(self, fence: str, info: str, start: int, end: int, indent: int) -> int:
         fenced = [container for container in self.containers if container.fence]
-        if not info and fenced and fence.startswith(fenced[-1].fence[:3]):
+        if not info and fenced and fence.startswith(fenced[-1].fence[: 3 if fence[0] == ":" else None]):
             while (container := self.containers.pop()) is not fenced[-1]:
                 self._end_block(container.key, start)
             self._end_block(container.key, end)
@@ -217,7 +223,9 @@ class MarkdownReader:
             self.loader.problem(Problem("unbalanced", "warning", message, self.view.span(start, end)))
         if name == "math":
             options, body = self._options(end)
-            self.inline.formula(start, end - len(title) if title else min(body, body_end), body_end, stop, True)
+            self.inline.formula(
+                start, end - len(title) if title else min(body, body_end), body_end, stop, display=True, rows=True
+            )
             if label := options.get("label") or options.get("name"):
                 self.builder.label_last_formula(label)
         elif name == "include":

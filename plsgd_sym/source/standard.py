@@ -45,6 +45,8 @@ _STANDARD = {
     "eps": ("", r"\varepsilon"),
     **{name: ("", rf"\operatorname{{{name}}}") for name in ("argmin", "argmax", "prox", "dom", "tr", "Tr", "Var")},
     **_aliases("defeq eqdef", ("", r"\coloneqq")),
+    "beq": ("", r"\begin{equation}"),
+    "eeq": ("", r"\end{equation}"),
     "lang": ("", r"\langle"),
     "rang": ("", r"\rangle"),
     "lparen": ("", "("),

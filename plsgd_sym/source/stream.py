@@ -103,9 +103,7 @@ class Stream:
             self.reach = reach
         return found
 
-    def until(
-        self, closer: Sequence[str], nests: str = "", long: bool = False, keep_closer: bool = False
-    ) -> list[Token] | None:
+    def until(self, closer: Sequence[str], nests: str = "", long: bool = False) -> list[Token] | None:
         """All up to `closer` outside braces, which is taken too. If it does not come, nothing is taken."""
         stack, depth = self._stack, 0
         for height in range(len(stack) - 1, -1, -1):
@@ -115,8 +113,8 @@ class Stream:
             if not depth and text == closer[0] and [t.text for t in stack[last : height + 1]][::-1] == list(closer):
                 found = stack[:height:-1]
                 del stack[last + 1 :]
-                end = self.take()
-                return [*found, end] if end and keep_closer else found
+                self.take()
+                return found
             depth += (text in ("{", nests)) - (text == "}" or (bool(nests) and text == closer[0]))
             if depth < 0 or (text == PARAGRAPH and not long):
                 break
