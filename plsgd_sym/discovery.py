@@ -8,9 +8,10 @@ from pathspec import GitIgnoreSpec
 
 from plsgd_sym.errors import InputError
 from plsgd_sym.options import Options
-from plsgd_sym.settings import Settings, project
+from plsgd_sym.settings import Settings
 from plsgd_sym.source.document import Directive, Document
-from plsgd_sym.source.load import load
+from plsgd_sym.source.files import project_root
+from plsgd_sym.source.load import context_beside, load
 
 SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 # Patterns, with the folder that they are relative to.
@@ -19,7 +20,7 @@ _Rule = tuple[Path, GitIgnoreSpec]
 
 def walk(folder: Path, settings_in: Callable[[Path], Settings]) -> Iterator[Path]:
     """In sorted order, without hidden, git-ignored and excluded files, and without following links to folders."""
-    top, real = project(folder), folder.resolve()
+    top, real = project_root(folder / "any"), folder.resolve()
     above = [rule for parent in real.parents if parent.is_relative_to(top) for rule in _gitignore(parent)]
     # A folder that is itself ignored was still asked for by name.
     return _walk(folder, [rule for rule in above if not _matches(rule, real, True)], top, settings_in)
@@ -41,7 +42,7 @@ def _walk(folder: Path, ignored: list[_Rule], top: Path, settings_in: Callable[[
 
 def is_document(path: Path) -> bool:
     suffix = path.suffix.lower()
-    return suffix in SUFFIXES or (suffix == ".txt" and path.with_suffix(".plsgd").is_file())
+    return suffix in SUFFIXES or (suffix == ".txt" and context_beside(path) is not None)
 
 
 def _gitignore(folder: Path) -> list[_Rule]:
@@ -84,6 +85,6 @@ def main_documents(paths: Sequence[Path], options_for: Callable[[Path], Options]
 def _is_annotated(document: Document) -> bool:
     return (
         any(isinstance(item, Directive) for item in document.items)
-        or any("directive" in problem.code for problem in document.problems)
-        or Path(document.file.path).with_suffix(".plsgd").is_file()
+        or any(problem.code == "bad-directive" for problem in document.problems)
+        or context_beside(Path(document.file.path)) is not None
     )

@@ -1,7 +1,7 @@
 """Settings, from `plsgd.toml` or the `[tool.plsgd]` table of `pyproject.toml`."""
 
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 from plsgd_sym.errors import InputError
 from plsgd_sym.options import Options
+from plsgd_sym.source.files import project_root, real_path
 
 FORMATS = ("text", "json", "sarif", "github")
 ENGINES = ("auto", "latex", "typst")
@@ -44,27 +45,15 @@ def report_kinds(names: Sequence[str]) -> list[str]:
     return kinds
 
 
-def upwards(folder: Path) -> Iterator[Path]:
-    """The folder and those above it, as far as the top of its git repository."""
-    folder = folder.resolve()
-    for candidate in (folder, *folder.parents):
-        yield candidate
-        if (candidate / ".git").exists():
-            return
-
-
-def project(folder: Path) -> Path:
-    """The top of the folder's git repository, else the folder itself."""
-    *_, top = upwards(folder)
-    return top if (top / ".git").exists() else folder.resolve()
-
-
 def nearest(folder: Path) -> Settings:
-    """The settings in the folder or the closest one above it; the defaults if there are none."""
-    for candidate in upwards(folder):
+    """The settings in the folder or the closest one above it in its git repository; the defaults if there are none."""
+    folder = real_path(folder)
+    for candidate in (folder, *folder.parents):
         for file in (candidate / "plsgd.toml", candidate / "pyproject.toml"):
             if file.is_file() and (table := _table(file)) is not None:
                 return _Table(file, table).settings()
+        if (candidate / ".git").exists():
+            break
     return Settings()
 
 
@@ -155,7 +144,7 @@ class _Table:
 
     def inside(self, key: str, written: str) -> Path:
         """Settings come with other people's documents, so they cannot open the way to files outside the project."""
-        top = project(self.file.parent)
-        if "\0" in written or not (path := (self.file.parent / written).resolve()).is_relative_to(top):
+        top = project_root(self.file)
+        if "\0" in written or not (path := real_path(self.file.parent / written)).is_relative_to(top):
             raise self.error(f"`{key}` names {written}, which is outside the project {top}")
         return shortest(path)

@@ -19,14 +19,14 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, console: Console) -> int:
     from plsgd_sym.drafts.draft import context_file
     from plsgd_sym.files import create
-    from plsgd_sym.source.load import load
+    from plsgd_sym.source.load import context_beside, load
 
     options = Inputs(arguments).options(arguments.path)
     document = load(arguments.path, replace(options, context=None))
     if arguments.stdout:
         console.lines(context_file(document))
         return 0
-    target = options.context or arguments.path.with_suffix(".plsgd")
+    target = options.context or context_beside(arguments.path) or arguments.path.with_suffix(".plsgd")
     try:
         create(target, context_file(document).encode())
     except FileExistsError:

@@ -7,6 +7,7 @@ from plsgd_sym.models.counterexample import Counterexample
 from plsgd_sym.output import words
 from plsgd_sym.result import ClaimResult, Finding, Fix, Result
 from plsgd_sym.search.outcome import Reason
+from plsgd_sym.source.edit import as_stored
 from plsgd_sym.syntax.hypotheses import Hypothesis
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
@@ -108,6 +109,6 @@ def _finding(finding: Finding) -> Data:
 def _fix(fix: Fix) -> Data:
     return {
         "description": plain(fix.description),
-        "edits": [{**_range(edit.span), "replacement": edit.replacement} for edit in fix.edits],
+        "edits": [{**_range(edit.span), "replacement": as_stored(edit)} for edit in fix.edits],
         "hypothesis": fix.hypothesis and words.hypothesis(fix.hypothesis),
     }

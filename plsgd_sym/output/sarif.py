@@ -11,6 +11,7 @@ from plsgd_sym.output.alerts import HEADLINES, Alert, alerts
 from plsgd_sym.output.data import Data
 from plsgd_sym.output.safe import visible
 from plsgd_sym.result import Fix, Result
+from plsgd_sym.source.edit import as_stored
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.version import __version__
@@ -49,9 +50,9 @@ def _rule(code: str) -> Data:
     entry = CODES[code]
     return {
         "id": code,
-        "shortDescription": {"text": entry.title},
-        "fullDescription": {"text": entry.explanation},
-        "help": {"text": f"{entry.explanation}\n\n`plsgd explain {code}` has a wrong and a right example."},
+        "shortDescription": _message(entry.title),
+        "fullDescription": _message(entry.explanation),
+        "help": _message(f"{entry.explanation}\n\n`plsgd explain {code}` has a wrong and a right example."),
     }
 
 
@@ -73,14 +74,15 @@ def _result(alert: Alert) -> Data:
 
 
 def _message(text: str) -> Data:
-    """In a message, `[text](target)` would be a link, and the mathematics has many such shapes: `E[f](x)`."""
+    """In a message `{1}` would be a placeholder and `[text](target)` a link; mathematics has both shapes."""
+    text = text.replace("{", "{{").replace("}", "}}")
     return {"text": re.sub(r"\[([^\[\]]*)\](?=\()", r"\\[\1\\]", text)}
 
 
 def _fix(fix: Fix) -> Data:
     by_file = defaultdict(list)
     for edit in sorted(fix.edits, key=lambda edit: (edit.span.start, edit.span.end)):
-        replacement = {"deletedRegion": _region(edit.span), "insertedContent": {"text": edit.replacement}}
+        replacement = {"deletedRegion": _region(edit.span), "insertedContent": {"text": as_stored(edit)}}
         by_file[edit.span.file.path].append(replacement)
     return {
         "description": _message(visible(plain(fix.description))),

@@ -11,6 +11,7 @@ from plsgd_sym.output.excerpt import Stretch, excerpt, stretches
 from plsgd_sym.output.steps import steps
 from plsgd_sym.output.style import Style, columns
 from plsgd_sym.result import ClaimResult, Edit, Finding, Result
+from plsgd_sym.source.edit import as_stored
 from plsgd_sym.syntax.phrases import directive
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
@@ -119,7 +120,7 @@ class _Block:
             marked: list[Stretch] = []
             for edit in group:
                 text += file.text[done : edit.span.start]
-                replacement = edit.replacement.replace("\r", "").replace("\n", " ")
+                replacement = as_stored(edit).replace("\r", "").replace("\n", " ")
                 marked.append((len(text), len(text) + len(replacement)))
                 text, done = text + replacement, edit.span.end
             last, column = file.position(done)

@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+OUT ?= out
+BIN := $(VENV)/bin
+
+FAULTY := derivations/pl_sgd_as_printed.tex
+CORRECT := $(filter-out $(FAULTY),$(sort $(wildcard derivations/*.tex derivations/*.md)))
+LOCK := derivations/plsgd.lock
+
+.PHONY: report check lock test lint bench mutants
+# The targets share one environment, which two pips must not write at once.
+.NOTPARALLEL:
+
+# Checks the derivations, and writes the report of each to out/.
+report: check
+	$(BIN)/plsgd report $(FAULTY) $(CORRECT) -o $(OUT) $(ARGS)
+
+check: $(VENV)/.has-package
+	@echo "$(FAULTY) keeps the slips of the note, so this check has to fail:"
+	$(BIN)/plsgd check $(FAULTY); test $$? -eq 1
+	$(BIN)/plsgd check $(CORRECT) --lock $(LOCK)
+
+# After a deliberate change to a theorem of the library.
+lock: $(VENV)/.has-package
+	$(BIN)/plsgd lock $(FAULTY) $(CORRECT) --lock $(LOCK)
+
+# ARGS goes to the command that a target runs: make test ARGS="-n auto"
+test: $(VENV)/.has-test
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict plsgd_sym
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-bench
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+mutants: $(VENV)/.has-test
+	$(BIN)/python -m benchmarks.mutants $(ARGS)
+
+$(VENV)/.has-package: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.has-test $(VENV)/.has-lint $(VENV)/.has-bench: $(VENV)/.has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	@touch $@ $(VENV)/.has-package
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)

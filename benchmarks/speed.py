@@ -1,0 +1,94 @@
+"""Times whole `plsgd` processes against PEPit's bound for one SGD step. The commands take turns, round after round."""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+
+from benchmarks.documents import document
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+PLSGD = Path(sys.executable).with_name("plsgd")
+
+
+@dataclass
+class Case:
+    name: str
+    command: list[str | Path]
+    # The exit status of a run that did its whole job; no other run is timed.
+    status: int = 0
+    seconds: list[float] = field(default_factory=list)
+    megabytes: float = 0
+
+    def run(self) -> None:
+        start = time.perf_counter()
+        process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        self.seconds.append(time.perf_counter() - start)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != self.status:
+            sys.exit(f"{self.name}: exit status {process.returncode}, where {self.status} was expected")
+        # The peak is in bytes on macOS, and in kibibytes elsewhere.
+        self.megabytes = max(self.megabytes, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+    @property
+    def typical(self) -> float:
+        """The first round only warms the caches of the disk and of Python's bytecode."""
+        return median(self.seconds[1:])
+
+
+def generated(folder: Path, claims: int) -> Case:
+    path = folder / f"{claims}.tex"
+    path.write_text(document(claims), encoding="utf-8")
+    return Case(f"{claims:,} claims", [PLSGD, "check", path])
+
+
+def goal(what: str, value: float, limit: float, unit: str) -> bool:
+    print(f"{'met   ' if value <= limit else 'MISSED'}  {what}: {value:.2f}{unit} (goal: at most {limit:g}{unit})")
+    return value <= limit
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("faulty", nargs="?", type=Path, default=CHECKOUT / "derivations/pl_sgd_as_printed.tex")
+    parser.add_argument("--rounds", type=int, default=5, help="timed rounds, after one to warm up (default: 5)")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        baseline = Case("PEPit, one step, m = 5", [sys.executable, CHECKOUT / "benchmarks/pepit_step.py"])
+        correct = Case("pl_sgd.tex", [PLSGD, "check", CHECKOUT / "derivations/pl_sgd.tex"])
+        faulty = Case(arguments.faulty.name, [PLSGD, "check", arguments.faulty], status=1)
+        short, long = generated(Path(scratch), 100), generated(Path(scratch), 1000)
+        cases = [baseline, correct, faulty, short, long, Case("plsgd --help", [PLSGD, "--help"])]
+        for number in range(arguments.rounds + 1):
+            print(f"round {number} of {arguments.rounds}" if number else "warming up", file=sys.stderr)
+            for case in cases:
+                case.run()
+
+    print(f"\n{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Run | Median, s | Range, s | Times the baseline | Peak memory, MB |\n|---|---|---|---|---|")
+    for case in cases:
+        spread = f"{min(case.seconds[1:]):.2f}–{max(case.seconds[1:]):.2f}"
+        ratio = case.typical / baseline.typical
+        print(f"| {case.name} | {case.typical:.2f} | {spread} | {ratio:.2f} | {case.megabytes:.0f} |")
+    print()
+    met = [
+        goal(f"{correct.name} against the baseline", correct.typical / baseline.typical, 0.6, "×"),
+        goal(f"{correct.name}, memory", correct.megabytes, 200, " MB"),
+        goal(f"{faulty.name} against the baseline", faulty.typical / baseline.typical, 2, "×"),
+        goal(f"{long.name} against {short.name}", long.typical / short.typical, 12, "×"),
+        goal(f"{long.name}, memory", long.megabytes, 500, " MB"),
+    ]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
