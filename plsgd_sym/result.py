@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from plsgd_sym.search.outcome import Proved
     from plsgd_sym.syntax.hypotheses import Hypothesis
     from plsgd_sym.syntax.span import Span
-    from plsgd_sym.syntax.tree import Expr, Prop, Text
+    from plsgd_sym.syntax.tree import Expr, Node, Prop, Text
 
 Verdict = Literal["proved", "conditional", "refuted", "open", "unread", "assumed", "skipped"]
 Severity = Literal["error", "warning", "note"]
@@ -35,6 +35,8 @@ class Fix:
     # The claim, or the expression, as it reads afterwards.
     after: Prop | Expr | None = None
     proof: Proved | None = None
+    # Each subtree that is wrong as written, by identity, with the subtree of `after` that stands in its place.
+    replaced: tuple[tuple[Node, Node], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,9 @@ class ClaimResult:
     @property
     def tex(self) -> str:
         return self.claim.span.text
+
+    def __repr__(self) -> str:
+        return f"<ClaimResult {self.line}:{self.column} {self.verdict}>"
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,9 @@ class Finding:
 
         return plain(self.text)
 
+    def __repr__(self) -> str:
+        return f"<Finding {self.line}:{self.column} {self.severity}[{self.code}] {self.message}>"
+
 
 @dataclass(frozen=True)
 class Result:
@@ -102,6 +110,8 @@ class Result:
     findings: tuple[Finding, ...]
     # The conventions of notation that the verdicts rely on.
     conventions: tuple[Text, ...] = ()
+    # Bugs of ours that were met on the way. Each left one claim open, with an `internal-error` finding.
+    crashes: tuple[Exception, ...] = field(default=(), compare=False)
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -119,3 +129,12 @@ class Result:
         if self.rests_on_guesses or not (counts["proved"] or undecided) or (undecided and not allow_open):
             return 3
         return 0
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items())
+        return f"<Result {self.path}: {counts or 'no claims'}; findings: {len(self.findings)}>"
+
+    def _repr_html_(self) -> str:
+        from plsgd_sym.output.notebook import result_html
+
+        return result_html(self)

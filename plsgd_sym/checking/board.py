@@ -1,0 +1,96 @@
+"""A document under examination: its claims, the two judges, and the findings so far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from plsgd_sym.checking.lemmas import Library
+from plsgd_sym.checking.outline import Outline
+from plsgd_sym.checking.step import Step, steps_of
+from plsgd_sym.reading.claims import Reading
+from plsgd_sym.result import Finding
+from plsgd_sym.search.outcome import Effort, Proved, Stuck
+from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.tree import Prop
+
+if TYPE_CHECKING:
+    from plsgd_sym.kernel.theorem import Theorem
+    from plsgd_sym.models.refute import Refuter
+    from plsgd_sym.search.prover import Prover
+
+
+class Board:
+    def __init__(self, reading: Reading, guessed: bool = False) -> None:
+        self.reading = reading
+        # The document has no directive, so its hypotheses were drafted from its prose.
+        self.guessed = guessed
+        self.steps = steps_of(reading.claims)
+        self.outline = Outline(reading.document, self.steps)
+        self.library = Library(self.steps, self.outline)
+        self.findings: list[Finding] = []
+        self.crashes: list[Exception] = []
+        self._failures: dict[tuple[object, ...], Stuck] = {}
+
+    @cached_property
+    def prover(self) -> Prover:
+        from plsgd_sym.search.prover import Prover
+
+        return Prover()
+
+    @cached_property
+    def refuter(self) -> Refuter:
+        from plsgd_sym.models.refute import Refuter
+
+        return Refuter()
+
+    def attempt(
+        self,
+        step: Step,
+        statement: Prop,
+        effort: Effort,
+        *,
+        adding: Context = (),
+        first: Sequence[Theorem] = (),
+        later: bool = False,
+    ) -> Proved | Stuck:
+        """Asks for a proof of `statement` in the place of `step`, unless that very question has failed before."""
+        lemmas = [*first, *self.library.lemmas(step, later)]
+        question = (step, statement, adding, effort, frozenset(map(id, lemmas)))
+        if question in self._failures:
+            return self._failures[question]
+        outcome = self.prover.prove(statement, (*step.context, *adding), lemmas, step.claim.hints, effort)
+        if isinstance(outcome, Stuck):
+            self._failures[question] = outcome
+        return outcome
+
+    def following_links(self, step: Step) -> Iterator[Step]:
+        """The rest of its chain."""
+        for position in range(step.position + 1, len(self.steps)):
+            link = self.steps[position]
+            if not (link.claim.continues and link.claim.readings):
+                return
+            yield link
+
+    @contextmanager
+    def guarding(self, step: Step) -> Iterator[None]:
+        """A bug that one claim runs into must not cost the others their verdicts."""
+        try:
+            yield
+        except Exception as error:
+            self.crashes.append(error)
+            cause = f"{type(error).__name__}: {str(error)[:200]}"
+            step.leave_open((f"plsgd ran into an internal error here ({cause})",))
+            self.findings.append(
+                Finding(
+                    "internal-error",
+                    "warning",
+                    ("plsgd could not finish its work on this claim",),
+                    step.claim.sign,
+                    (cause,),
+                    step.claim,
+                    help=("this is a bug in plsgd, not in the document; the other claims are not affected",),
+                )
+            )

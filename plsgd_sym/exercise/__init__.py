@@ -1,0 +1,1 @@
+"""Find-the-error sheets, made from correct derivations."""

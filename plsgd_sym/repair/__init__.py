@@ -1,0 +1,1 @@
+"""Small edits that make a failed claim provable. Nothing here gives a verdict."""

@@ -1,0 +1,86 @@
+"""Hypotheses that the author may have forgotten to state."""
+
+from collections.abc import Iterator, Sequence
+
+from plsgd_sym.repair.fingerprint import fingerprint
+from plsgd_sym.repair.vocabulary import Vocabulary
+from plsgd_sym.syntax import hypotheses as h
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Fn, Prop, Sort, Var
+from plsgd_sym.syntax.walk import free, subtrees, symbol, symbols, variables
+
+MOST_BORROWED = 6
+
+
+def borrowed(vocabulary: Vocabulary, elsewhere: Sequence[h.Hypothesis]) -> list[h.Hypothesis]:
+    """What the document assumes of another function, or in another place."""
+    context = vocabulary.context
+    classes = [x for x in context if isinstance(x, h.Property) and not x.implicit]
+    moved = [_of(fn, x.kind, x.constant) for fn in _functions(vocabulary) for x in classes]
+    known = vocabulary.declared | symbols(vocabulary.subject)
+    stated = [x for x in elsewhere if isinstance(x, h.Assumption | h.Property | h.Minimizer) and not x.implicit]
+    usable = [x for x in stated if symbols(x) <= known and _sorts_agree(x, vocabulary)]
+    return _new([*moved, *_new(usable, vocabulary)[:MOST_BORROWED]], vocabulary)
+
+
+def customary(vocabulary: Vocabulary, needs: Sequence[Prop]) -> list[h.Hypothesis]:
+    """What the prover asked for, and what papers usually assume."""
+    classes: tuple[h.FunctionClass, ...] = ("convex", "bounded below")
+    of_functions = [_of(fn, kind, None) for fn in _functions(vocabulary) for kind in classes]
+    conditions = [h.Assumption(_sequence_indices(c), c) for c in (*needs, *_usual_conditions(vocabulary))]
+    return _new([*conditions[: len(needs)], *of_functions, *conditions[len(needs) :]], vocabulary)
+
+
+def _usual_conditions(vocabulary: Vocabulary) -> Iterator[Prop]:
+    constants = {x.kind: x.constant for x in vocabulary.context if isinstance(x, h.Property) and x.constant}
+    defined = {
+        symbol(x.target) for x in vocabulary.context if isinstance(x, h.Definition) and isinstance(x.target, Var)
+    }
+    updates = [x.value for x in vocabulary.context if isinstance(x, h.Definition) and x.forall]
+    near = frozenset().union(*map(symbols, [vocabulary.subject, *updates]))
+    parameters = [v for v in vocabulary.scalars if symbol(v) in near - defined and v not in constants.values()][:3]
+    for parameter in parameters:
+        yield t.Rel(">", parameter, t.ZERO)
+    if smoothness := constants.get("smooth"):
+        for kind in ("strongly convex", "PL"):
+            if kind in constants:
+                yield t.Rel("<=", constants[kind], smoothness)
+        for parameter in parameters:
+            for top, bottom in ((t.TWO, smoothness), (t.ONE, smoothness), (t.ONE, t.Mul(t.TWO, smoothness))):
+                yield t.Rel("<=", parameter, t.Div(top, bottom))
+    for index in variables(vocabulary.subject):
+        if index.sort is Sort.NATURAL:
+            yield t.Rel(">=", index, t.ONE)
+
+
+def _sequence_indices(condition: Prop) -> tuple[Var, ...]:
+    indices = {v for named in free(condition) for index in named.index for v in variables(index)}
+    return tuple(sorted(indices, key=repr))
+
+
+def _functions(vocabulary: Vocabulary) -> list[Fn]:
+    """Those of the claim first. A family stands for all its members."""
+    families = {symbol(x.fn): x.fn for x in vocabulary.context if isinstance(x, h.Property) and x.forall}
+    found = (families.get(symbol(fn), fn) for fn in vocabulary.functions)
+    return list(dict.fromkeys(fn for fn in found if not fn.index or symbol(fn) in families))[:3]
+
+
+def _of(fn: Fn, kind: h.FunctionClass, constant: t.Expr | None) -> h.Property:
+    return h.Property(tuple(variables(fn)), fn, kind, constant)
+
+
+def _sorts_agree(hypothesis: h.Hypothesis, vocabulary: Vocabulary) -> bool:
+    trees = (hypothesis, vocabulary.subject, *vocabulary.context)
+    sorted_symbols = {(symbol(n), n.sort) for tree in trees for n in subtrees(tree) if isinstance(n, Var)}
+    return len(sorted_symbols) == len({name for name, _ in sorted_symbols})
+
+
+def _new(candidates: Sequence[h.Hypothesis], vocabulary: Vocabulary) -> list[h.Hypothesis]:
+    """Assuming the claim itself is no fix."""
+    given = {fingerprint(x.statement) for x in vocabulary.context if isinstance(x, h.Assumption)}
+    given.add(fingerprint(vocabulary.subject))
+    return [
+        x
+        for x in dict.fromkeys(candidates)
+        if x not in vocabulary.context and not (isinstance(x, h.Assumption) and fingerprint(x.statement) in given)
+    ]

@@ -1,0 +1,161 @@
+"""Edits that put in, or take out, a whole term or an operator."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from plsgd_sym.repair import terms as parts
+from plsgd_sym.repair.changes import Change, Kind, Site
+from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
+from plsgd_sym.repair.vocabulary import MOST_TERMS, Vocabulary
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Expr, Var
+from plsgd_sym.syntax.walk import free, is_vector, subtrees
+
+FURTHER = 0.01
+# A longer leftover is no slip but another claim.
+LARGEST_LEFTOVER = 40
+
+
+def operators(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
+    """A gradient, a function's name or a projection that was dropped, or written where it does not belong."""
+    node = site.node
+    match node:
+        case t.Grad() | t.Proj() | t.Prox() | t.MapApply() | t.Linear():
+            yield site.becomes(node.arg, Kind.OPERATOR, 1.5)
+        case Var() if is_vector(node) and not isinstance(site.parent, t.Apply | t.Grad):
+            for fn in vocabulary.functions[:2]:
+                yield site.becomes(t.Grad(fn, node), Kind.OPERATOR, 1.45)
+        case t.Apply():
+            yield site.becomes(t.Inf(node.fn), Kind.SYMBOL, 1.6)
+        case t.Inf():
+            for point in vocabulary.points[:4]:
+                yield site.becomes(t.Apply(node.fn, point), Kind.SYMBOL, 1.6)
+    match node:
+        case t.Norm(t.Sub(t.Apply(f, a), t.Apply(g, b))):
+            for new in (t.Sub(a, b), t.Sub(t.Grad(f, a), t.Grad(g, b))):
+                yield site.becomes(replace(node, arg=new, span=None), Kind.OPERATOR, 1.3)
+        case t.Norm(t.Apply(f, a)):
+            yield site.becomes(replace(node, arg=t.Grad(f, a), span=None), Kind.OPERATOR, 1.2)
+        case t.Sub(t.Grad(_, a), t.Grad(_, b)):
+            yield site.becomes(t.Sub(a, b), Kind.OPERATOR, 1.5)
+        case t.Sub(Var() as a, Var() as b) if is_vector(node):
+            for fn in vocabulary.functions[:2]:
+                yield site.becomes(t.Sub(t.Grad(fn, a), t.Grad(fn, b)), Kind.OPERATOR, 1.6)
+        case t.Linear():
+            yield site.becomes(t.Linear(node.fn, not node.transposed, node.arg), Kind.SYMBOL, 1.3)
+        case t.Call("min" | "max"):
+            yield site.becomes(t.Call("max" if node.name == "min" else "min", node.args), Kind.SYMBOL, 1.2)
+        case t.Big("min" | "max"):
+            yield site.becomes(replace(node, op="max" if node.op == "min" else "min", span=None), Kind.SYMBOL, 1.2)
+
+
+def other_terms(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
+    """A term too many, or a term or coefficient in place of which a neighbour's belongs."""
+    node = site.node
+    if not isinstance(node, Expr) or is_index(site):
+        return
+    if isinstance(node, t.Add | t.Sub):
+        yield Change(Kind.EXTRA_TERM, 1.9, ((site.path, node.left),), node.right, node.left)
+        if not parts.is_sum(node.left):
+            rest = node.right if isinstance(node, t.Add) else t.Neg(node.right)
+            yield Change(Kind.EXTRA_TERM, 2.0, ((site.path, rest),), node.left, rest)
+    if not is_term(site):
+        return
+    coefficient, rest = parts.coefficient_and_rest(node)
+    if rest != t.ONE:
+        for rank, other in enumerate(vocabulary.coefficients):
+            new = parts.product([other, *parts.factors(rest)])
+            yield site.becomes(new, Kind.FACTOR, 1.9 + rank * FURTHER)
+    if isinstance(site.parent, t.Rel) or not any(isinstance(a, t.Norm | t.Inner | t.Apply) for a in site.ancestors):
+        alike = [term for term in vocabulary.terms if is_vector(term) == is_vector(node)]
+        for rank, other in enumerate(alike[:MOST_TERMS]):
+            yield site.becomes(other, Kind.TERM, 2.3 + rank * FURTHER)
+
+
+def expectations(places: Sequence[Site], vocabulary: Vocabulary) -> Iterator[Change]:
+    written = [site for site in places if isinstance(site.node, t.Expect)]
+    bare = [site for site in places if _may_be_averaged(site)]
+    quantities = [site for site in bare if _is_outermost_quantity(site)]
+    for rank, given in enumerate(vocabulary.conditions):
+        cost = 1.0 + 5 * rank * FURTHER
+        for site in bare:
+            assert isinstance(site.node, Expr)
+            yield site.becomes(t.Expect(site.node, given), Kind.EXPECTATION, cost + 0.05 * parts.is_sum(site.node))
+        groups = [quantities, *([s for s in quantities if s.path[0] == side] for side in (0, 1))]
+        for group in (group for group in groups if len(group) > 1):
+            puts = tuple((s.path, t.Expect(s.node, given)) for s in group if isinstance(s.node, Expr))
+            yield Change(Kind.EXPECTATION, cost + 0.6, puts, group[0].node, puts[0][1])
+        for group in [*([site] for site in written), written]:
+            others = [(s, s.node) for s in group if isinstance(s.node, t.Expect) and s.node.given != given]
+            if puts := tuple((site.path, t.Expect(node.body, given)) for site, node in others):
+                yield Change(Kind.CONDITIONING, cost + 0.2 * len(puts), puts[::-1], others[0][1], puts[0][1])
+    for site in written:
+        assert isinstance(site.node, t.Expect)
+        yield site.becomes(site.node.body, Kind.OPERATOR, 1.6)
+
+
+def _may_be_averaged(site: Site) -> bool:
+    node = site.node
+    if not isinstance(node, Expr) or is_index(site) or any(isinstance(n, t.Expect) for n in subtrees(node)):
+        return False
+    if any(isinstance(above, t.Expect | t.Apply | t.Grad) for above in site.ancestors):
+        return False
+    if not any(named.index for named in free(node)):
+        return False
+    if isinstance(node, t.Add | t.Sub):
+        return is_whole_sum(site)
+    return not isinstance(node, t.Mul | t.Div | t.Neg)
+
+
+def _is_outermost_quantity(site: Site) -> bool:
+    linear = t.Add | t.Sub | t.Neg | t.Mul | t.Div | t.Big | t.Prop
+    if isinstance(site.node, linear) or parts.is_coefficient(site.node):
+        return False
+    return all(isinstance(above, linear) for above in site.ancestors)
+
+
+def missing_terms(places: Sequence[Site], vocabulary: Vocabulary, leftover: Expr | None) -> Iterator[Change]:
+    for site in places:
+        node = site.node
+        if not isinstance(node, Expr) or is_index(site):
+            continue
+        is_side = isinstance(site.parent, t.Rel)
+        if isinstance(node, t.Apply) and is_whole_sum(site):
+            yield _with_term(site, t.Sub, t.Inf(node.fn), 1.25)
+        if isinstance(site.parent, t.Mul | t.Pow) and site.path[-1] == 0 and parts.is_coefficient(node):
+            for build, cost in ((t.Sub, 1.4), (t.Add, 1.8)):
+                yield Change(Kind.MISSING_TERM, cost, ((site.path, build(t.ONE, node)),), node, build(t.ONE, node))
+        is_bracket = not parts.is_coefficient(node) and isinstance(site.parent, t.Norm | t.Inner | t.Expect | t.Big)
+        is_lone = isinstance(node, t.Apply) and isinstance(site.parent, t.Mul)
+        if not (is_whole_sum(site) and (is_side or is_bracket or is_lone or parts.is_sum(node))):
+            continue
+        # Terms are dropped from the end of the right side far more often than from anywhere else.
+        cost = 1.3 if is_side and site.path[-1] == 1 else 1.5
+        for term, extra in _terms_for(node, is_side, vocabulary, leftover):
+            yield _with_term(site, t.Add, term, cost + extra)
+            yield _with_term(site, t.Sub, term, cost + extra)
+
+
+def _terms_for(
+    total: Expr, is_side: bool, vocabulary: Vocabulary, leftover: Expr | None
+) -> Iterator[tuple[Expr, float]]:
+    alike = [term for term in vocabulary.terms if is_vector(term) == is_vector(total)]
+    if parts.is_coefficient(total) and not is_side:
+        alike = [t.ONE, *(term for term in alike if parts.is_coefficient(term))]
+    for rank, term in enumerate(alike[: MOST_TERMS if is_side else MOST_TERMS // 2]):
+        yield term, rank * FURTHER
+    if not is_side or is_vector(total):
+        return
+    if leftover is not None and parts.size(leftover) <= LARGEST_LEFTOVER:
+        yield from ((term, 0.5) for term in parts.terms(leftover))
+    for i, quantity in enumerate(vocabulary.quantities):
+        for j, coefficient in enumerate(vocabulary.coefficients):
+            yield parts.product([coefficient, quantity]), 0.7 + (i + j) * FURTHER
+
+
+def _with_term(site: Site, build: type[t.Add | t.Sub], term: Expr, cost: float) -> Change:
+    node = site.node
+    assert isinstance(node, Expr)
+    is_zero = node == t.ZERO or isinstance(node, t.ZeroVector)
+    new = (term if build is t.Add else t.Neg(term)) if is_zero else build(node, term)
+    return site.becomes(new, Kind.MISSING_TERM, cost)

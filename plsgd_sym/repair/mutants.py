@@ -1,0 +1,213 @@
+"""Every small edit of a statement. The same edits undo slips and plant them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from plsgd_sym.repair import terms as parts
+from plsgd_sym.repair.changes import Change, Kind, Site, sites
+from plsgd_sym.repair.fingerprint import fingerprint
+from plsgd_sym.repair.insertions import expectations, missing_terms, operators, other_terms
+from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
+from plsgd_sym.repair.vocabulary import Vocabulary
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.tree import Expr, Fn, Node, Op, Prop, Sort, Var
+from plsgd_sym.syntax.walk import is_vector, subtrees, symbol, variables
+
+# Added to the cost for each place by which a replacement is further from the claim.
+FURTHER = 0.01
+RATIOS = {"2": 1.1, "1/2": 1.1, "4": 1.4, "1/4": 1.4, "3": 1.6, "1/3": 1.6, "3/2": 1.8, "2/3": 1.8, "8": 1.8, "1/8": 1.8}  # fmt: skip
+RELATIONS: dict[Op, dict[Op, float]] = {
+    "<=": {">=": 1.3},
+    ">=": {"<=": 1.3},
+    "<": {"<=": 0.8, ">": 1.3},
+    ">": {">=": 0.8, "<": 1.3},
+    "=": {"<=": 1.9, ">=": 1.9},
+    "!=": {},
+}
+
+
+def mutants(statement: Prop, context: Context, neighbours: Sequence[Prop] = ()) -> list[tuple[Change, Prop]]:
+    """Well-sorted statements one slip away, likeliest slip first, no two equal by algebra. They may be true or false."""
+    return list(distinct(statement, Vocabulary(statement, neighbours, context)))
+
+
+def distinct(statement: Prop, vocabulary: Vocabulary, leftover: Expr | None = None) -> Iterator[tuple[Change, Prop]]:
+    seen = {fingerprint(statement)}
+    for change in changes(statement, vocabulary, leftover):
+        mutant = change.apply(statement)
+        if fingerprint(mutant) not in seen and vocabulary.variables.issuperset(variables(mutant)):
+            seen.add(fingerprint(mutant))
+            yield change, mutant
+
+
+def changes(statement: Prop, vocabulary: Vocabulary, leftover: Expr | None = None) -> list[Change]:
+    places = sites(statement)
+    found: list[Change] = []
+    for site in places:
+        for edits in (_signs, _symbols, _indices, _factors, _exponents, _relations, operators, other_terms):
+            found += edits(site, vocabulary)
+    found += _everywhere(found)
+    found += _exchanges(places)
+    found += expectations(places, vocabulary)
+    found += missing_terms(places, vocabulary, leftover)
+    return sorted(found, key=lambda change: change.cost)
+
+
+def _signs(site: Site, _: Vocabulary) -> Iterator[Change]:
+    node = site.node
+    if isinstance(node, t.Add | t.Sub):
+        other = t.Sub if isinstance(node, t.Add) else t.Add
+        yield site.becomes(other(node.left, node.right), Kind.INDEX if is_index(site) else Kind.SIGN, 1.0)
+    if isinstance(node, t.Sub) and not parts.is_sum(node.left):
+        # Among other terms it is two slips of sign.
+        yield site.becomes(t.Sub(node.right, node.left), Kind.ORDER, 0.95 if is_whole_sum(site) else 1.5)
+    if isinstance(node, Expr) and is_whole_sum(site) and not is_index(site) and node != t.ZERO:
+        if parts.is_sum(node) or isinstance(site.parent, t.Rel | t.Inner):
+            yield site.becomes(parts.negated_head(node), Kind.SIGN, 1.05)
+        if isinstance(node, t.Add | t.Sub) and isinstance(site.parent, t.Rel):
+            yield site.becomes(t.Neg(node), Kind.SIGN, 1.8)
+
+
+def _symbols(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
+    node = site.node
+    others: Sequence[Node] = ()
+    if isinstance(node, Fn) and isinstance(site.parent, t.Apply | t.Grad | t.Inf | t.Prox):
+        others = vocabulary.functions
+    elif isinstance(node, t.Grad):
+        others = [*vocabulary.points, *vocabulary.gradients]
+    elif isinstance(node, Var):
+        if node.sort is Sort.VECTOR:
+            others = vocabulary.points
+        elif is_index(site):
+            others = [v for v in vocabulary.naturals if bool(v.index) == bool(node.index)]
+        else:
+            others = [*vocabulary.scalars, *(v for v in vocabulary.naturals if not v.index)]
+        # Another sequence at the same index.
+        others = [*others, *(_at(v, node) for v in others if isinstance(v, Var) and len(v.index) == len(node.index))]
+        if node.sort is Sort.VECTOR and not isinstance(site.parent, t.Apply | t.Grad):
+            others = [*others, *vocabulary.gradients]
+    for rank, other in enumerate(dict.fromkeys(others)):
+        if other != node:
+            cost = 1.1 if type(other) is type(node) else 1.5
+            yield site.becomes(other, _kind_of_swap(site, other), cost + rank * FURTHER)
+
+
+def _at(sequence: Var, term: Var) -> Var:
+    return sequence if sequence.index == term.index else replace(sequence, index=term.index, span=None)
+
+
+def _kind_of_swap(site: Site, other: Node) -> Kind:
+    node = site.node
+    if isinstance(node, Var | Fn) and isinstance(other, Var | Fn) and node.name == other.name:
+        return Kind.INDEX
+    return Kind.INDEX if isinstance(site.parent, Var | Fn | t.Past) else Kind.SYMBOL
+
+
+def _indices(site: Site, _: Vocabulary) -> Iterator[Change]:
+    node, parent = site.node, site.parent
+    if isinstance(node, Var | Fn) and node.index:
+        *rest, last = node.index
+        for index, cost in ((parts.shifted(last, 1), 1.0), (parts.shifted(last, -1), 1.0), (t.ZERO, 1.5)):
+            if index is not None and not (isinstance(last, Var) and last.index):
+                yield site.becomes(replace(node, index=(*rest, index), span=None), Kind.INDEX, cost)
+    if not isinstance(node, Expr) or isinstance(parent, Var | Fn) or not is_whole_sum(site):
+        return
+    is_limit = isinstance(parent, t.Big | t.Distributed | t.Past) and is_index(site)
+    counts = any(parts.is_natural(term) and not getattr(term, "index", ()) for term in parts.terms(node))
+    if is_limit or counts:
+        is_exponent = isinstance(parent, t.Pow) and site.path[-1] == 1
+        for by in (1, -1):
+            if (new := parts.shifted(node, by)) is not None:
+                yield site.becomes(new, Kind.EXPONENT if is_exponent else Kind.INDEX, 1.1)
+
+
+def _factors(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
+    node = site.node
+    if not isinstance(node, Expr) or is_index(site) or node == t.ZERO or isinstance(node, t.ZeroVector):
+        return
+    if isinstance(node, t.Num) and not (isinstance(site.parent, t.Pow) and site.path[-1] == 1):
+        for by in (1, -1):
+            if node.value + by > 1 or (node.value + by == 1 and is_whole_sum(site) is False):
+                yield site.becomes(t.number(node.value + by), Kind.FACTOR, 1.5)
+    if isinstance(node, t.Mul):
+        for dropped, kept in ((node.left, node.right), (node.right, node.left)):
+            if parts.is_coefficient(dropped) and not isinstance(dropped, t.Mul | t.Num):
+                yield site.becomes(kept, Kind.FACTOR, 1.4)
+    if isinstance(node, t.Div) and not is_vector(node):
+        yield site.becomes(node.right if node.left == t.ONE else t.Div(node.right, node.left), Kind.FACTOR, 1.4)
+        yield site.becomes(node.left, Kind.FACTOR, 1.6)
+    is_side = isinstance(site.parent, t.Rel) and isinstance(node, t.Add | t.Sub)
+    if not (is_term(site) or is_side):
+        return
+    extra = 0.4 * is_side
+    for ratio, cost in RATIOS.items():
+        yield site.becomes(parts.times_number(node, Fraction(ratio)), Kind.FACTOR, cost + extra)
+    for rank, scalar in enumerate([*vocabulary.scalars, *(v for v in vocabulary.naturals if not v.index)]):
+        cost = extra + rank * FURTHER + (1.4 if scalar.sort is Sort.REAL else 1.7)
+        yield site.becomes(parts.times(node, scalar), Kind.FACTOR, cost)
+        yield site.becomes(parts.over(node, scalar), Kind.FACTOR, cost + 0.1)
+
+
+def _exponents(site: Site, _: Vocabulary) -> Iterator[Change]:
+    node, parent = site.node, site.parent
+    if not isinstance(node, Expr) or is_vector(node) or is_index(site):
+        return
+    match node:
+        case t.Pow(base, t.Num(value)):
+            for by, cost in ((-1, 1.0), (1, 1.3)):
+                new = base if value + by == 1 else t.Pow(base, t.number(value + by))
+                if value + by > 0:
+                    yield site.becomes(new, Kind.EXPONENT, cost)
+        case t.Pow(base, exponent):
+            yield site.becomes(base, Kind.EXPONENT, 1.5)
+            yield site.becomes(t.Pow(base, parts.times_number(exponent, Fraction(2))), Kind.EXPONENT, 1.6)
+        case t.Call("sqrt", (arg,)):
+            yield site.becomes(arg, Kind.EXPONENT, 1.2)
+    if isinstance(parent, t.Pow) or isinstance(node, t.Num | t.Pow):
+        return
+    is_bracket = isinstance(node, t.Add | t.Sub | t.Div) and isinstance(parent, t.Mul | t.Div)
+    if isinstance(node, Var | t.Norm) or (is_bracket and parts.is_coefficient(node)):
+        yield site.becomes(t.Pow(node, t.TWO), Kind.EXPONENT, 1.0)
+        if not isinstance(node, t.Norm):
+            yield site.becomes(t.Call("sqrt", (node,)), Kind.EXPONENT, 1.6)
+    if is_bracket and parts.is_coefficient(node):
+        for step in (v for v in variables(list(site.ancestors)[-1]) if v.sort is Sort.NATURAL):
+            yield site.becomes(t.Pow(node, step), Kind.EXPONENT, 1.6)
+
+
+def _relations(site: Site, _: Vocabulary) -> Iterator[Change]:
+    node = site.node
+    if isinstance(node, t.Rel) and not is_vector(node.left):
+        for op, cost in RELATIONS[node.op].items():
+            yield site.becomes(t.Rel(op, node.left, node.right), Kind.RELATION, cost)
+
+
+def _everywhere(single: Sequence[Change]) -> list[Change]:
+    """A slip made at every place where it could be made, or at every such place on one side, is one slip."""
+    groups: dict[tuple[object, ...], list[Change]] = defaultdict(list)
+    for change in single:
+        if change.kind in (Kind.SYMBOL, Kind.INDEX, Kind.EXPONENT, Kind.ORDER, Kind.OPERATOR):
+            groups[change.old, change.new].append(change)
+            groups[change.old, change.new, change.puts[0][0][:1]].append(change)
+    return [
+        replace(group[0], cost=group[0].cost + 0.3, puts=tuple(change.puts[0] for change in group))
+        for group in groups.values()
+        if len({change.puts[0][0] for change in group}) == len(group) > 1
+    ]
+
+
+def _exchanges(places: Sequence[Site]) -> Iterator[Change]:
+    """Two symbols that stand in each other's place, in one term or all over."""
+    for whole in places:
+        if not (isinstance(whole.node, t.Rel) or is_term(whole)):
+            continue
+        inside = [s for s in places if s.path[: len(whole.path)] == whole.path and isinstance(s.node, Var)]
+        names = list(dict.fromkeys(s.node for s in inside if isinstance(s.node, Var) and not is_index(s)))
+        for i, a in enumerate(names):
+            for b in names[i + 1 :]:
+                if a.sort is b.sort and symbol(a) != symbol(b) and a not in subtrees(b) and b not in subtrees(a):
+                    puts = tuple((s.path, b if s.node == a else a) for s in inside if s.node in (a, b))
+                    yield Change(Kind.EXCHANGE, 1.7, puts, a, b)

@@ -1,0 +1,117 @@
+"""Which of the edits that give something true did the author mean?
+
+Truth is not enough: a flipped sign often gives a true and useless bound. The edit to prefer is a likely slip, makes
+the claim only just true, and leaves it looking like its neighbours.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from plsgd_sym.repair.changes import Change, differences, relation
+from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
+from plsgd_sym.repair.terms import size, terms
+from plsgd_sym.repair.vocabulary import Vocabulary
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Expr, Node, Prop
+from plsgd_sym.syntax.walk import subtrees
+
+NEGLIGIBLE = 1e-9
+# An edit is tight if somewhere it overshoots by less than this share of what it moves.
+TIGHT = 0.1
+UNKNOWN_OVERSHOOT = 0.3
+
+
+@dataclass
+class Candidate:
+    changes: tuple[Change, ...]
+    statement: Prop
+    # Where the claim failed: by what share of its effect the edit does more than is needed, at least and on average.
+    least_overshoot: float = 0.0
+    mean_overshoot: float = 0.0
+    # Both sides are always equal, although it is written as an inequality.
+    is_vacuous: bool = False
+    # By how much it looks more like its neighbours than the claim as written does.
+    familiarity: float = 0.0
+    # None where there is no next link, or the edit does not touch it.
+    next_link_holds: bool | None = None
+    edits_previous_link: bool = False
+    is_off_line: bool = False
+
+    @property
+    def is_tight(self) -> bool:
+        return self.least_overshoot < TIGHT and not self.is_vacuous
+
+    @property
+    def fits(self) -> bool:
+        """Whether the lines around it speak for it."""
+        return self.familiarity > 0 and self.next_link_holds is not False
+
+    @property
+    def score(self) -> float:
+        """Lower is better."""
+        return (
+            sum(change.cost for change in self.changes)
+            + 1.5 * self.mean_overshoot
+            + 1.5 * self.least_overshoot
+            + 2.5 * self.is_vacuous
+            - self.familiarity
+            + 3.0 * (self.next_link_holds is False)
+            + 1.0 * self.edits_previous_link
+            + 0.6 * self.is_off_line
+        )
+
+
+def measure(candidate: Candidate, before: Sequence[float | None], after: Sequence[float | None]) -> None:
+    """`before` and `after` are the margins by which the claim and the candidate hold, on the same instances."""
+    rel = relation(candidate.statement)
+    if rel is None or rel.op in ("=", "!="):
+        return
+    margins = [margin for margin in after if margin is not None]
+    candidate.is_vacuous = bool(margins) and all(abs(margin) < NEGLIGIBLE for margin in margins)
+    shares = [
+        max(new, 0) / (max(new, 0) - old)
+        for old, new in zip(before, after, strict=True)
+        if old is not None and new is not None and old < -NEGLIGIBLE
+    ]
+    if shares:
+        candidate.least_overshoot, candidate.mean_overshoot = min(shares), fmean(shares)
+    elif None in before or not margins:
+        candidate.least_overshoot = candidate.mean_overshoot = UNKNOWN_OVERSHOOT
+
+
+def familiarity(old: Prop, new: Prop, vocabulary: Vocabulary) -> float:
+    return _familiarity(new, old, vocabulary) - _familiarity(old, new, vocabulary)
+
+
+def _familiarity(statement: Prop, other: Prop, vocabulary: Vocabulary) -> float:
+    """How much of what `statement` has and `other` lacks is written nearby too: a whole side, or its terms."""
+    rel = relation(statement)
+    if rel is None:
+        return 0.0
+    shared = {up_to_sign(node) for node in subtrees(other) if isinstance(node, Expr)}
+
+    def seen(parts: Sequence[Expr]) -> list[bool]:
+        return [up_to_sign(part) in vocabulary.familiar for part in parts if up_to_sign(part) not in shared]
+
+    sides = seen([side for side in (rel.left, rel.right) if size(side) > 3])
+    own_terms = seen([*terms(rel.left), *terms(rel.right)])
+    return 0.5 * any(sides) + (0.4 * fmean(own_terms) if own_terms else 0.0)
+
+
+def is_degenerate(old: Prop, new: Prop) -> bool:
+    """Nobody writes `x - x`, or the same thing on both sides."""
+    rel = relation(new)
+    if rel is not None and rel.left == rel.right:
+        return True
+    return _vanishing(new) > _vanishing(old)
+
+
+def _vanishing(tree: Node) -> int:
+    return sum(isinstance(node, t.Sub | t.Add) and fingerprint(node) == 0 for node in subtrees(tree))
+
+
+def touches_other_line(old: Prop, new: Prop, line: int) -> bool:
+    """A slip is most often on the line of its relation sign."""
+    spans = [part.span for part, _ in differences(old, new) if part.span]
+    return any(not span.line <= line <= span.file.position(span.end)[0] for span in spans)

@@ -1,0 +1,55 @@
+"""Reads a document again as it would be after some edits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+
+from plsgd_sym.errors import InputError
+from plsgd_sym.options import Options
+from plsgd_sym.reading.claims import Reading
+from plsgd_sym.reading.read import read
+from plsgd_sym.result import Edit
+from plsgd_sym.source.document import Formula
+from plsgd_sym.source.edit import patched
+from plsgd_sym.source.load import load
+
+
+@dataclass(frozen=True)
+class Rereader:
+    path: Path
+    options: Options
+    overrides: Mapping[str, str]
+    reading: Reading
+
+    def after(self, edits: Sequence[Edit]) -> Reading | None:
+        """None if the edits disturb the document: its claims must stay the same in number, so that they line up."""
+        if not keep_lines(edits) or overlap(edits):
+            return None
+        texts = {file.path: text for file, text in patched(edits).items()}
+        try:
+            loaded = load(self.path, self.options, {**self.overrides, **texts})
+        except InputError:
+            return None
+        document = self.reading.document
+        formulas = [item for item in loaded.items if isinstance(item, Formula)]
+        if len(formulas) != sum(isinstance(item, Formula) for item in document.items):
+            return None
+        # Only the formulas are taken over, so that hypotheses guessed from the prose stay as they are.
+        new = iter(formulas)
+        items = tuple(_newer(item, next(new)) if isinstance(item, Formula) else item for item in document.items)
+        reading = read(replace(document, items=items))
+        return reading if len(reading.claims) == len(self.reading.claims) else None
+
+
+def _newer(old: Formula, new: Formula) -> Formula:
+    return old if old.tex.text == new.tex.text else new
+
+
+def keep_lines(edits: Sequence[Edit]) -> bool:
+    return all(edit.span.text.count(end) == edit.replacement.count(end) for edit in edits for end in "\r\n")
+
+
+def overlap(edits: Sequence[Edit]) -> bool:
+    spans = sorted((edit.span.file.path, edit.span.start, edit.span.end) for edit in edits)
+    return any(a[0] == b[0] and (b[1] < a[2] or a[1] == b[1]) for a, b in pairwise(spans))

@@ -1,0 +1,190 @@
+"""Finds the edit that mends a false claim: many are tried on stored instances, and the best few are proved."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+from typing import Protocol
+
+from plsgd_sym.repair import ranking
+from plsgd_sym.repair.changes import Change, Kind, relation, with_relation
+from plsgd_sym.repair.fingerprint import fingerprint
+from plsgd_sym.repair.mutants import distinct
+from plsgd_sym.repair.ranking import Candidate
+from plsgd_sym.repair.renaming import renamed, renamings
+from plsgd_sym.repair.vocabulary import Vocabulary
+from plsgd_sym.search.outcome import Effort, Proved
+from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.tree import Expr, Prop
+from plsgd_sym.syntax.walk import Symbol, symbols
+
+# Budgets for one claim.
+MOST_SINGLES = 2500
+MOST_PAIRS = 2000
+MOST_SURVIVORS = 60
+MOST_PROOFS = {Effort.DIRECT: 6, Effort.FULL: 2}
+# Edits are tried in bands of cost. An edit that scores below the floor of the next band ends the search.
+BANDS = (1.35, 1.95, float("inf"))
+
+
+class Filter(Protocol):
+    def fails_quickly(self, statement: Prop, context: Context) -> bool: ...
+
+    def gaps(self, statements: Sequence[Prop], context: Context) -> Sequence[Sequence[float | None]]: ...
+
+
+@dataclass(frozen=True)
+class Link:
+    """A claim that shares a side with the one being mended."""
+
+    statement: Prop
+    context: Context
+    undeclared: frozenset[Symbol] = frozenset()
+
+
+@dataclass(frozen=True)
+class Case:
+    statement: Prop
+    context: Context
+    undeclared: frozenset[Symbol]
+    line: int
+    vocabulary: Vocabulary
+    prove: Callable[[Prop, Effort], Proved | None]
+    # Whether a full search finds an instance against a statement. The filter knows that instance from then on.
+    refute: Callable[[Prop], bool]
+    previous: Link | None = None
+    following: Link | None = None
+    # The left side is an earlier fix's, or belongs to a claim that is itself in doubt.
+    left_is_fixed: bool = False
+    leftover: Expr | None = None
+
+
+@dataclass(frozen=True)
+class Mend:
+    candidate: Candidate
+    proof: Proved
+
+
+class Search:
+    def __init__(self, case: Case, instances: Filter) -> None:
+        self.case = case
+        self.instances = instances
+        self.waiting: list[Candidate] = []
+        self.unproved: list[Candidate] = []
+        self.proofs_left = dict(MOST_PROOFS)
+        self.seen: set[int] = set()
+
+    def best(self, pairs: bool = True) -> Mend | None:
+        if self.case.undeclared:
+            return self._best_renaming(pairs)
+        singles = islice(distinct(self.case.statement, self.case.vocabulary, self.case.leftover), MOST_SINGLES)
+        tried: list[Change] = []
+        batch: list[Candidate] = []
+        bands = iter(BANDS)
+        ceiling = next(bands)
+        for change, mutant in singles:
+            if change.cost > ceiling:
+                if mend := self._try(batch, below=ceiling):
+                    return mend
+                batch, ceiling = [], next(bands)
+            tried.append(change)
+            batch.append(Candidate((change,), mutant))
+        mend = self._try(batch, below=4.0)
+        if not mend and pairs:
+            mend = self._try(self._pairs(tried))
+        return mend or self._try([])
+
+    def _best_renaming(self, pairs: bool) -> Mend | None:
+        case = self.case
+        ways = renamings(case.statement, case.undeclared, case.vocabulary)
+        bases = [Candidate(way, renamed(case.statement, way)) for way in ways]
+        if (mend := self._try(bases)) or not pairs:
+            return mend
+        bases.sort(key=lambda base: -ranking.familiarity(case.statement, base.statement, case.vocabulary))
+        share = MOST_PAIRS // max(len(bases[:6]), 1)
+        return self._try(
+            Candidate((change, *base.changes), mutant)
+            for base in bases[:6]
+            for change, mutant in islice(distinct(base.statement, case.vocabulary), share)
+            if not symbols(mutant) & case.undeclared and change.cost < BANDS[0]
+        )
+
+    def _pairs(self, singles: Sequence[Change]) -> Iterator[Candidate]:
+        likely = [change for change in singles if change.cost < BANDS[0] and change.kind is not Kind.MISSING_TERM]
+        # Swaps of symbols are so many that they would crowd out the rest.
+        likely.sort(key=lambda change: change.cost + 0.1 * (change.kind is Kind.SYMBOL))
+        apart = (pair for pair in combinations(likely[:120], 2) if not pair[0].overlaps(pair[1]))
+        for a, b in sorted(apart, key=lambda pair: pair[0].cost + pair[1].cost)[:MOST_PAIRS]:
+            yield Candidate((a, b), b.apply(a.apply(self.case.statement)))
+
+    def _try(self, candidates: Iterable[Candidate], below: float = float("inf")) -> Mend | None:
+        """Adds the candidates that survive to those waiting, and proves the best of all that score below a bar."""
+        self._rank(list(islice(filter(self._survives, candidates), MOST_SURVIVORS)))
+        while self.waiting and self.waiting[0].score < below and self.proofs_left[Effort.DIRECT]:
+            candidate = self.waiting.pop(0)
+            if self._fails(candidate.statement):
+                continue
+            if proof := self._prove(candidate, Effort.DIRECT):
+                return Mend(candidate, proof)
+            if self.case.refute(candidate.statement):
+                continue
+            if self.proofs_left[Effort.FULL] and (proof := self._prove(candidate, Effort.FULL)):
+                return Mend(candidate, proof)
+            self.unproved.append(candidate)
+        return None
+
+    def _prove(self, candidate: Candidate, effort: Effort) -> Proved | None:
+        self.proofs_left[effort] -= 1
+        return self.case.prove(candidate.statement, effort)
+
+    def _fails(self, statement: Prop) -> bool:
+        return self.instances.fails_quickly(statement, self.case.context)
+
+    def _survives(self, candidate: Candidate) -> bool:
+        case, statement = self.case, candidate.statement
+        previous = carried_back(case.statement, statement, case.previous.statement) if case.previous else None
+        if (previous and case.left_is_fixed) or self._fails(statement) or fingerprint(statement) in self.seen:
+            return False
+        if ranking.is_degenerate(case.statement, statement):
+            return False
+        if previous and case.previous and self.instances.fails_quickly(previous, case.previous.context):
+            return False
+        candidate.edits_previous_link = previous is not None
+        self.seen.add(fingerprint(statement))
+        return True
+
+    def _rank(self, survivors: list[Candidate]) -> None:
+        case = self.case
+        if not survivors:
+            return
+        before, *after = self.instances.gaps([case.statement, *(c.statement for c in survivors)], case.context)
+        for candidate, margins in zip(survivors, after, strict=True):
+            ranking.measure(candidate, before, margins)
+            candidate.familiarity = ranking.familiarity(case.statement, candidate.statement, case.vocabulary)
+            candidate.is_off_line = ranking.touches_other_line(case.statement, candidate.statement, case.line)
+            candidate.next_link_holds = self._next_link_holds(candidate)
+        self.waiting = sorted([*self.waiting, *survivors], key=lambda candidate: candidate.score)
+
+    def _next_link_holds(self, candidate: Candidate) -> bool | None:
+        link = self.case.following
+        if link is None:
+            return None
+        carried = carried_on(self.case.statement, candidate.statement, link.statement)
+        statement = carried or link.statement
+        ways = renamings(statement, link.undeclared, self.case.vocabulary) or [()]
+        holds = any(not self.instances.fails_quickly(renamed(statement, way), link.context) for way in ways)
+        return None if holds and carried is None else holds
+
+
+def carried_on(old: Prop, new: Prop, following: Prop) -> Prop | None:
+    """The next link as it reads once `old` is edited into `new`; None if that leaves it as it is."""
+    before, after, link = relation(old), relation(new), relation(following)
+    if not (before and after and link) or before.right == after.right or link.left != before.right:
+        return None
+    return with_relation(following, replace(link, left=after.right, span=None))
+
+
+def carried_back(old: Prop, new: Prop, previous: Prop) -> Prop | None:
+    before, after, link = relation(old), relation(new), relation(previous)
+    if not (before and after and link) or before.left == after.left or link.right != before.left:
+        return None
+    return with_relation(previous, replace(link, right=after.left, span=None))

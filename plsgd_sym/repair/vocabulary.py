@@ -1,0 +1,117 @@
+"""The symbols and terms that the author may have meant: those of the claim, its neighbours and its hypotheses."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from plsgd_sym.repair import terms as parts
+from plsgd_sym.repair.changes import sites
+from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
+from plsgd_sym.syntax import hypotheses as h
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Expr, Fn, Node, Sort, Var
+from plsgd_sym.syntax.walk import Symbol, free, is_vector, subtrees, symbol, symbols, variables
+
+T = TypeVar("T", bound=Node)
+MOST_SYMBOLS = 12
+MOST_TERMS = 30
+MOST_COEFFICIENTS = 12
+
+
+class Vocabulary:
+    """Every list has the nearest first."""
+
+    def __init__(
+        self, subject: Node, neighbours: Sequence[Node], context: h.Context, undeclared: frozenset[Symbol] = frozenset()
+    ) -> None:
+        self.subject = subject
+        self.context = context
+        self.stated = [x for x in reversed(context) if not x.implicit]
+        self.neighbours = neighbours
+        self.declared = frozenset(symbol(n) for x in self.stated for n in subtrees(x) if isinstance(n, Var | Fn))
+        self._own = symbols(subject) - undeclared
+        self._sorts = {symbol(n): n.sort for tree in (*context, subject) for n in subtrees(tree) if isinstance(n, Var)}
+        everything = (node for tree in (subject, *neighbours, *self.stated) for node in subtrees(tree))
+        self._nodes = [node for node in dict.fromkeys(everything) if self._is_in_scope(node)]
+        # A variable that only a neighbour's sum binds must not come loose here.
+        self.variables = frozenset(v for tree in (subject, *neighbours, *context) for v in variables(tree))
+
+    def _is_in_scope(self, node: Node) -> bool:
+        for named in free(node):
+            key = symbol(named)
+            if isinstance(named, Var) and self._sorts.get(key, named.sort) is not named.sort:
+                return False
+            needs_declaring = isinstance(named, Fn) or named.sort is Sort.REAL
+            if needs_declaring and key not in self.declared and key not in self._own:
+                return False
+        return not isinstance(node, t.Opaque)
+
+    def _having(self, kind: type[T], test: Callable[[T], bool] = lambda _: True) -> list[T]:
+        return [node for node in self._nodes if isinstance(node, kind) and test(node)]
+
+    @cached_property
+    def scalars(self) -> list[Var]:
+        return self._having(Var, lambda v: v.sort is Sort.REAL)[:MOST_SYMBOLS]
+
+    @cached_property
+    def naturals(self) -> list[Var]:
+        return self._having(Var, lambda v: v.sort is Sort.NATURAL)[:MOST_SYMBOLS]
+
+    @cached_property
+    def points(self) -> list[Var]:
+        return self._having(Var, lambda v: v.sort is Sort.VECTOR)[:MOST_SYMBOLS]
+
+    @cached_property
+    def gradients(self) -> list[t.Grad]:
+        return self._having(t.Grad)[:MOST_SYMBOLS]
+
+    @cached_property
+    def functions(self) -> list[Fn]:
+        real = {n.fn for n in self._nodes if isinstance(n, t.Apply | t.Grad | t.Inf | t.Prox | h.Property)}
+        return self._having(Fn, real.__contains__)[:MOST_SYMBOLS]
+
+    @cached_property
+    def conditions(self) -> list[tuple[t.Past | Expr, ...]]:
+        """What an expectation may be given; empty if nothing is random."""
+        seen = [expectation.given for expectation in self._having(t.Expect)]
+        if not seen and not any(isinstance(x, h.Uniform | h.Random) for x in self.context):
+            return []
+        steps = [(t.Past(v),) for v in variables(self.subject) if v.sort is Sort.NATURAL]
+        return list(dict.fromkeys([*seen, *steps, ()]))[:4]
+
+    @cached_property
+    def terms(self) -> list[Expr]:
+        """Whole terms of sums and sides, without their signs."""
+        found: list[Expr] = []
+        for node in self._nodes:
+            if isinstance(node, t.Add | t.Sub | t.Rel):
+                found += [*parts.terms(node.left), *parts.terms(node.right)]
+            elif isinstance(node, h.Definition):
+                found += parts.terms(node.value)
+        return _distinct(term for term in found if not isinstance(term, t.Num) and not parts.is_natural(term))
+
+    @cached_property
+    def quantities(self) -> list[Expr]:
+        """What a scalar term may be a multiple of."""
+        rests = [parts.coefficient_and_rest(term)[1] for term in self.terms if not is_vector(term)]
+        vectors = [s.node for s in sites(self.subject) if isinstance(s.node, Expr) and isinstance(s.parent, t.Inner)]
+        squares = [t.Pow(t.Norm(parts.coefficient_and_rest(v)[1]), t.TWO) for v in vectors]
+        return _distinct([*squares, *(rest for rest in rests if rest != t.ONE)])[:MOST_COEFFICIENTS]
+
+    @cached_property
+    def coefficients(self) -> list[Expr]:
+        found = [parts.coefficient_and_rest(term)[0] for term in self.terms]
+        return _distinct([t.ONE, t.Div(t.ONE, t.TWO), *found])[:MOST_COEFFICIENTS]
+
+    @cached_property
+    def familiar(self) -> frozenset[int]:
+        """Fingerprints of all that is written nearby."""
+        trees = (*self.neighbours, *self.stated)
+        return frozenset(up_to_sign(node) for tree in trees for node in subtrees(tree) if isinstance(node, Expr))
+
+
+def _distinct(exprs: Iterable[Expr]) -> list[Expr]:
+    found: dict[int, Expr] = {}
+    for expr in exprs:
+        found.setdefault(fingerprint(expr), expr)
+    return list(found.values())

@@ -1,0 +1,133 @@
+"""What the author is told about a slip."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plsgd_sym.repair import terms as parts
+from plsgd_sym.repair.changes import Change, Kind, differences
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Node, Text
+
+CODES = {
+    Kind.SIGN: "sign",
+    Kind.ORDER: "sign",
+    Kind.SYMBOL: "symbol-mixup",
+    Kind.EXCHANGE: "symbol-mixup",
+    Kind.TERM: "symbol-mixup",
+    Kind.INDEX: "index",
+    Kind.FACTOR: "constant",
+    Kind.EXPONENT: "exponent",
+    Kind.RELATION: "relation",
+    Kind.EXPECTATION: "missing-expectation",
+    Kind.CONDITIONING: "missing-expectation",
+    Kind.OPERATOR: "operator",
+    Kind.MISSING_TERM: "missing-term",
+    Kind.EXTRA_TERM: "extra-term",
+}
+SIGNS = {"=": "=", "<=": "≤", "<": "<", ">=": "≥", ">": ">", "!=": "≠"}
+
+
+@dataclass(frozen=True)
+class Wording:
+    headline: Text
+    # The part of the claim to underline, and the words beside it.
+    culprit: Node
+    label: Text
+    remedy: Text
+
+
+def listed(items: Sequence[Text], last: str = "and") -> Text:
+    """`a, b and c`."""
+    joints = [*[", "] * (len(items) - 2), f" {last} ", ""][-len(items) :]
+    return tuple(part for item, joint in zip(items, joints, strict=False) for part in (*item, joint) if part != "")
+
+
+def wording(change: Change) -> Wording:
+    old, new = change.old, change.new
+    match change.kind:
+        case Kind.SIGN:
+            return _sign(old, new)
+        case Kind.RELATION:
+            assert isinstance(old, t.Rel) and isinstance(new, t.Rel)
+            return _relation(old, new)
+        case Kind.EXCHANGE:
+            headline = (old, " and ", new, " stand in each other's place")
+            return Wording(headline, old, ("should be ", new), ("exchange ", old, " and ", new))
+        case Kind.EXTRA_TERM:
+            return Wording(
+                (
+                    "the term ",
+                    old,
+                    " does not belong here",
+                ),
+                old,
+                ("one term too many",),
+                ("remove ", old),
+            )
+        case Kind.MISSING_TERM:
+            return _missing_term(old, new)
+        case Kind.FACTOR:
+            old, new = _coefficients(old, new)
+    places = len(change.puts)
+    where = "" if places == 1 else " in both places" if places == 2 else f" in all {places} places"
+    remedy: Text = ("replace ", old, " by ", new, where)
+    if change.kind is Kind.EXPECTATION and places > 1:
+        remedy = ("write ", *listed([(node,) for _, node in change.puts]))
+    label: Text = ("should be ", new)
+    return Wording(_headline(change.kind, old, new), old, label, remedy)
+
+
+def _headline(kind: Kind, old: Node, new: Node) -> Text:
+    match kind:
+        case Kind.ORDER:
+            return ("wrong sign: ", old, " is the wrong way round")
+        case Kind.INDEX:
+            return ("wrong index: ", old, " stands where ", new, " is meant")
+        case Kind.FACTOR:
+            return ("wrong factor: ", old, " stands where ", new, " is meant")
+        case Kind.EXPONENT if isinstance(new, t.Pow) and new.base == old and new.exponent == t.TWO:
+            return (old, " lacks its square")
+        case Kind.EXPONENT:
+            return ("wrong exponent: ", old, " stands where ", new, " is meant")
+        case Kind.EXPECTATION:
+            return ("this holds in expectation, but not for every draw",)
+        case Kind.CONDITIONING:
+            return ("this expectation is conditioned on the wrong thing",)
+    return (old, " stands where ", new, " is meant")
+
+
+def _sign(old: Node, new: Node) -> Wording:
+    if isinstance(old, t.Add | t.Sub) and isinstance(new, t.Add | t.Sub) and type(old) is not type(new):
+        was, should = ("+", "−") if isinstance(old, t.Add) else ("−", "+")
+        remedy = (f"replace {was} by {should} before ", old.right)
+        return Wording(("wrong sign before ", old.right), old, (f"should be {should}",), remedy)
+    old, new = differences(old, new)[0]
+    term = old.arg if isinstance(old, t.Neg) else old
+    return Wording(("wrong sign before ", term), old, ("should be ", new), ("replace ", old, " by ", new))
+
+
+def _relation(old: t.Rel, new: t.Rel) -> Wording:
+    if old.op == "=":
+        headline = "this is an inequality, not an equality"
+    elif new.op == f"{old.op}=":
+        headline = "this inequality is not strict"
+    else:
+        headline = "this inequality points the wrong way"
+    return Wording((headline,), old, (f"should be {SIGNS[new.op]}",), (f"replace {SIGNS[old.op]} by {SIGNS[new.op]}",))
+
+
+def _missing_term(old: Node, new: Node) -> Wording:
+    if isinstance(new, t.Add | t.Sub) and new.left == old:
+        term: Text = ("+ " if isinstance(new, t.Add) else "− ", new.right)
+        last = old.right if isinstance(old, t.Add | t.Sub) else old
+        return Wording(("the term ", *term, " is missing"), last, (*term, " belongs after this"), ("add ", *term))
+    return Wording((old, " stands where ", new, " is meant"), old, ("should be ", new), ("replace ", old, " by ", new))
+
+
+def _coefficients(old: Node, new: Node) -> tuple[Node, Node]:
+    """Leaves out the last factors while both have them, so that the author is shown the constant and not the term."""
+    while isinstance(old, t.Mul) and isinstance(new, t.Mul) and old.right == new.right:
+        if parts.is_coefficient(old) and parts.is_coefficient(new):
+            break
+        old, new = old.left, new.left
+    return old, new
