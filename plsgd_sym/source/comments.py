@@ -13,7 +13,7 @@ _PREFIX = re.compile(r"[^\S\r\n]*plsgd[^\S\r\n]*[:：]", re.IGNORECASE)
 _STARTS_WITH_VERB = re.compile(rf"\s*{_VERB}", re.IGNORECASE)
 # A word, then what could only be a directive: one that has a formula, or is complete without.
 _LOOKS_LIKE_DIRECTIVE = re.compile(
-    rf"""[^\w%]{{0,9}}(?P<word>\w[\w-]{{2,10}}(?:\ sgd)?)
+    rf"""[^\w%]{{0,9}}(?P<word>\w[\w-]{{3,10}}(?:\ sgd)?)
     (?:\s*[:;]\s*{_VERB}
      | [^\w$]+(?:let|assume|try)\b.*(?:\$|\\\()
      | [^\w$]+(?:(?:let|assume|skip)\s+next|skip|resume|begin|end|macros\s+\S+)\W*$)

@@ -105,7 +105,8 @@ def collect(expander: Expander, closer: str) -> Collected:
         found.end = max(found.end, token.end)
     expander.in_maths = was_in_maths
     if fault := expander.take_fault():
-        found.fault = fault[0]
+        found.fault, culprit = fault
+        tokens.append(culprit)
     return found
 
 
@@ -152,8 +153,8 @@ def make_formula(view: View, found: Collected, whole: View, display: bool, envir
     cites = [key.strip() for keys, number in _CITATION.findall(tex.text) for key in (keys or number).split(",")]
     if found.fault:
         # Half-done expansion would repeat or lose relation signs, so it is shown as it was written.
-        start = min((token.start for token in tokens), default=0)
-        tex = view.mapped([Token(view.text[start : found.end], start, found.end)] if start < found.end else [])
+        start, end = min((token.start for token in tokens), default=0), max((token.end for token in tokens), default=0)
+        tex = view.mapped([Token(view.text[start:end], start, end)] if tokens else [])
     if not tex.text:
         return None
     return Formula(tex, whole.span(0, len(whole.text)), display, environment, tuple(labels), tuple(cites), found.fault)

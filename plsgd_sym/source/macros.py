@@ -70,11 +70,11 @@ def _argument(parameter: Parameter, stream: Stream) -> list[Token] | tuple[Token
 
 def parameters_of(specification: list[Token]) -> tuple[Parameter, ...] | None:
     r"""Reads the argument specification of `\NewDocumentCommand`."""
-    stream = Stream([token for token in specification if token.text not in ("+", "!")])
+    stream = Stream(specification)
     parameters = []
     while letter := stream.single():
         kind = letter.text
-        if kind == SPACE:
+        if kind in (SPACE, "+", "!"):
             continue
         if kind == "m":
             parameters.append(Parameter())
