@@ -62,7 +62,9 @@ class ClaimResult:
 
     @property
     def tex(self) -> str:
-        return self.claim.span.text
+        from plsgd_sym.source.edit import tex_of
+
+        return tex_of(self.claim.span)
 
     def __repr__(self) -> str:
         return f"<ClaimResult {self.line}:{self.column} {self.verdict}>"

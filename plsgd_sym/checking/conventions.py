@@ -34,12 +34,19 @@ CONVENTIONS: tuple[tuple[Callable[[Node], bool], Text], ...] = (
     (lambda node: isinstance(node, t.Inf) and node.starred, (t.Inf(_F, starred=True), " stands for ", t.Inf(_F), ".")),
     (
         lambda node: isinstance(node, h.Property) and node.implicit,
-        ("Writing ", t.Inf(_F), " or ", t.Grad(_F, _X), " presupposes that ", _F, " is bounded below, or differentiable."),
+        (t.Inf(_F), " presupposes that ", _F, " is bounded below, and ", t.Grad(_F, _X), " that it is differentiable."),
     ),
     (_is_given(t.Past), (t.Expect(_Y, (t.Past(_K),)), " conditions on everything drawn before step ", _K, ".")),
     (
         _is_given(t.Expr),
-        (t.Expect(_Y, (_XK,)), " is linear and monotone, pulls out functions of ", _XK, " and averages to ", t.Expect(_Y), "."),
+        (
+            t.Expect(_Y, (_XK,)),
+            " is linear and monotone, pulls out functions of ",
+            _XK,
+            " and averages to ",
+            t.Expect(_Y),
+            ".",
+        ),
     ),
     (
         lambda node: isinstance(node, h.Uniform | h.Random),
@@ -55,7 +62,7 @@ CONVENTIONS: tuple[tuple[Callable[[Node], bool], Text], ...] = (
         lambda node: isinstance(node, t.Num) and node.value.denominator != 1,
         ("A decimal is the exact fraction that it spells.",),
     ),
-)  # fmt: skip
+)
 
 
 def relied_on(steps: Sequence[Step]) -> tuple[Text, ...]:

@@ -16,6 +16,8 @@ from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Expr, Node, Prop, Text
 from plsgd_sym.syntax.walk import subtrees, symbol
 
+_UNDEFINED = ("this claim is undefined for some values that the hypotheses allow",)
+
 
 @dataclass(frozen=True)
 class Rewrite:
@@ -53,6 +55,8 @@ class Slip:
         return Finding(code, "error", headline, span, label, claim, counterexample, fix, help, fallen)
 
     def _false_step(self, step: Step) -> Finding:
+        if step.counterexample and step.counterexample.undefined:
+            return self._about("side-condition", _UNDEFINED, step.claim.span, (), None, ())
         help = ("no small edit or usual hypothesis mends it; if it defines or assumes something, say so with ",)
         advice = (*help, "`plsgd: let next` or `plsgd: assume next`")
         return self._about("false-step", ("this claim is false",), step.claim.span, (), None, advice)
@@ -60,11 +64,12 @@ class Slip:
     def _hypothesis_finding(self, step: Step) -> Finding:
         assert self.hypothesis
         words = describe(self.hypothesis)
+        is_undefined = step.counterexample is not None and step.counterexample.undefined
         return self._about(
-            "missing-hypothesis",
-            ("this needs a hypothesis that is not in force: ", *words),
+            "side-condition" if is_undefined else "missing-hypothesis",
+            _UNDEFINED if is_undefined else ("this needs a hypothesis that is not in force: ", *words),
             step.claim.span,
-            ("false under the hypotheses as stated",),
+            () if is_undefined else ("false under the hypotheses as stated",),
             Fix(("assume that ", *words), hypothesis=self.hypothesis, after=step.current, proof=self.proof),
             (f"add it to the statement, and to the directives as `plsgd: {directive(self.hypothesis)}`",),
         )

@@ -73,12 +73,10 @@ class Slips:
         if not mend and not step.proof and not self.strays.are_introduced(mender.undeclared, step.claim.formula):
             mend = mender.edit(pairs=not self.board.guessed) if self._may_search() else None
         # Some declared symbol will make almost any loose bound true.
-        if mend and (mend.candidate.is_tight or mend.candidate.fits):
-            if not (self.board.guessed and guesses.doubt(self.board, step, mend, mender)):
-                step.refuted = step.counterexample is not None
-                self._adopt(step, mend, mender)
-                return
-        if step.counterexample:
+        if mend and mend.is_convincing and not (self.board.guessed and guesses.doubt(self.board, step, mend, mender)):
+            step.refuted = step.counterexample is not None
+            self._adopt(step, mend, mender)
+        elif step.counterexample:
             step.excuse = why_open(step)
 
     def _explain_failure(self, step: Step, inherited: Slip | None) -> None:
@@ -112,10 +110,11 @@ class Slips:
             return mender.edit(pairs=False)
         if shared := mender.shared_hypothesis():
             return shared
+        counterexample = mender.step.counterexample
+        if counterexample and counterexample.undefined:
+            return mender.hypothesis() or mender.edit(pairs=False)
         mend = mender.edit()
-        if mend and (mend.candidate.is_tight or mend.candidate.fits):
-            return mend
-        return mender.hypothesis() or mend
+        return mend if mend and mend.is_convincing else mender.hypothesis() or mend
 
     def _lacking(self, step: Step) -> list[Slip]:
         """Earlier findings of a missing hypothesis that would be in force here too."""
@@ -149,9 +148,9 @@ class Slips:
 
     def _adopt(self, step: Step, mend: Mend, mender: Mender) -> None:
         extra = _extra_hypotheses(mend.proof, mender)
-        if extra and not self.board.refuter.fails_quickly(mend.candidate.statement, step.context):
-            if proof := Mender(self.board, step).prove(mend.candidate.statement, Effort.DIRECT):
-                mend, extra = Mend(mend.candidate, proof), ()
+        may_do_without = extra and not self.board.refuter.fails_quickly(mend.candidate.statement, step.context)
+        if may_do_without and (proof := Mender(self.board, step).prove(mend.candidate.statement, Effort.DIRECT)):
+            mend, extra = Mend(mend.candidate, proof), ()
         slip = Slip(step, hypothesis=extra[0] if extra else None, proof=mend.proof)
         self.found.append(slip)
         self._apply(slip, step, mend)

@@ -79,7 +79,7 @@ class Strays:
                 yield Slip(mention, [Rewrite(None, mention.expr, renamed(mention.expr, way), way)])
 
     def findings(self, explained: Sequence[Step | Mention]) -> Iterator[Finding]:
-        """Each undeclared symbol once, where it first leaves a claim open or else where it first stands in a formula."""
+        """Each undeclared symbol once, where it first leaves a claim open or else where it first occurs."""
         told: set[Symbol] = set()
         for step in self.board.steps:
             if step.verdict in ("open", "conditional") and step.claim.undeclared and step not in explained:

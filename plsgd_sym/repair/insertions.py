@@ -55,13 +55,13 @@ def other_terms(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
     if not isinstance(node, Expr) or is_index(site):
         return
     if isinstance(node, t.Add | t.Sub):
-        yield Change(Kind.EXTRA_TERM, 1.9, ((site.path, node.left),), node.right, node.left)
+        yield site.becomes(node.left, Kind.EXTRA_TERM, 1.9)
         if not parts.is_sum(node.left):
             rest = node.right if isinstance(node, t.Add) else t.Neg(node.right)
-            yield Change(Kind.EXTRA_TERM, 2.0, ((site.path, rest),), node.left, rest)
+            yield site.becomes(rest, Kind.EXTRA_TERM, 2.0)
     if not is_term(site):
         return
-    coefficient, rest = parts.coefficient_and_rest(node)
+    _, rest = parts.coefficient_and_rest(node)
     if rest != t.ONE:
         for rank, other in enumerate(vocabulary.coefficients):
             new = parts.product([other, *parts.factors(rest)])
@@ -124,7 +124,7 @@ def missing_terms(places: Sequence[Site], vocabulary: Vocabulary, leftover: Expr
             yield _with_term(site, t.Sub, t.Inf(node.fn), 1.25)
         if isinstance(site.parent, t.Mul | t.Pow) and site.path[-1] == 0 and parts.is_coefficient(node):
             for build, cost in ((t.Sub, 1.4), (t.Add, 1.8)):
-                yield Change(Kind.MISSING_TERM, cost, ((site.path, build(t.ONE, node)),), node, build(t.ONE, node))
+                yield site.becomes(build(t.ONE, node), Kind.MISSING_TERM, cost)
         is_bracket = not parts.is_coefficient(node) and isinstance(site.parent, t.Norm | t.Inner | t.Expect | t.Big)
         is_lone = isinstance(node, t.Apply) and isinstance(site.parent, t.Mul)
         if not (is_whole_sum(site) and (is_side or is_bracket or is_lone or parts.is_sum(node))):

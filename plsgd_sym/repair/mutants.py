@@ -18,7 +18,8 @@ from plsgd_sym.syntax.walk import is_vector, subtrees, symbol, variables
 
 # Added to the cost for each place by which a replacement is further from the claim.
 FURTHER = 0.01
-RATIOS = {"2": 1.1, "1/2": 1.1, "4": 1.4, "1/4": 1.4, "3": 1.6, "1/3": 1.6, "3/2": 1.8, "2/3": 1.8, "8": 1.8, "1/8": 1.8}  # fmt: skip
+# By what a constant may be off, either way, with the cost of that slip.
+RATIOS = {Fraction(2): 1.1, Fraction(4): 1.4, Fraction(3): 1.6, Fraction(3, 2): 1.8, Fraction(8): 1.8}
 RELATIONS: dict[Op, dict[Op, float]] = {
     "<=": {">=": 1.3},
     ">=": {"<=": 1.3},
@@ -30,7 +31,7 @@ RELATIONS: dict[Op, dict[Op, float]] = {
 
 
 def mutants(statement: Prop, context: Context, neighbours: Sequence[Prop] = ()) -> list[tuple[Change, Prop]]:
-    """Well-sorted statements one slip away, likeliest slip first, no two equal by algebra. They may be true or false."""
+    """Well-sorted statements one slip away, true or false: the likeliest first, and no two equal by algebra."""
     return list(distinct(statement, Vocabulary(statement, neighbours, context)))
 
 
@@ -130,7 +131,7 @@ def _factors(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
         return
     if isinstance(node, t.Num) and not (isinstance(site.parent, t.Pow) and site.path[-1] == 1):
         for by in (1, -1):
-            if node.value + by > 1 or (node.value + by == 1 and is_whole_sum(site) is False):
+            if node.value + by > 1 or (node.value + by == 1 and not is_whole_sum(site)):
                 yield site.becomes(t.number(node.value + by), Kind.FACTOR, 1.5)
     if isinstance(node, t.Mul):
         for dropped, kept in ((node.left, node.right), (node.right, node.left)):
@@ -144,7 +145,8 @@ def _factors(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
         return
     extra = 0.4 * is_side
     for ratio, cost in RATIOS.items():
-        yield site.becomes(parts.times_number(node, Fraction(ratio)), Kind.FACTOR, cost + extra)
+        yield site.becomes(parts.times_number(node, ratio), Kind.FACTOR, cost + extra)
+        yield site.becomes(parts.times_number(node, 1 / ratio), Kind.FACTOR, cost + extra)
     for rank, scalar in enumerate([*vocabulary.scalars, *(v for v in vocabulary.naturals if not v.index)]):
         cost = extra + rank * FURTHER + (1.4 if scalar.sort is Sort.REAL else 1.7)
         yield site.becomes(parts.times(node, scalar), Kind.FACTOR, cost)

@@ -63,6 +63,11 @@ class Mend:
     candidate: Candidate
     proof: Proved
 
+    @property
+    def is_convincing(self) -> bool:
+        """Whether more speaks for it than that it is true."""
+        return self.candidate.is_tight or self.candidate.fits
+
 
 class Search:
     def __init__(self, case: Case, instances: Filter) -> None:

@@ -6,11 +6,12 @@ Nothing here is certain to be right: every edit is confirmed by reading the patc
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from plsgd_sym.repair.changes import nests, same_shape
 from plsgd_sym.repair.terms import is_sum
 from plsgd_sym.result import Edit
+from plsgd_sym.source.edit import as_stored, tex_of
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.printer import latex
 from plsgd_sym.syntax.span import Span
@@ -37,8 +38,8 @@ class Speller:
         self.known: dict[Node, str] = {}
         self.by_type: dict[type[Node], list[Node]] = defaultdict(list)
         for node in () if plainly else (node for tree in examples for node in subtrees(tree)):
-            if node.span and node not in self.known and not _LAYOUT.search(node.span.text):
-                self.known[node] = node.span.text
+            if node.span and node not in self.known and not _LAYOUT.search(tex_of(node.span)):
+                self.known[node] = tex_of(node.span)
                 self.by_type[type(node)].append(node)
         fractions = Counter(m[0] for node in self.by_type[t.Div][:3] if (m := _FRACTION.match(self.known[node])))
         self.fraction = fractions.most_common(1)[0][0] if fractions else r"\frac"
@@ -51,15 +52,15 @@ class Speller:
             return inside
         if old.span is None or isinstance(old, t.Prop):
             return None
-        own = {node: node.span.text for node in subtrees(old) if node.span}
+        own = {node: tex_of(node.span) for node in subtrees(old) if node.span}
         return [_trimmed(old.span, self._fitted(self._spell(new, own), new, old.span, slot))]
 
     def _edits_inside(self, old: Node, new: Node, sign: Span | None) -> list[Edit] | None:
         found: list[Edit] = []
         if isinstance(old, t.Rel) and isinstance(new, t.Rel) and old.op != new.op:
-            if not (sign and (edit := _relation_edit(sign, old, new))):
+            if sign is None:
                 return None
-            found.append(edit)
+            found.append(_relation_edit(sign, old, new))
         elif {type(old), type(new)} == {t.Add, t.Sub} and children(old)[1] == children(new)[1]:
             if not (operator := operator_span(old)):
                 return None
@@ -74,9 +75,9 @@ class Speller:
 
     def _fitted(self, text: str, new: Node, span: Span, slot: Slot) -> str:
         """The text with the brackets, braces and spaces that it needs to stand in place of `span`."""
-        before, after = span.file.text[max(span.start - 40, 0) : span.start], span.file.text[span.end : span.end + 40]
+        before, after = _surroundings(span)
         is_enclosed = bool(_OPENS.search(before) and _CLOSES.match(after))
-        parent_text = slot[0].span.text if slot and slot[0].span else ""
+        parent_text = tex_of(slot[0].span) if slot and slot[0].span else ""
         is_argument = before.rstrip()[-1:] in ("_", "^") or (
             slot is not None and isinstance(slot[0], t.Div) and _FRACTION.match(parent_text) is not None
         )
@@ -148,16 +149,17 @@ def operator_span(node: Node) -> Span | None:
     return Span(left.span.file, left.span.end + found.start(), left.span.end + found.end())
 
 
-def _relation_edit(sign: Span, old: t.Rel, new: t.Rel) -> Edit | None:
-    written = list(_RELATION.finditer(sign.text))
-    span = Span(sign.file, sign.start + written[-1].start(), sign.start + written[-1].end()) if written else sign
+def _relation_edit(sign: Span, old: t.Rel, new: t.Rel) -> Edit:
+    """Keeps what is stacked on the sign, and turns `\\leqslant` into `\\geqslant`."""
+    whole = tex_of(sign)
+    start, end = next((found.span() for found in reversed(list(_RELATION.finditer(whole)))), (0, len(whole)))
     text = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}.get(new.op, new.op)
-    if written and len(old.op) == len(new.op) and "=" not in (old.op, new.op):
+    if len(old.op) == len(new.op) and old.op != "=":
         for a, b in (*_OTHER_WAY.items(), *((b, a) for a, b in _OTHER_WAY.items())):
-            if span.text.startswith(a):
-                text = span.text.replace(a, b)
-    following = sign.file.text[span.end : span.end + 1]
-    return Edit(span, _joined(text, following).removesuffix(following))
+            if whole.startswith(a, start):
+                text = whole[start:end].replace(a, b)
+    following = _surroundings(sign)[1][:1]
+    return _trimmed(sign, _joined(whole[:start] + text, whole[end:] + following).removesuffix(following))
 
 
 def _needs_brackets(node: Node, text: str, slot: Slot) -> bool:
@@ -194,15 +196,28 @@ def _joined(a: str, b: str) -> str:
 
 def _trimmed(span: Span, text: str) -> Edit:
     """Without the tokens at either end that stay as they are."""
-    old, new = _TOKEN.findall(span.text), _TOKEN.findall(text)
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
-    start, end = len("".join(old[:head])), len("".join(old[len(old) - tail :]))
-    return Edit(Span(span.file, span.start + start, span.end - end), text[start : len(text) - end])
+    old, new = _TOKEN.findall(tex_of(span)), _TOKEN.findall(text)
+    head = _common_start(old, new)
+    tail = _common_start(old[len(head) :][::-1], new[len(head) :][::-1])[::-1]
+    before, after = (as_stored(Edit(span, "".join(tokens))) for tokens in (head, tail))
+    if not (span.text.startswith(before) and span.text.endswith(after)):
+        return Edit(span, text)
+    inner = Span(span.file, span.start + len(before), span.end - len(after))
+    return Edit(inner, "".join(new[len(head) : len(new) - len(tail)]))
+
+
+def _common_start(a: list[str], b: list[str]) -> list[str]:
+    return [x for x, _ in takewhile(lambda pair: pair[0] == pair[1], zip(a, b, strict=False))]
 
 
 def _applied(span: Span, edits: Sequence[Edit]) -> str:
-    text = span.text
-    for edit in sorted(edits, key=lambda edit: -edit.span.start):
-        text = text[: edit.span.start - span.start] + edit.replacement + text[edit.span.end - span.start :]
-    return text
+    text, done = "", span.start
+    for edit in sorted(edits, key=lambda edit: edit.span.start):
+        text += tex_of(Span(span.file, done, edit.span.start)) + edit.replacement
+        done = edit.span.end
+    return text + tex_of(Span(span.file, done, span.end))
+
+
+def _surroundings(span: Span) -> tuple[str, str]:
+    before, after = Span(span.file, max(span.start - 40, 0), span.start), Span(span.file, span.end, span.end + 40)
+    return tex_of(before), tex_of(after)

@@ -54,6 +54,8 @@ def wording(change: Change) -> Wording:
             headline = (old, " and ", new, " stand in each other's place")
             return Wording(headline, old, ("should be ", new), ("exchange ", old, " and ", new))
         case Kind.EXTRA_TERM:
+            assert isinstance(old, t.Add | t.Sub)
+            old = old.right if new == old.left else old.left
             return Wording(
                 (
                     "the term ",
