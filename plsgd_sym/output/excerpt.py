@@ -31,14 +31,13 @@ def excerpt(line: str, marked: Sequence[Stretch], width: int, style: Style) -> E
 
     start = end = min(first, len(line))
     room = width - 2 * len(ellipsis)
-    while room > 0 and (start > floor or end < len(line)):
+    while start > floor or end < len(line):
         # The marked part comes first; then the window grows evenly on both sides.
-        if end < len(line) and (end < last or start == floor or end - last <= first - start):
-            room -= columns(cell(end))
-            end += 1
-        else:
-            start -= 1
-            room -= columns(cell(start))
+        rightwards = end < len(line) and (end < last or start == floor or end - last <= first - start)
+        room -= columns(cell(end if rightwards else start - 1))
+        if room < 0:
+            break
+        start, end = (start, end + 1) if rightwards else (start - 1, end)
 
     text = ellipsis * (start > floor)
     underline = " " * len(text)

@@ -1,0 +1,80 @@
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+
+from plsgd_sym import Edit, Finding, Fix
+from plsgd_sym.cli.mending import mend
+from plsgd_sym.syntax.span import SourceFile, Span
+
+WRONG = "% plsgd: let $a, b$ be reals\r\nDéjà vu:\x0c\t$(a+b)^2 = a^2 - 2ab + b^2$"
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_the_diff_applies_and_nothing_is_written(plsgd, project):
+    path = project("my paper/a.tex", WRONG.replace("\x0c", ""))
+    before = path.read_bytes()
+    run = plsgd("fix", path)
+    assert run.status == 1 and path.read_bytes() == before
+    subprocess.run(["git", "apply"], input=run.out.encode(), check=True)
+    assert path.read_bytes() == before.replace(b"- 2ab", b"+ 2ab")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+def test_write_changes_no_other_byte(plsgd, project, encoding):
+    path = project("a.tex", "")
+    path.write_bytes(WRONG.encode(encoding))
+    assert plsgd("fix", path, "--write").status == 0
+    assert path.read_bytes() == WRONG.replace("- 2ab", "+ 2ab").encode(encoding)
+    run = plsgd("fix", path, "--write")
+    assert (run.status, run.out) == (0, "a.tex: nothing to fix\n")
+
+
+def test_a_missing_hypothesis_is_listed_and_not_applied(plsgd, project):
+    text = (
+        "% plsgd: assume $f$ is $L$-smooth\n% plsgd: let $x, y$ be vectors\n"
+        "$f(y) \\ge f(x) + \\langle \\nabla f(x), y - x \\rangle$\n"
+    )
+    path = project("a.tex", text)
+    run = plsgd("fix", path, "--write")
+    assert run.status == 1 and path.read_text() == text
+    assert "adds a hypothesis" in run.out and "convex" in run.out
+
+
+def test_a_link_out_of_the_project_is_not_written(plsgd, project):
+    outside = project("bad.tex")
+    before = outside.read_bytes()
+    link = project("paper/good.tex").with_name("link.tex")
+    link.symlink_to(outside.absolute())
+    assert plsgd("fix", link, "--write").status == 2
+    assert outside.read_bytes() == before
+
+
+def replacing(text, *rules, severity="error"):
+    """Stands in for a check that offers each replacement where it applies."""
+
+    def check(overrides):
+        file = SourceFile("a.tex", overrides.get("a.tex", text))
+        findings = []
+        for old, new in rules:
+            if (start := file.text.find(old)) >= 0:
+                span = Span(file, start, start + len(old))
+                findings.append(Finding("sign", severity, (old,), span, fix=Fix((new,), (Edit(span, new),))))
+        return SimpleNamespace(findings=findings)
+
+    return check
+
+
+def test_overlapping_fixes_are_sought_again_on_the_new_text():
+    mended = mend(replacing("a - 2b", ("- 2", "+ 2"), ("2b", "3b")))
+    assert mended.texts == {SourceFile("a.tex", "a - 2b"): "a + 3b"}
+    assert (len(mended.applied), mended.left) == (2, [])
+
+
+def test_a_shared_edit_is_made_once():
+    assert list(mend(replacing("a - b", ("-", "+"), ("-", "+"))).texts.values()) == ["a + b"]
+
+
+def test_notes_are_not_applied():
+    assert mend(replacing("a - b", ("-", "+"), severity="note")).texts == {}

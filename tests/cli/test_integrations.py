@@ -1,0 +1,91 @@
+"""The hook, the Action and the pytest plugin, each run in a scratch repository."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+CHECKOUT = Path(__file__).parents[2]
+BIN = Path(sys.executable).parent
+
+
+def run(*command, **variables):
+    # Inside a git hook, GIT_DIR and its kin would point git at another repository.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "GITHUB_"))}
+    environment |= {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", **variables}
+    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", env=environment)
+
+
+def commit(folder, **variables):
+    assert run("git", "-C", folder, "add", ".").returncode == 0
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    return run("git", "-C", folder, *identity, "commit", "-m", "change", **variables)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_the_hook_stops_a_commit_that_breaks_a_proof(project, tmp_path, monkeypatch):
+    project("hooks/.pre-commit-hooks.yaml", (CHECKOUT / ".pre-commit-hooks.yaml").read_text())
+    run("git", "init", "hooks")
+    commit("hooks")
+    revision = run("git", "-C", "hooks", "rev-parse", "HEAD").stdout.strip()
+    # The installed command stands in for the environment that pre-commit would download.
+    hooks = {"repo": str(tmp_path / "hooks"), "rev": revision, "hooks": [{"id": "plsgd", "language": "system"}]}
+    project("paper/.pre-commit-config.yaml", yaml.safe_dump({"repos": [hooks]}))
+    project("paper/README.md", "No directives, so $1 = 2$ is not checked.")
+    project("paper/a.tex", "$a^2 < a$")
+    project("paper/a.plsgd", "assume $0 < a < 1$")
+    monkeypatch.chdir("paper")
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+    run("git", "init")
+    assert run(sys.executable, "-m", "pre_commit", "install").returncode == 0
+    first = commit(".")
+    assert first.returncode == 0 and "Passed" in first.stdout, first.stdout
+
+    project("a.plsgd", "assume $0 < a < 2$")
+    second = commit(".")
+    assert second.returncode == 1 and "--> a.tex:1:" in second.stdout, second.stdout
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_the_action_annotates_and_takes_its_inputs_as_text(project, tmp_path):
+    steps = yaml.safe_load((CHECKOUT / "action.yml").read_text())["runs"]["steps"]
+    assert not any("${{" in step.get("run", "") for step in steps)
+    Path("plsgd").mkdir()
+    Path("plsgd/bin").symlink_to(BIN)
+    project("-a $(touch spliced).tex", "bad.tex")
+    project("good.tex")
+    inputs = {"PATHS": "-a $(touch spliced).tex\ngood.tex\n", "ALLOW_OPEN": "true", "LOCK": "", "SARIF_FILE": "a.sarif"}
+    assert inputs.keys() == steps[-1]["env"].keys()
+    done = run("bash", "-eo", "pipefail", "-c", steps[-1]["run"], RUNNER_TEMP=str(tmp_path), **inputs)
+    assert done.returncode == 1
+    assert "::error file=-a $(touch spliced).tex,line=2," in done.stdout and "good.tex: 1 claim" in done.stdout
+    assert json.loads(Path("a.sarif").read_text())["runs"][0]["results"][0]["ruleId"] == "sign"
+    assert not Path("spliced").exists()
+
+
+def pytest_run(*arguments):
+    # Loads only our plugin, by the name of its entry point.
+    return run(sys.executable, "-m", "pytest", "-p", "plsgd", "-v", *arguments, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+
+
+def test_the_plugin_makes_each_claim_a_test_only_when_asked(project):
+    for name in ("good.tex", "bad.tex", "open.tex"):
+        project(name)
+    project("README.md", "No directives, so $1 = 2$ is not collected.")
+    project("main.tex", "% plsgd: asume $a > 0$\n% plsgd: skip next\n$1 = 2$ \\input{part}")
+    project("part.tex", "$1 < 2$")
+    assert pytest_run().returncode == pytest.ExitCode.NO_TESTS_COLLECTED
+
+    out = pytest_run("--plsgd").stdout
+    for line in ("good.tex::2:10 PASSED", "bad.tex::2:10 FAILED", "main.tex::part.tex:1:4 PASSED", "error[sign]"):
+        assert line in out
+    assert "main.tex::bad-directive@1:" in out and "3 failed, 3 passed, 1 skipped" in out
+
+    project("pytest.ini", "[pytest]\nplsgd = true")
+    lenient = pytest_run("--plsgd-allow-open", "open.tex")
+    assert lenient.returncode == 0 and "1 passed, 1 xfailed" in lenient.stdout
