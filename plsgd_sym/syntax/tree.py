@@ -64,7 +64,22 @@ IndexStyle = Literal["_", "^", "^()", "^[]"]
 
 
 class Expr(Node):
-    """A scalar or a vector."""
+    """A scalar or a vector. The arithmetic operators build trees, and simplify nothing."""
+
+    def __add__(self, other: Expr | int) -> Expr:
+        return Add(self, _as_expr(other))
+
+    def __sub__(self, other: Expr | int) -> Expr:
+        return Sub(self, _as_expr(other))
+
+    def __mul__(self, other: Expr) -> Expr:
+        return Mul(self, other)
+
+    def __truediv__(self, other: Expr | int) -> Expr:
+        return Div(self, _as_expr(other))
+
+    def __neg__(self) -> Expr:
+        return Neg(self)
 
 
 # ---- Symbols. One is identified by its name, in canonical TeX (`\bar{x}`, `x^*`), and its number of indices. ----
@@ -317,6 +332,14 @@ class OpaqueProp(Prop):
 
 def number(value: int | Fraction) -> Num:
     return Num(Fraction(value))
+
+
+def _as_expr(value: Expr | int) -> Expr:
+    return value if isinstance(value, Expr) else number(value)
+
+
+def squared_norm(expr: Expr) -> Expr:
+    return Pow(Norm(expr), TWO)
 
 
 ZERO, ONE, TWO = number(0), number(1), number(2)

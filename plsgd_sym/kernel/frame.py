@@ -1,0 +1,85 @@
+"""A place in a proof: the scope, the local assumptions, and what has been worked out there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+from plsgd_sym.kernel.scope import Scope
+from plsgd_sym.syntax.tree import Node, Prop, Rel, Var
+from plsgd_sym.syntax.walk import Symbol, fresh, symbols
+
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
+
+
+class Frame:
+    """`lookback` is how many steps before k recurrences are unfolded: with 0, `x_{k+1}` is and `x_k` is not.
+
+    Normalising a hypothesis may need the sign of something, which may need a hypothesis. So a frame reads the
+    hypotheses through a `coarser` one, and the coarsest knows none.
+    """
+
+    def __init__(self, scope: Scope, lookback: int = 0, refinements: int = 2) -> None:
+        self.scope = scope
+        self.lookback = lookback
+        self.coarser: Frame | None = Frame(scope, lookback, refinements - 1) if refinements else None
+        self.parent: Frame | None = None
+        # Each local assumption, and whether it is known to hold on every path rather than on this one.
+        self.assumed: tuple[tuple[Prop, bool], ...] = ()
+        self.taken: frozenset[Symbol] = scope.symbols
+        self.memory: dict[Hashable, tuple[Any, set[object]]] = {}
+        self._children: dict[tuple[Prop, bool], Frame] = {}
+
+    def assume(self, statement: Prop, surely: bool = False) -> Frame:
+        if (statement, surely) not in self._children:
+            child = Frame(self.scope, self.lookback, 0)
+            child.parent, child.coarser = self, self.coarser
+            child.assumed = (*self.assumed, (statement, surely))
+            child.taken = self.taken | symbols(statement)
+            self._children[statement, surely] = child
+        return self._children[statement, surely]
+
+    def within(self, var: Var, low: Any, high: Any) -> Frame:
+        return self.assume(Rel(">=", var, low)).assume(Rel("<=", var, high))
+
+    def unused(self, var: Var, *nodes: Node) -> Var:
+        """A variable like `var` about which nothing is known, and which is not free in `nodes`."""
+        return fresh(var, self.taken.union(*map(symbols, nodes)))
+
+    @property
+    def root(self) -> Frame:
+        return self.parent.root if self.parent else self
+
+
+def remembered(work: Callable[[Frame, *Args], Result]) -> Callable[[Frame, *Args], Result]:
+    """Caches a function of a frame, along with the hypotheses that it used."""
+
+    @wraps(work)
+    def recall(frame: Frame, *args: *Args) -> Result:
+        scope, key = frame.scope, (work, *args)
+        entry = frame.memory.get(key)
+        if entry is None:
+            outer, scope.used = scope.used, set()
+            try:
+                entry = frame.memory[key] = work(frame, *args), scope.used
+            finally:
+                scope.used = outer
+        scope.used |= entry[1]
+        result: Result = entry[0]
+        return result
+
+    return recall
+
+
+def attempt(frame: Frame, test: Callable[[], Result]) -> Result:
+    """Runs a test, and counts the hypotheses that it used only if it passes."""
+    scope = frame.scope
+    outer, scope.used = scope.used, set()
+    try:
+        if result := test():
+            outer |= scope.used
+        return result
+    finally:
+        scope.used = outer
