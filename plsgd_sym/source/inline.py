@@ -16,6 +16,7 @@ _TAGS = "a|b|i|u|p|em|strong|span|div|br|hr|img|center|details|summary|su[bp]|[u
 _MARKUP = re.compile(
     rf"""
       (?P<comment><!--)
+    | (?P<tex_comment>%[ \t]*(?i:plsgd)[^\n]*)
     | (?P<raw><(?P<element>pre|code|script|style)\b[^<>]*>|\{{%-?\s*(?P<liquid>comment|highlight)\b[^%]*%\}})
     | (?P<role>(?:\{{(?P<myst>[\w:]{{1,20}})\}}|:(?P<rst>\w{{1,20}}):)`(?P<target>[^`\n]*)`)
     | (?P<github>\$`(?P<quoted>[^`]+)`\$)
@@ -23,6 +24,7 @@ _MARKUP = re.compile(
     | (?P<reference>\\(?:eq|c|auto)?ref\{{(?P<a>[^{{}}]*)\}}|\\?@ref\((?P<b>[^()]*)\)
         |(?<!\w)@(?P<c>(?:eq|thm|lem|prp|cor|def)[-:][\w:-]*\w)|\]\(\#(?P<d>[\w:-]+)\))
     | (?P<opener>\$\$?|\\\\?[(\[]|\\begin\{{(?P<environment>{MATHS_ENVIRONMENT})\}})
+    | (?P<end>\\end\{{(?P<ended>\w+\*?)\}})
     | (?P<definition>\\[A-Za-z]+)
     | (?P<escape>\\[^\w\s]|\\_|&\#?\w{{1,8}};)
     | (?P<silent>\]\([^()\n]*\)|</?(?:{_TAGS})\b[^<>$]*>|https?://[^\s$]+|\{{%[^%\n]*%\}}|\{{[:\#.][^{{}}\n]*\}}
@@ -33,12 +35,17 @@ _MARKUP = re.compile(
 _BREAK = re.compile(r"\n[^\S\n]*(?:\n|```|~~~|:::|\#{1,6} )")
 _INLINE_BODY = re.compile(r"(?:\\(?:text\w*|mbox|tag)\{[^{}]*\}|\\.|[^$\\])*+", re.DOTALL)
 _DOLLAR = re.compile(r"`[^`]*`|<!--(?:(?!<!--).)*?-->|\\.|\$\$.*?\$\$|(\$)", re.DOTALL)
-_PRICE = re.compile(r"\$\d[\d,.]*+[kKMB]?(?![\w$])(?![^$\n]*[\\^_=<>≤≥])(?![^$\n]*[^\s$(-]\$(?!\d))(?! \$(?!\d))")
+# An amount, with no sign of mathematics before the next `$`, which does not look like the end of a formula.
+_PRICE = re.compile(
+    r"\$\d[\d,.]*+[kKMB]?(?![\w$])(?![^$\n]*(?:[\^_=<>≤≥]|\\[A-Za-z|]))(?![^$\n]*[^\s$(\\-]\$(?!\d))(?! \$(?!\d))"
+)
 _LABEL_AFTER = re.compile(r"[ \t]*(?:\{\s*\#([\w:.-]+)[^{}\n]*\}|\(([\w:.-]+)\)(?=[ \t]*(?:\n|\Z)))")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:-]+)\)")
 # What authors type to get TeX past Markdown.
 _ESCAPED = re.compile(r"\\{3,4}(?![A-Za-z|{}])|\\\\|\\[_*<>]|&(?:lt|gt|amp|nbsp);|<br\s*/?>|\(\\#[\w:-]+\)")
-_DOUBLED = re.compile(r"\\\\(?=[{}|,;!]|[A-Za-z]{2})")
+_DOUBLED = re.compile(r"\\\\(?=[{}|,;!]|[A-Za-z]{3}|(?:[lg]e|[mn]u|[px]i|in|to|ln)\b)")
+_UNDOUBLED = re.compile(r"(?<!\\)\\[A-Za-z]|&")
+_BLANK_LINES = re.compile(r"(?<=\S)[ \t]*\n[ \t]*\n\s*+(?=\S)")
 _LOOKAHEAD = 20_000
 
 
@@ -71,6 +78,10 @@ class InlineReader:
             case "comment":
                 end = self._past("-->", match)
                 self.loader.comment(self.view.slice(start, end))
+            case "tex_comment":
+                self.loader.comment(self.view.slice(start, end))
+            case "end":
+                self.loader.builder.end(match["ended"], self.view.span(start, end))
             case "raw":
                 if "math/tex" in match[0]:
                     stop = self._past("</script>", match)
@@ -138,9 +149,8 @@ class InlineReader:
             return self._dollar(start, limit)
         environment = match["environment"]
         closer = rf"\end{{{environment}}}" if environment else opener.replace("(", ")").replace("[", "]")
-        end = self.text.find(
-            closer, body, body + _LOOKAHEAD if environment or opener == "$$" else min(limit, body + _LOOKAHEAD)
-        )
+        spans_paragraphs = environment or opener == "$$"
+        end = self.text.find(closer, body, body + _LOOKAHEAD if spans_paragraphs else min(limit, body + _LOOKAHEAD))
         if end > limit and (has_prose(self.text[limit:end]) or opener in self.text[body:end]):
             end = -1
         if closer[-1] in ")]" and (end < 0 or (closer[-1] == "]" and not has_maths_signs(self.text[body:end]))):
@@ -199,15 +209,11 @@ class InlineReader:
         """With `rows`, as in a `math` fence, a blank line separates two equations."""
         view = self.view.slice(body, body_end)
         if rows and r"\begin" not in view.text:
-            view = view.replaced(
-                (*gap.span(), r" \\ ") for gap in re.finditer(r"(?<=\S)[ \t]*\n[ \t]*\n\s*+(?=\S)", view.text.rstrip())
-            )
+            view = view.replaced((*gap.span(), r" \\ ") for gap in _BLANK_LINES.finditer(view.text))
         labels = _BOOKDOWN_LABEL.findall(view.text)
         view = view.replaced((*match.span(), _unescaped(match[0])) for match in _ESCAPED.finditer(view.text))
         # Doubled backslashes, unless they can be the ends of rows.
-        if not re.search(r"(?<!\\)\\[A-Za-z]|&", view.text) or (
-            not display and r"\begin" not in view.text and "substack" not in view.text
-        ):
+        if not _UNDOUBLED.search(view.text) or not (display or re.search(r"\\begin|\\substack", view.text)):
             view = view.replaced((*match.span(), "\\") for match in _DOUBLED.finditer(view.text))
         found = collect(Expander(view, self.loader.builder.table), "")
         found.fault = fault or found.fault

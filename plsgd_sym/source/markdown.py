@@ -33,9 +33,7 @@ _RULE = re.compile(r"([-*_])(?: *\1){2,}")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|\[\^\w+\]:)[ \t]+")
 _HIDDEN_COMMENT = re.compile(r"\[(?://|comment)\]: *(?:#|<>) *[(\"](.*)[)\"]")
 _INCLUDE = re.compile(r"\{\{< *include +\"?([^\"]*?)\"? *>\}\}|\{% *include_relative +(\S+) *%\}")
-_ENVIRONMENT = re.compile(
-    r"\\(?P<side>begin|end)\{(?P<name>\w+\*?)\}(?:\[(?P<title>[^\]]*)\])?(?:\\label\{(?P<label>[^{}]*)\})?"
-)
+_ENVIRONMENT = re.compile(r"\\begin\{(?P<name>\w+\*?)\}(?:\[(?P<title>[^\]]*)\])?(?:\\label\{(?P<label>[^{}]*)\})?")
 _HTML_BLOCK = re.compile(r"<(/?)(?:div|details|center|table|blockquote|[ou]l|figure)\b")
 _RUN_IN = re.compile(
     r"(?P<mark>\*{1,3}|_{1,3}|<(?:b|strong|em|i)>)(?P<marked>[^\W\d_][^*_<\n]{2,120})(?:(?P=mark)|</\w+>)[.:]?"
@@ -149,12 +147,9 @@ class MarkdownReader:
         elif match := _INCLUDE.fullmatch(line):
             self.loader.include(match[1] or match[2] or "", ("",), span)
         elif (match := _ENVIRONMENT.match(line)) and (kind := kind_of_name(match["name"])):
-            if match["side"] == "end":
-                self.builder.end(match["name"], span)
-            else:
-                self.builder.begin(kind, match["name"], span, match["title"] or "")
-                if match["label"]:
-                    self.builder.label(match["label"])
+            self.builder.begin(kind, match["name"], span, match["title"] or "")
+            if match["label"]:
+                self.builder.label(match["label"])
             return start + match.end()
         elif self.starts_paragraph and "$" not in line and (match := _UNDERLINE.match(self.text, end)):
             self._heading(1 if match[1] == "=" else 2, line, start, end)
@@ -165,7 +160,7 @@ class MarkdownReader:
         return end
 
     def _heading(self, level: int, title: str, start: int, end: int) -> None:
-        title = re.sub(r"\{[#.][^{}]*\}|\*\*", "", title).strip(" #")
+        title = re.sub(r"(\$[^$]*\$)|\{[#.][^{}]*\}|\*|<!--.*", r"\1", title).strip(" #")
         if not any(container.fence for container in self.containers):
             self._end_block(_UNFENCED, start)
             self.builder.heading(level, title, self.view.span(start, end))
@@ -252,17 +247,18 @@ class MarkdownReader:
 
 
 def _quote_marks(text: str) -> list[tuple[int, int, str]]:
-    """The `>` that mark quotations, as changes that remove them. In an unquoted formula `>` is a relation."""
+    """The `>` that mark quotations, as changes that remove them. In a formula, any further `>` is a relation."""
     changes = []
-    dollars, depth, quoted = {"$": False, "$$": False}, 0, False
+    dollars, depth, level = {"$": False, "$$": False}, 0, 0
     for line in re.finditer(r"[^\n]*\n?", text) if ">" in text else ():
         if not line[0].strip():
             dollars, depth = {"$": False, "$$": False}, 0
         marks = _QUOTE.match(line[0])
         if depth <= 0 and not any(dollars.values()):
-            quoted = marks is not None
-        if marks and quoted:
-            changes.append((line.start(), line.start() + marks.end(), ""))
+            level = marks[0].count(">") if marks else 0
+        if marks and level:
+            kept = marks[0].split(">", level)[-1].removeprefix(" ")
+            changes.append((line.start(), line.start() + marks.end() - len(kept), ""))
         for delimiter in re.findall(r"\$\$?|\\begin|\\end|\\.|`{3}\{?math|`{3}", line[0]):
             if delimiter in dollars:
                 dollars[delimiter] ^= True

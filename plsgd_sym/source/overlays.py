@@ -2,6 +2,7 @@ r"""beamer's `\only`, which gives a formula a different text on each slide."""
 
 import re
 
+from plsgd_sym.source import limits
 from plsgd_sym.source.stream import Stream
 from plsgd_sym.source.view import Token, text_of
 
@@ -16,7 +17,7 @@ def last_slide(tokens: list[Token]) -> list[Token]:
     slide = max((int(number) for text in specifications for number in re.findall(r"\d{1,4}", text)), default=1)
     stream, shown = Stream(tokens), []
     while token := stream.take():
-        if token.text != r"\only":
+        if token.text != r"\only" or stream.work > limits.EXPANSION_WORK:
             shown.append(token)
             continue
         specification, content = text_of(stream.between("<", ">") or ()), stream.argument() or []

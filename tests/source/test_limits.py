@@ -75,11 +75,14 @@ def test_a_folder_is_refused(tmp_path):
         load(tmp_path)
 
 
+WORDS = r"""
+    $ $$ { } [ ] ( ) # #1 ## & * < > ` ``` ::: @@ - 1. x ab 12 = é \ \\ \[ \] \( \) <!-- --> % --- \' {math}
+    \a \b \def \let \newcommand \norm \frac \text \only \iffalse \ifx \ifnum \else \fi \csname \endcsname
+    \begin \end {align} {proof} {lemma} {document} {comment} \section \label \ref \input \item \verb
+    \expandafter \ensuremath \newenvironment \DeclarePairedDelimiter \NewDocumentCommand \documentclass
+"""
 PIECES = [
-    *"$ $$ { } [ ] ( ) # #1 ## & * < > ` ``` ::: @@ - 1. > x ab 12 = é \\ \\\\ \\[ \\] \\( \\) <!-- --> % ---".split(),
-    *r"\a \b \def \let \newcommand \norm \frac \text \only \iffalse \ifx \ifnum \else \fi \csname \endcsname".split(),
-    *r"\begin \end {align} {proof} {lemma} {document} {comment} \section \label \ref \input \item \verb \' {math}".split(),
-    *r"\expandafter \ensuremath \newenvironment \DeclarePairedDelimiter \NewDocumentCommand \documentclass".split(),
+    *WORDS.split(),
     *(" ", "    ", "\n", "\n\n", "\r", "% plsgd: ", "<!-- plsgd: ", "macros ", "end", "**Proof.**", "# ", "!!! lemma"),
 ]
 
