@@ -11,7 +11,7 @@ from plsgd_sym.syntax.tree import Expr, Node, Prop, Rel, Text, Var
 if TYPE_CHECKING:
     from plsgd_sym.result import ClaimResult
     from plsgd_sym.search.outcome import Proved
-    from plsgd_sym.syntax.hypotheses import Hypothesis
+    from plsgd_sym.syntax.hypotheses import Context, Hypothesis
 
 N_co = TypeVar("N_co", bound=Node, covariant=True)
 
@@ -51,9 +51,11 @@ class Condition:
     # The proved steps that rest on it, and those among them that use it themselves, not just through another step.
     needed_by: tuple[ClaimResult, ...] = ()
     used_directly_by: tuple[ClaimResult, ...] = ()
-    # With these in its place the kernel proved all of `needed_by` again. Empty if nothing need take its place;
-    # the condition itself if nothing weaker was found.
+    # With these in its place the kernel proved the steps again. Empty if nothing need take its place; the condition
+    # itself if nothing weaker was found.
     weakest: tuple[Term[Rel], ...] = ()
+    # The exceptions: steps about parameters alone, which would have to change with the condition.
+    restated_by: tuple[ClaimResult, ...] = ()
 
     @property
     def can_be_weakened(self) -> bool:
@@ -77,10 +79,12 @@ class Recursion:
     contracts_when: tuple[Term[Rel], ...] | None = None
     # The fixed point `offset / (1 − factor)`, where it contracts.
     floor: Term[Expr] | None = None
-    # The kernel's proofs that the factor is less than 1 and that the floor is the fixed point.
+    # The kernel's proofs of the statement, that the factor is less than 1 and that the floor is the fixed point.
     proofs: tuple[Proved, ...] = ()
     # False for a step that fails as written: then it is proved only under the fixes of the findings.
     as_written: bool = True
+    # The hypotheses in force, with any that those fixes add.
+    context: Context = ()
 
 
 @dataclass(frozen=True)
@@ -98,6 +102,9 @@ class Bound:
     # What `value` tends to while the parameters are fixed.
     floor: Term[Expr] | None = None
     as_written: bool = True
+    # The quantity is that of the iterate `index + lead`.
+    lead: int = 0
+    context: Context = ()
 
 
 @dataclass(frozen=True)
