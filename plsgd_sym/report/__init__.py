@@ -1,0 +1,1 @@
+"""One view of a result, set as LaTeX, Typst or HTML."""

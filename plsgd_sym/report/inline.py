@@ -1,0 +1,77 @@
+"""What may stand in a report's running text, besides words and trees."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from plsgd_sym.syntax.tree import Node
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A link to a step, finding or hypothesis. Anchors are ours, never a user's label."""
+
+    anchor: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Code:
+    """Source text, shown as typed."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A tree with some of its parts, told by identity, highlighted as a slip or as its correction."""
+
+    tree: Node
+    tone: Literal["wrong", "right"] = "wrong"
+    parts: tuple[Node, ...] = ()
+    # Sums, differences and relations of which only the sign is highlighted.
+    signs: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Display:
+    """A formula on lines of its own."""
+
+    formula: Marked
+    # For a later link of a chain, which leaves out its left side: the left side of the first.
+    hanging_from: Node | None = None
+
+
+Inline = str | Node | Ref | Code | Marked
+Rich = tuple[Inline, ...]
+Part = TypeVar("Part", bound=Inline)
+
+
+def joined(items: Iterable[Part | tuple[Part, ...]], last: str = " and ") -> tuple[Part | str, ...]:
+    """`a, b and c`."""
+    texts = [item if isinstance(item, tuple) else (item,) for item in items]
+    result: list[Part | str] = []
+    for position, text in enumerate(texts):
+        if position:
+            result.append(last if position == len(texts) - 1 else ", ")
+        result.extend(text)
+    return tuple(result)
+
+
+def capitalised(text: Rich) -> Rich:
+    """Leaves alone a first word that may be a symbol: `x_k` is not `X_k`."""
+    if text and isinstance(text[0], str):
+        word = text[0].split(" ")[0].rstrip(",:;").replace("-", "")
+        if word.isascii() and word.isalpha() and (len(word) > 1 or word == "a"):
+            return (text[0][0].upper() + text[0][1:], *text[1:])
+    return text
+
+
+def sentence(text: Rich) -> Rich:
+    if not text or (isinstance(text[-1], str) and text[-1].endswith((".", "?", "!"))):
+        return capitalised(text)
+    return (*capitalised(text), ".")
+
+
+def line_range(first: int, last: int) -> str:
+    return f"line {first}" if first == last else f"lines {first}–{last}"

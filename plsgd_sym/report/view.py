@@ -1,0 +1,209 @@
+"""What a report shows, free of any markup. The templates read this and nothing else."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, get_args
+
+from plsgd_sym.report.inline import Code, Display, Ref, Rich
+from plsgd_sym.result import Severity, Verdict
+from plsgd_sym.syntax.printer import plain
+from plsgd_sym.syntax.tree import Text
+
+if TYPE_CHECKING:
+    from plsgd_sym.report.charts import Chart
+    from plsgd_sym.report.sweep import Sweep
+
+
+# As many as leave room for the hypotheses on the first page.
+LEADING_FINDINGS = 16
+
+
+@dataclass(frozen=True)
+class Place:
+    lines: str
+    # Empty for the document's own file.
+    file: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}, {self.lines}" if self.file else self.lines
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    chart: Chart
+    caption: Text
+
+    @property
+    def description(self) -> str:
+        """For a reader who cannot see it."""
+        return plain(self.caption)
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A counterexample."""
+
+    givens: Rich
+    outcome: Rich
+    picture: Picture | None = None
+
+
+@dataclass(frozen=True)
+class HypothesisView:
+    ref: Ref
+    text: Rich
+    # For one drafted from prose, the line that it was guessed from.
+    guessed_from: str = ""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Hypotheses that are in force for the same steps."""
+
+    place: Place
+    hypotheses: tuple[HypothesisView, ...]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One term of the sum that proves a step."""
+
+    kind: str
+    multiplier: Rich
+    statement: Display
+    words: Rich
+
+
+@dataclass(frozen=True)
+class Argument:
+    words: Rich
+    facts: tuple[Fact, ...] = ()
+    # The cases of an induction or a split.
+    parts: tuple[Argument, ...] = ()
+
+
+@dataclass(frozen=True)
+class FindingView:
+    ref: Ref
+    severity: Severity
+    code: str
+    place: Place
+    headline: Rich
+    # It belongs to no step.
+    alone: bool
+    # The formula with its slip marked, or else the source.
+    before: Display | None = None
+    source: Code | None = None
+    after: Display | None = None
+    fix: Rich = ()
+    remarks: tuple[Rich, ...] = ()
+    witness: Witness | None = None
+    # Why the corrected formula holds.
+    argument: Argument | None = None
+    kind: Literal["finding"] = "finding"
+
+
+@dataclass(frozen=True)
+class Step:
+    ref: Ref
+    place: Place
+    verdict: Verdict
+    formula: Display | None
+    # In place of a formula that could not be read.
+    source: Code | None = None
+    argument: Argument | None = None
+    # The algebra between the two sides.
+    algebra: tuple[tuple[str, Display], ...] = ()
+    remark: Rich = ()
+    hypotheses: tuple[Ref, ...] = ()
+    steps: tuple[Ref, ...] = ()
+    witness: Witness | None = None
+    findings: tuple[FindingView, ...] = ()
+    kind: Literal["step"] = "step"
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A run of skipped claims, or a move to another file."""
+
+    text: str
+    kind: Literal["gap"] = "gap"
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Steps under one of the document's headings, or in one of its theorems or proofs."""
+
+    heading: str
+    block: str
+    entries: tuple[Step | FindingView | Gap, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A condition, recursion or bound, and what was derived of it."""
+
+    headline: Rich
+    details: tuple[Rich, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What happened when one hypothesis was dropped."""
+
+    hypothesis: HypothesisView
+    outcome: Literal["needed", "not used", "none found", "not tried"]
+    text: Rich
+    witness: Witness | None = None
+
+
+@dataclass(frozen=True)
+class TheoremView:
+    title: Rich
+    formula: Display
+    trials: tuple[Trial, ...]
+
+
+@dataclass(frozen=True)
+class Illustration:
+    """A proved bound or recursion, in pictures."""
+
+    name: str
+    text: Rich
+    pictures: tuple[Picture, ...]
+    sweep: Sweep | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    file: str
+    version: str
+    status: Literal["holds", "fails", "undecided"]
+    verdict: str
+    summary: Rich
+    findings: tuple[FindingView, ...]
+    scopes: tuple[Scope, ...]
+    passages: tuple[Passage, ...]
+    constants: tuple[tuple[str, tuple[Entry, ...]], ...]
+    theorems: tuple[TheoremView, ...]
+    illustrations: tuple[Illustration, ...]
+    conventions: tuple[Rich, ...]
+    pictures: tuple[Picture, ...]
+
+    @property
+    def leading_findings(self) -> list[FindingView]:
+        """The gravest, in reading order."""
+        gravest = sorted(self.findings, key=lambda finding: get_args(Severity).index(finding.severity))
+        chosen = {finding.ref for finding in gravest[:LEADING_FINDINGS]}
+        return [finding for finding in self.findings if finding.ref in chosen]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [entry for passage in self.passages for entry in passage.entries if isinstance(entry, Step)]
+
+    @property
+    def hypotheses(self) -> list[HypothesisView]:
+        return [hypothesis for scope in self.scopes for hypothesis in scope.hypotheses]
