@@ -19,7 +19,7 @@ _NAMES = {
     "definition": "def defn defi dfn définition",
     "assumption": "ass asm assum assump asmp assumptions hypothesis hyp hypothèse annahme condition setting axiom",
     "notation": "convention",
-    "proof": "pf prf proofof proofsketch preuve démonstration beweis",
+    "proof": "pf prf ieeeproof proofof proofsketch preuve démonstration beweis",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in (kind, *names.split())}
 # What is stated in these is meant to last.

@@ -168,7 +168,7 @@ def _unique(labels: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _single_spaced(mapped: Mapped) -> Mapped:
-    view = View(mapped.file, mapped.text, mapped.starts, mapped.ends)
+    view = View.of_mapped(mapped)
     gaps = _WHITE_SPACE.finditer(mapped.text)
     view = view.replaced((*gap.span(), PARAGRAPH if gap[0].count("\n") > 1 else SPACE) for gap in gaps)
-    return Mapped(view.text, view.file, tuple(view.starts), tuple(view.ends))
+    return view.as_mapped()

@@ -18,9 +18,9 @@ def has_prose(text: str) -> bool:
     return _SENTENCE.search(_TEXT.sub("", text)) is not None
 
 
-def odd_one_out(text: str, dollars: Sequence[int]) -> int:
+def odd_one_out(text: str, dollars: Sequence[int], width: int = 1) -> int:
     """Of an odd number of offsets of `$`, the one without which the others enclose what looks most like maths."""
-    scores = [_likeness_to_maths(text[start + 1 : end]) for start, end in pairwise(dollars)]
+    scores = [_likeness_to_maths(text[start + width : end]) for start, end in pairwise(dollars)]
     score = best = sum(scores[1::2])
     culprit = 0
     for index in range(2, len(dollars), 2):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from plsgd_sym.source.document import Formula
 from plsgd_sym.source.expander import Expander
+from plsgd_sym.source.idioms import without_idioms
 from plsgd_sym.source.overlays import last_slide
 from plsgd_sym.source.stream import Stream
 from plsgd_sym.source.view import COMMENT, PARAGRAPH, SPACE, Token, View, text_of
@@ -144,11 +145,13 @@ def make_formula(view: View, found: Collected, whole: View, display: bool, envir
         tokens = _without_options(tokens, environment)
     tex = view.mapped(tokens)
     wrapped = _WRAPPED.match(tex.text)
-    if wrapped and tex.text.find(closing := rf"\end{{{wrapped[1]}}}") == len(tex.text) - len(closing):
+    ends = [index for index, token in enumerate(tokens) if token.text == r"\end"]
+    if wrapped and ends and tex.text.find(closing := rf"\end{{{wrapped[1]}}}") == len(tex.text) - len(closing):
         environment, display = wrapped[1], True
-        stream = Stream(tokens[1 : max(i for i, token in enumerate(tokens) if token.text == r"\end")])
+        stream = Stream(tokens[1 : ends[-1]])
         stream.argument()
         tex = view.mapped(_without_options(stream.rest(), environment))
+    tex = without_idioms(tex)
     labels = [label.strip(" $()") for label in _LABEL.findall(tex.text)]
     cites = [key.strip() for keys, number in _CITATION.findall(tex.text) for key in (keys or number).split(",")]
     if found.fault:

@@ -1,7 +1,6 @@
 """Running Markdown text: formulas, code spans, comments and references."""
 
 import re
-from collections.abc import Iterator
 from html import unescape
 
 from plsgd_sym.source.definitions import DEFINERS
@@ -34,7 +33,7 @@ _MARKUP = re.compile(
 )
 _BREAK = re.compile(r"\n[^\S\n]*(?:\n|```|~~~|:::|\#{1,6} )")
 _INLINE_BODY = re.compile(r"(?:\\(?:text\w*|mbox|tag)\{[^{}]*\}|\\.|[^$\\])*+", re.DOTALL)
-_DOLLAR = re.compile(r"`[^`]*`|<!--(?:(?!<!--).)*?-->|\\.|\$\$.*?\$\$|(\$)", re.DOTALL)
+_DOLLAR = re.compile(r"`[^`]*`|<!--(?:(?!<!--).)*?-->|\\.|(\$\$?)", re.DOTALL)
 # An amount, with no sign of mathematics before the next `$`, which does not look like the end of a formula.
 _PRICE = re.compile(
     r"\$\d[\d,.]*+[kKMB]?(?![\w$])(?![^$\n]*(?:[\^_=<>≤≥]|\\[A-Za-z|]))(?![^$\n]*[^\s$(\\-]\$(?!\d))(?! \$(?!\d))"
@@ -54,9 +53,9 @@ class InlineReader:
         self.loader = loader
         self.view = view
         self.text = view.text
-        # The end of the paragraph that was last looked at, and the `$` in it that nothing closes.
+        # The end of the paragraph that was last looked at, and the `$` and `$$` in it that nothing closes.
         self._paragraph_end = -1
-        self._stray: int | None = None
+        self._strays: list[int] | None = None
 
     def read(self, start: int, end: int) -> int:
         """Reads up to `end`, or further if a formula or a comment runs on. Returns where it stopped."""
@@ -139,7 +138,7 @@ class InlineReader:
     def _end_of_paragraph(self, start: int) -> int:
         if start > self._paragraph_end:
             found = _BREAK.search(self.text, start)
-            self._paragraph_end, self._stray = found.start() if found else len(self.text), None
+            self._paragraph_end, self._strays = found.start() if found else len(self.text), None
         return self._paragraph_end
 
     def _opened(self, match: re.Match[str]) -> int:
@@ -151,7 +150,9 @@ class InlineReader:
         closer = rf"\end{{{environment}}}" if environment else opener.replace("(", ")").replace("[", "]")
         spans_paragraphs = environment or opener == "$$"
         end = self.text.find(closer, body, body + _LOOKAHEAD if spans_paragraphs else min(limit, body + _LOOKAHEAD))
-        if end > limit and (has_prose(self.text[limit:end]) or opener in self.text[body:end]):
+        if opener == "$$" and end < limit and self._is_stray(start, limit):
+            return self._unclosed(start, body, limit if end < 0 else end)
+        if end > limit and not self._runs_on(opener, body, limit, end):
             end = -1
         if closer[-1] in ")]" and (end < 0 or (closer[-1] == "]" and not has_maths_signs(self.text[body:end]))):
             # Markdown's way to write a plain bracket.
@@ -176,15 +177,12 @@ class InlineReader:
         return "\n" in self.text[start:end] or not (before.strip() or re.match(r"[\s.,]*[^\s.,({]", after))
 
     def _dollar(self, start: int, limit: int) -> int:
-        if _PRICE.match(self.text, start, min(limit, start + 500)):
+        if self._is_price(start, limit):
             self.words(start, start + 1)
             return start + 1
-        if self._stray is None:
-            dollars = list(self._dollars(start, limit))
-            self._stray = odd_one_out(self.text, dollars) if len(dollars) % 2 else -1
         body = _INLINE_BODY.match(self.text, start + 1, limit)
         end = body.end() if body else limit
-        if start != self._stray and self.text[end : end + 1] == "$":
+        if not self._is_stray(start, limit) and self.text[end : end + 1] == "$":
             self.formula(start, start + 1, end, end + 1, display=False)
             return end + 1
         if has_maths_signs(self.text[start:end]):
@@ -192,10 +190,30 @@ class InlineReader:
         self.words(start, start + 1)
         return start + 1
 
-    def _dollars(self, start: int, limit: int) -> Iterator[int]:
-        for match in _DOLLAR.finditer(self.text, start, limit):
-            if match[1] and not _PRICE.match(self.text, match.start(), min(limit, match.start() + 500)):
-                yield match.start()
+    def _is_stray(self, start: int, limit: int) -> bool:
+        if self._strays is None:
+            dollars: dict[str, list[int]] = {"$": [], "$$": []}
+            for match in _DOLLAR.finditer(self.text, start, limit):
+                at = match.start()
+                if match[1] == "$$" and len(dollars["$"]) % 2 and not self.text[at - 1].isspace():
+                    # In `$a$$b$` one formula ends and the next begins.
+                    dollars["$"] += at, at + 1
+                elif match[1] == "$$" or (match[1] and len(dollars["$$"]) % 2 == 0 and not self._is_price(at, limit)):
+                    dollars[match[1]].append(at)
+            self._strays = [odd_one_out(self.text, at, len(mark)) for mark, at in dollars.items() if len(at) % 2]
+        return start in self._strays
+
+    def _is_price(self, start: int, limit: int) -> bool:
+        return _PRICE.match(self.text, start, min(limit, start + 500)) is not None
+
+    def _runs_on(self, opener: str, body: int, limit: int, end: int) -> bool:
+        """Whether a display goes on past a blank line at `limit`, to be closed at `end`."""
+        if has_prose(self.text[limit:end]) or opener in self.text[body:end]:
+            return False
+        following = _BREAK.search(self.text, end, end + _LOOKAHEAD)
+        return (
+            opener != "$$" or self.text.count("$$", end, following.start() if following else end + _LOOKAHEAD) % 2 == 1
+        )
 
     def _unclosed(self, start: int, body: int, end: int) -> int:
         fault = f"this `{self.text[start:body]}` is never closed"

@@ -56,6 +56,7 @@ _CHARACTERS = {
     "&": PARAGRAPH,
 }
 _BEGIN_DOCUMENT = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
+_MAIN_DOCUMENT = re.compile(r"% ?!TeX root ?=([^\r\n]+)|\\documentclass\[([^\]]+)\]\{subfiles\}", re.IGNORECASE)
 _FRAME = re.compile(r"frame(?!d)\w*")
 _REFERENCE = re.compile(REFERENCE)
 # Stands for a `$` that nothing closes.
@@ -74,6 +75,9 @@ class LatexReader:
         self.document_class: Span | None = None
 
     def read(self) -> None:
+        # A chapter that names its main document has the definitions of that document's preamble.
+        if self.view.file is self.loader.main and (root := _MAIN_DOCUMENT.search(self.view.text, 0, 2000)):
+            self.loader.include((root[1] or root[2]).strip(), ("", ".tex"), self.view.span(*root.span()), package=True)
         while token := self.expander.next():
             self._report_fault()
             text = token.text
@@ -95,7 +99,7 @@ class LatexReader:
             elif text not in ("{", "}") and not self.builder.in_preamble:
                 self.builder.words(self.view, token)
         self._report_fault()
-        if self.document_class and self.builder.in_preamble:
+        if self.document_class and self.builder.in_preamble and not self.loader.in_package:
             self.builder.in_preamble = False
             message = r"`\begin{document}` is never reached, so no formula is read"
             self.loader.problem(Problem("unbalanced", "warning", message, self.document_class))
@@ -215,6 +219,8 @@ class LatexReader:
             self._skip_environment(token, name)
             return
         if name == "document":
+            if self.loader.in_package:
+                stream.rest()
             self.builder.in_preamble = False
             return
         self.table.enter_group()

@@ -12,6 +12,7 @@ from plsgd_sym.source.document import Directive, Document, Item, Problem
 from plsgd_sym.source.expander import Expander
 from plsgd_sym.source.files import Project, project_root
 from plsgd_sym.source.formulas import collect
+from plsgd_sym.source.idioms import without_idioms
 from plsgd_sym.source.loader import Loader
 from plsgd_sym.source.macros import Definitions
 from plsgd_sym.source.scopes import with_scopes
@@ -106,4 +107,4 @@ def _expanded(directive: RawDirective, loader: Loader) -> Directive | None:
     for comment, _ in found.comments:
         message = "only one directive fits on a line"
         loader.problem(Problem("bad-directive", "error", message, view.span(comment.start, comment.end)))
-    return Directive(view.mapped(found.tokens), span)
+    return Directive(without_idioms(view.mapped(found.tokens)), span)

@@ -29,6 +29,7 @@ class Loader:
         self.main = main
         self.project = project
         self.builder = Builder()
+        self.in_package = False
         self._reader = reader
         self._open: list[Path] = []
         self._seen: set[Path] = set()
@@ -71,16 +72,19 @@ class Loader:
             outside = candidates and self.project.root and not self.project.contains(candidates[0])
             cause = "is outside the project, so it is not read (`--root` widens it)" if outside else "was not found"
             self.problem(Problem("missing-include", "warning", f"`{name}` {cause}", span))
-        elif package and real_path(path) in self._seen:
-            return
+        elif package:
+            self._read_package(path, span)
         elif real_path(path) in self._open:
             self.problem(Problem("include-cycle", "error", f"`{name}` includes itself, directly or in a cycle", span))
         else:
-            in_preamble = self.builder.in_preamble
-            self.builder.in_preamble |= package
             self._read_included(path, span)
-            if package:
-                self.builder.in_preamble = in_preamble
+
+    def _read_package(self, path: Path, span: Span) -> None:
+        if real_path(path) not in self._seen:
+            before = self.in_package, self.builder.in_preamble
+            self.in_package = self.builder.in_preamble = True
+            self._read_included(path, span)
+            self.in_package, self.builder.in_preamble = before
 
     def _read_included(self, path: Path, span: Span) -> None:
         self._includes += 1

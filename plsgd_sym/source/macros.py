@@ -11,6 +11,7 @@ from plsgd_sym.source.view import SPACE, Token
 
 # What a starred or optional argument is replaced by, for `\IfBooleanTF` and `\IfValueTF` to test.
 TRUE, FALSE, NO_VALUE = r"\BooleanTrue", r"\BooleanFalse", r"\NoValue"
+_PLACEHOLDERS = tuple(f"#{number}" for number in range(1, 10))
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,15 @@ class Macro:
             pieces: list[Token] | tuple[Token, ...] = (token,)
             if token.text == "##":
                 pieces = (token._replace(text="#"),)
-            elif token.text[0] == "#" and token.text[1:].isdigit() and int(token.text[1]) <= len(arguments):
+            elif token.text in _PLACEHOLDERS[: len(arguments)]:
                 pieces = arguments[int(token.text[1]) - 1]
-            elif result and result[-1].text == "#" and token.text.isdigit():
+            elif result and result[-1].text == "#" and "#" + token.text in _PLACEHOLDERS:
                 # `##1` has become a parameter of a definition inside this one.
                 pieces = (token._replace(text=result.pop().text + token.text),)
             # A list was read from the document and keeps its place; a tuple belongs to the definition.
-            result += pieces if isinstance(pieces, list) else [Token(t.text, start, end, depth, t[4]) for t in pieces]
+            result += (
+                pieces if isinstance(pieces, list) else [Token(t.text, start, end, depth, t.primitive) for t in pieces]
+            )
             if len(result) > limits.EXPANSION_WORK:
                 break
         return result

@@ -19,7 +19,7 @@ _FRONT_MATTER = re.compile(
 )
 _TITLE = re.compile(r"^title *[:=] *[\"']?(.*?)[\"']? *$", re.MULTILINE)
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand|def|Declare\w+)\b.*")
-_FENCE = re.compile(r"(?P<fence>`{3,}(?!.*`.*`{3})|~{3,}|:{3,}|@@)[ \t]*(?P<info>.*)")
+_FENCE = re.compile(r"(?P<fence>`{3,}+(?!.*```)|~{3,}|:{3,}|@@)[ \t]*(?P<info>.*)")
 _INFO = re.compile(r"\{?\s*(?:prf:|[.#=])?(?P<name>[\w:]*)[^{}\s]*(?:(?P<attributes>[^{}]*)\})?\s*(?P<title>.*)")
 _OPTION = re.compile(r"[ \t]*:(?P<key>[\w-]+):(?!`)[ \t]*(?P<value>.*)\n")
 _TEXT_DIRECTIVES = re.compile(
@@ -128,7 +128,7 @@ class MarkdownReader:
     def _block(self, line: str, start: int, end: int, indent: int) -> int | None:
         """Where reading goes on, if the line is markup and not running text."""
         span = self.view.span(start, end)
-        if line[0] == "%" and (may_hold_directive(line) or self.is_markdown):
+        if line[0] == "%":
             self.loader.comment(self.view.slice(start, end))
             return end
         if match := _HIDDEN_COMMENT.fullmatch(line):

@@ -1,6 +1,5 @@
 """Text cut out of a file, and the tokens that it is split into."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,6 +51,10 @@ class View:
     def of(file: SourceFile) -> "View":
         return View(file, file.text, range(len(file.text)), range(1, len(file.text) + 1))
 
+    @staticmethod
+    def of_mapped(mapped: Mapped) -> "View":
+        return View(mapped.file, mapped.text, mapped.starts, mapped.ends)
+
     def slice(self, start: int, end: int) -> "View":
         return View(self.file, self.text[start:end], self.starts[start:end], self.ends[start:end])
 
@@ -77,8 +80,8 @@ class View:
         text = "".join(pieces) + self.text[done:]
         return View(self.file, text, [*starts, *self.starts[done:]], [*ends, *self.ends[done:]])
 
-    def without(self, pattern: re.Pattern[str]) -> "View":
-        return self.replaced((*match.span(), "") for match in pattern.finditer(self.text) if match[0])
+    def as_mapped(self) -> Mapped:
+        return Mapped(self.text, self.file, tuple(self.starts), tuple(self.ends))
 
     def mapped(self, tokens: Iterable[Token]) -> Mapped:
         pieces: list[str] = []

@@ -159,3 +159,14 @@ def test_a_patched_notebook_is_valid_json(seen):
     assert edit.tex_of(formula.span) == "$$\\mu +\n1 = b$$"
     [patched] = edit.patched([last_letter(formula, r"\eta")]).values()
     assert json.loads(patched)["cells"][0]["source"] == ["$$\\mu +\n", "1 = \\eta$$"]
+
+
+@pytest.mark.parametrize(
+    "chapter",
+    ["%!TEX root = ../main.tex\n$\\m$", r"\documentclass[../main]{subfiles}\begin{document}$\m$\end{document}"],
+)
+def test_a_chapter_has_the_preamble_of_the_main_document_that_it_names(seen, project, chapter):
+    main = r"\documentclass{book}\def\m{\mu}\begin{document}$z$\input{parts/one}\end{document}"
+    path = project({"parts/one.tex": chapter, "main.tex": main, ".git": ""})
+    assert (seen(load(path)).outline, load(path).problems) == (r"\mu", ())
+    assert seen(load(path.parents[1] / "main.tex")).outline == r"z \mu"

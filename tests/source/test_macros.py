@@ -38,6 +38,8 @@ import pytest
         (r"\def\a{\alpha}\def\m#1{\a#1}", r"\m x", r"\alpha x"),
         (r"\def\d{a-b}", r"2\d", "2a-b"),
         (r"\def\d{2L}", r"\frac1\d+\frac{\d}\d+\frac12\d+\sqrt\d", r"\frac1{2L}+\frac{2L}{2L}+\frac122L+\sqrt{2L}"),
+        (r"\def\b#1{\mbox{\boldmath $#1$}}", r"\b x_k", r"\boldsymbol{x}_k"),
+        (r"\def\b#1{\overline{\mkern-1.5mu#1}}", r"\b x", r"\overline{ x}"),
         ("", r"\norm{x}", r"\left\lVert x\right\rVert"),
         ("", r"\ip{a}{b}\inner{c,d}", r"\left\langle a,b\right\rangle\left\langle c,d\right\rangle"),
         ("", r"\qty(a)\E", r"(a)\mathbb{E}"),

@@ -153,3 +153,17 @@ def test_notebook_positions_are_those_of_its_json(seen):
 def test_a_broken_notebook_is_refused(seen, text):
     with pytest.raises(InputError, match=r"a\.ipynb"):
         seen(text, "a.ipynb")
+
+
+@pytest.mark.parametrize(
+    "source", ["$$a = b\n\n$$c = d$$", "$$\na = b\n\n$$\nc = d\n$$", "So $$a = b and we get $$c = d$$ here."]
+)
+def test_an_unclosed_display_does_not_take_the_next_one(seen, source):
+    assert [(bool(each.fault), each.tex.text[:5]) for each in seen(source, "a.md").formulas] == [
+        (True, "a = b"),
+        (False, "c = d"),
+    ]
+
+
+def test_formulas_that_touch_and_code_in_three_backticks(seen):
+    assert seen("```$x$```\n$a$$b$ and $$c$$", "a.md").tex == ["a", "b", "c"]

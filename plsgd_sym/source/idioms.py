@@ -1,0 +1,33 @@
+"""Low-level TeX that is common in the bodies of macros, put as an author would write it in a formula."""
+
+import re
+from collections.abc import Iterator
+
+from plsgd_sym.source.document import Mapped
+from plsgd_sym.source.view import View
+
+_IDIOM = re.compile(
+    r"""
+      \\(?:m?kern|[mh]skip)\s*[-+]?\s*[\d.]+\s*(?:mu|pt|em|ex)
+    | \\(?:[mh]box|text)\s*\{\s*\\boldmath\s*\{?\$(?P<bold>[^$]+)\$
+    """,
+    re.VERBOSE,
+)
+
+
+def without_idioms(tex: Mapped) -> Mapped:
+    changes = list(_changes(tex.text))
+    return View.of_mapped(tex).replaced(changes).as_mapped() if changes else tex
+
+
+def _changes(text: str) -> Iterator[tuple[int, int, str]]:
+    for match in _IDIOM.finditer(text):
+        if match["bold"] is None:
+            yield *match.span(), " "
+        else:
+            yield (
+                match.start(),
+                match.start("bold"),
+                r"\boldsymbol" + "{" * text.count("{", match.start(), match.start("bold")),
+            )
+            yield match.end("bold"), match.end(), ""
