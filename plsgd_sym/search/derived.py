@@ -1,0 +1,88 @@
+"""Standard lemmas. They are no axioms: each use carries its own proof, which the kernel replays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from plsgd_sym.kernel import functions
+from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.inference import RULES, Step
+from plsgd_sym.search.facts import Fact, stated
+from plsgd_sym.search.state import Search, combination, introduced
+from plsgd_sym.search.survey import summand
+from plsgd_sym.syntax.tree import ONE, TWO, Apply, Expr, Fn, Grad, Inf, Rel, Text, squared_norm
+
+Term = tuple[Expr, Rel, Step | None, Step | None]
+
+
+def _term(frame: Frame, multiplier: Expr, rule: str, *args: object, proofs: tuple[Step | None, ...] = ()) -> Term:
+    conclusion = RULES[rule](frame, *args).conclusion
+    assert isinstance(conclusion, Rel)
+    return multiplier, conclusion, Step(rule, args, proofs), None
+
+
+def _lemma(search: Search, frame: Frame, statement: Rel, words: Text, proof: Callable[[], Step]) -> list[Fact]:
+    def make() -> list[Fact]:
+        return [replace(fact, surcharge=0.15) for fact in stated(search, frame, statement, proof, "axiom", words)]
+
+    return search.once((frame, "derived", statement), make)
+
+
+def gradient_bound(search: Search, frame: Frame, f: Fn, smoothness: Expr, x: Expr) -> list[Fact]:
+    """|∇f|² ≤ 2L(f − inf f), because a gradient step cannot go below the infimum."""
+    statement = Rel("<=", squared_norm(Grad(f, x)), TWO * smoothness * (Apply(f, x) - Inf(f)))
+    step, weight = x - Grad(f, x) / smoothness, TWO * smoothness
+
+    def proof() -> Step:
+        terms = [
+            _term(frame, weight, "smooth_above", f, smoothness, x, step),
+            _term(frame, weight, "above_infimum", f, step),
+        ]
+        return combination(statement, terms)
+
+    words = ("smoothness of ", f, " between ", x, " and ", step, ", where ", f, " is at least ", Inf(f))
+    return _lemma(search, frame, statement, words, proof)
+
+
+def gradient_growth(search: Search, frame: Frame, f: Fn, modulus: Expr, x: Expr) -> list[Fact]:
+    """A strongly convex function is PL, because the parabola below it has its least value there."""
+    gap = squared_norm(Grad(f, x)) / (TWO * modulus)
+    statement = Rel("<=", Apply(f, x) - Inf(f), gap)
+
+    def proof() -> Step:
+        floor = Apply(f, x) - gap
+        y = frame.unused(functions.POINT, f, floor)
+        terms = [
+            _term(frame, ONE, "above_tangent", f, modulus, x, Grad(f, x), y),
+            _term(frame, modulus / 2, "square", y - x + Grad(f, x) / modulus),
+        ]
+        below = introduced(combination(Rel("<=", floor, Apply(f, y)), terms))
+        return Step("greatest_lower_bound", (f, floor), (below,))
+
+    return _lemma(
+        search, frame, statement, ("strong convexity of ", f, " at ", x, ", minimized over the other point"), proof
+    )
+
+
+def mean_of_infima(search: Search, frame: Frame, f: Fn) -> list[Fact]:
+    family = functions.family_of(frame, f)
+    if family is None:
+        return []
+    var = frame.unused(family.var, family)
+    member = summand(family, var)
+    if not isinstance(member, Apply) or not functions.belongs(frame, member.fn, "bounded below"):
+        return []
+    floor = replace(family, var=var, body=Inf(member.fn)) / family.high
+
+    def proof() -> Step:
+        y = frame.unused(functions.POINT, f, floor)
+        _, each, step, _ = _term(frame.within(var, family.low, family.high), ONE, "above_infimum", member.fn, y)
+        args = ("sum", var, family.low, family.high, each)
+        term = _term(frame, ONE / family.high, "termwise", *args, proofs=(introduced(step, 3),))
+        return Step(
+            "greatest_lower_bound", (f, floor), (introduced(combination(Rel("<=", floor, Apply(f, y)), [term])),)
+        )
+
+    words = ("each term of ", f, " is at least its infimum, and ", Inf(f), " is the greatest lower bound")
+    return _lemma(search, frame, Rel("<=", floor, Inf(f)), words, proof)

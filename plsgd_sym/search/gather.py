@@ -1,0 +1,277 @@
+"""Collects the facts that may bear on a goal, under each of its expectations and sums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from plsgd_sym.kernel import normal, randomness, signs
+from plsgd_sym.kernel.algebra import Scalar, Vector
+from plsgd_sym.kernel.errors import Rejected
+from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.polynomials import Atom
+from plsgd_sym.kernel.randomness import Given
+from plsgd_sym.search import classes, elementary, instances, series
+from plsgd_sym.search import facts as making
+from plsgd_sym.search.atoms import is_numeric
+from plsgd_sym.search.facts import Fact
+from plsgd_sym.search.polynomials import of_monomial
+from plsgd_sym.search.state import Failed, Search
+from plsgd_sym.search.survey import Survey, summand
+from plsgd_sym.syntax import hypotheses as h
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Big, Expr, Node, Rel, Sort, Var
+from plsgd_sym.syntax.walk import free, is_vector, substitute, subtrees
+
+MAX_SUM_DEPTH = 2
+MAX_WEIGHTS = 5
+MAX_PAIRED_VECTORS = 7
+
+
+@dataclass(frozen=True)
+class Breadth:
+    """How far from the goal to look."""
+
+    lemmas: int = 0
+    classes: bool = False
+    # Also at the points of the nearest lemmas, and with more squares.
+    wide: bool = False
+    # Gradients at every point, and points that the document does not name.
+    invented: bool = False
+    # Also the sums of facts over the steps up to these.
+    summed: tuple[Var, ...] = ()
+
+
+def conditions(search: Search, frame: Frame) -> list[Fact]:
+    """What is assumed with no quantifier."""
+
+    def make() -> list[Fact]:
+        found = [*instances.local_assumptions(search, frame), *instances.fixed_hypotheses(search, frame)]
+        return [*found, *elementary.integer_gaps(search, frame, found), *classes.curvature_orders(search, frame)]
+
+    return search.once((frame, "conditions"), make)
+
+
+def gather(
+    search: Search, frame: Frame, goal: Rel, breadth: Breadth, extra: Sequence[Fact] = (), around: Sequence[Node] = ()
+) -> list[Fact]:
+    trees: list[Node] = [goal, *around, *(fact.statement for fact in extra)]
+    trees += [
+        x
+        for x, _ in frame.assumed
+        if isinstance(x, Rel)
+        and not all(v.sort is not Sort.VECTOR and not v.index for v in free(x) if isinstance(v, Var))
+    ]
+    for counter in breadth.summed:
+        var = frame.unused(Var("j", Sort.NATURAL), *trees)
+        terms = [x for x in sorted(free(goal), key=repr) if x.index and counter in free(x) and isinstance(x, Var)]
+        body = sum((t.squared_norm(substitute(x, {counter: var})) for x in terms), t.ZERO + 0)
+        trees += [Big("sum", var, t.ZERO, high, body) for high in (counter - 1, counter)]
+    return making.distinct(_at_site(search, Survey(frame, trees), breadth, [*conditions(search, frame), *extra], (), 0))
+
+
+def _at_site(
+    search: Search, survey: Survey, breadth: Breadth, found: list[Fact], outer: Sequence[Given], depth: int
+) -> list[Fact]:
+    frame = survey.frame
+    hints = [frame.scope.expand(x) for x in search.hints]
+    survey.add(hints)
+    theorems = search.lemmas[: breadth.lemmas]
+    if breadth.wide:
+        nearby = instances.lemmas(search, survey, theorems[:2], ())
+        survey.add([fact.statement for fact in nearby if _shares_atoms(survey, fact)][:3])
+        survey.add([fact.statement for fact in found if fact.kind == "hypothesis" and _shares_atoms(survey, fact)])
+    invented = [*hints, *(_invented_points(survey) if breadth.invented else ())]
+    points = list(dict.fromkeys([*survey.arguments, *_optima(survey), *survey.variables, *invented]))
+    found += instances.quantified_hypotheses(search, survey, points + _lengths(survey) * breadth.wide)
+    found += instances.lemmas(
+        search, survey, theorems, points if breadth.classes or breadth.wide else list(survey.arguments)
+    )
+    if breadth.classes:
+        axioms = list(classes.Classes(search, survey, invented, breadth.invented).facts())
+        survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
+        found += axioms
+    found += elementary.numbers(search, survey)
+    found += _squares(search, survey, breadth)
+    found += elementary.norms(search, survey, list(found))
+    found += _adjoints(search, survey, found)
+    found += _inner_products(search, survey, found)
+    givens = list(dict.fromkeys([*outer, *survey.givens]))
+    found += _batches(search, survey, givens)
+    if depth < MAX_SUM_DEPTH:
+        found += _sums(search, survey, breadth, givens, depth)
+    found += [x for given in givens for fact in found for x in making.averaged(search, frame, fact, given)]
+    if survey.ranges:
+        found += series.identities(search, survey, found)
+    return found
+
+
+def _is_about_sums(fact: Fact) -> bool:
+    return any(
+        isinstance(node, t.Apply) and any(isinstance(x, Big) for x in subtrees(node))
+        for node in subtrees(fact.statement.left)
+    ) and isinstance(fact.statement.right, Big)
+
+
+def _shares_atoms(survey: Survey, fact: Fact) -> bool:
+    goal = survey.trees[0]
+    if not isinstance(fact.value, Scalar) or not isinstance(goal, Expr | Rel):
+        return False
+    value = normal.value(survey.frame, normal.oriented(goal)[0] if isinstance(goal, Rel) else goal)
+    return isinstance(value, Scalar) and any(not is_numeric(base) for base in value.atoms & fact.value.atoms)
+
+
+def _optima(survey: Survey) -> list[Expr]:
+    minimizers = (x for x in survey.frame.scope.context if isinstance(x, h.Minimizer) and not x.forall)
+    return [x.point for x in minimizers if x.point in survey.nodes or x.fn in survey.nodes]
+
+
+def _lengths(survey: Survey) -> list[Expr]:
+    return [x.arg for x in survey.of_type(t.Norm) if is_vector(x.arg)] if survey.of_type(t.Linear) else []
+
+
+def _invented_points(survey: Survey) -> Iterator[Expr]:
+    """Gradient steps whose length is one over a constant of a quantified hypothesis."""
+    for assumption in survey.frame.scope.assumptions:
+        if any(map(is_vector, assumption.forall)):
+            constants = [x for x in sorted(free(assumption), key=repr) if isinstance(x, Var) and x.sort is Sort.REAL]
+            for fn, points in survey.gradients.items():
+                for c in (
+                    c for c in constants if fn in free(assumption) and signs.evident(survey.frame, Rel(">", c, t.ZERO))
+                ):
+                    yield from (x - t.Grad(fn, x) / c for x in points)
+                    for x, y in combinations(points, 2):
+                        change = (t.Grad(fn, x) - t.Grad(fn, y)) / c
+                        yield from (x - change, y + change)
+
+
+def _squares(search: Search, survey: Survey, breadth: Breadth) -> Iterator[Fact]:
+    frame = survey.frame
+    shown = [x.arg for x in survey.of_type(t.Norm)] + [
+        x for inner in survey.of_type(t.Inner) for x in (inner.left, inner.right)
+    ]
+    vectors = list({normal.value(frame, x).tree: x for x in reversed(shown) if is_vector(x)}.values())[::-1]
+    trees = [
+        *vectors,
+        *(x.base for x in survey.of_type(t.Pow) if x.exponent == t.TWO and not isinstance(x.base, t.Norm | Var)),
+    ]
+    if breadth.wide:
+        trees += [x for u, v in combinations(vectors[:MAX_PAIRED_VECTORS], 2) for x in (u - v, u + v)]
+        trees += [t.Norm(u) - t.Norm(v) for u, v in combinations(elementary.unsquared(survey)[:4], 2)]
+    for tree in trees:
+        yield from making.ruled(search, frame, "square", ("a square is not negative",), "square", tree)
+
+
+def _vector_atoms(facts: Sequence[Fact], survey: Survey) -> list[Expr]:
+    found: dict[Expr, None] = {}
+    for node in survey.nodes:
+        if isinstance(node, Expr) and is_vector(node):
+            found.update(dict.fromkeys(base.tree for base in normal.vector(survey.frame, node).parts))
+    for fact in facts:
+        if isinstance(fact.value, Vector):
+            found.update(dict.fromkeys(base.tree for base in fact.value.parts))
+    return list(found)
+
+
+def _inner_products(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fact]:
+    """Each equation between vectors that bears on the goal, times each vector there."""
+    equations = [fact for fact in facts if isinstance(fact.value, Vector)]
+    if not equations:
+        return []
+    present = {x for tree in _vector_atoms((), survey) for x in subtrees(tree)}
+    relevant = [
+        fact
+        for fact in making.distinct(equations)
+        if any(x in present and is_vector(x) for base in fact.value.parts for x in subtrees(base.tree))  # type: ignore[union-attr]
+    ]
+    vectors = _vector_atoms(relevant, survey)[:16]
+    return [x for fact in relevant[:12] for other in vectors for x in making.dotted(search, survey.frame, fact, other)]
+
+
+def _adjoints(search: Search, survey: Survey, facts: Sequence[Fact]) -> Iterator[Fact]:
+    if not survey.of_type(t.Linear):
+        return
+    values = [fact.value for fact in facts] + [normal.value(survey.frame, x) for x in survey.of_type(t.Inner)]
+    values += [normal.value(survey.frame, t.squared_norm(x.arg)) for x in survey.of_type(t.Norm)]
+    pending = sorted({base for value in values if isinstance(value, Scalar) for base in value.atoms})
+    seen = set[Atom](pending)
+    while pending and len(seen) < 400:
+        inner = pending.pop().tree
+        for u, v in ((inner.left, inner.right), (inner.right, inner.left)) if isinstance(inner, t.Inner) else ():
+            if isinstance(u, t.Linear):
+                args = (u.fn, u.transposed, u.arg, v)
+                for fact in making.ruled(search, survey.frame, "algebra", ("transposing ", u.fn), "adjoint", *args):
+                    yield fact
+                    pending += sorted(fact.scalar.atoms - seen)
+                    seen |= fact.scalar.atoms
+
+
+def _batches(search: Search, survey: Survey, givens: Sequence[Given]) -> Iterator[Fact]:
+    """The variance of a sum of independent terms."""
+    frame = survey.frame
+    sums = [base.tree for x in survey.ranges if is_vector(x) for base in normal.vector(frame, x).parts]
+    batches = [x for x in dict.fromkeys(sums) if isinstance(x, Big) and randomness.sources(frame, x)]
+    for first in batches if givens else ():
+        var = frame.unused(Var("b", Sort.NATURAL), *batches)
+        batch = replace(first, var=var, body=summand(first, var))
+        draws = [x for x in sorted(free(batch.body), key=repr) if isinstance(x, Var) and var in x.index[1:]]
+        pasts: list[Given] = [(t.Past(x.index[0]),) for x in draws[:1]]
+        for given in dict.fromkeys([*pasts, *givens]):
+            for other in (x for x in batches if (x.low, x.high) == (first.low, first.high)):
+                words = ("the draws of the batch are independent",)
+                yield from making.ruled(
+                    search, frame, "axiom", words, "independent_terms", given, batch, summand(other, var)
+                )
+
+
+def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Given], depth: int) -> Iterator[Fact]:
+    frame = survey.frame
+    by_range: dict[tuple[Expr, Expr], list[Big]] = {}
+    for big in [*survey.ranges, *_families(survey)]:
+        first, last = (normal.scalar(frame, x) for x in (big.low, big.high))
+        if (last - first).constant is None and big.op != "prod":
+            by_range.setdefault((first.tree, last.tree), []).append(big)
+    for (low, high), bigs in list(by_range.items())[:4]:
+        var = frame.unused(bigs[0].var, *survey.trees, *(x for given in givens for x in given))
+        with suppress(Failed, Rejected):
+            inside = frame.within(var, low, high)
+            site = Survey(inside, [summand(big, var) for big in bigs])
+            found = [x for big in bigs if big.op != "sum" for x in _extremum(search, inside, big, var)]
+            found = _at_site(search, site, replace(breadth, invented=False), found, givens, depth + 1)
+            weights = _weights(frame, survey, var, low, high)
+            for fact in making.distinct(x for x in found if isinstance(x.value, Scalar) and var in free(x.statement)):
+                for weight in weights:
+                    for weighted in making.scaled(search, inside, fact, weight):
+                        yield from making.summed(search, frame, weighted, var, low, high)
+
+
+def _extremum(search: Search, inside: Frame, big: Big, var: Var) -> list[Fact]:
+    return making.ruled(search, inside, "axiom", (big, " bounds each term"), "extremum_of_range", big, var)
+
+
+def _families(survey: Survey) -> Iterator[Big]:
+    """For a sum over a family in the goal, its members at each point of the goal."""
+    for big in survey.ranges:
+        for member in dict.fromkeys(x.fn for x in subtrees(big.body) if isinstance(x, t.Apply | t.Grad | t.Inf)):
+            if member.index == (big.var,):
+                points = [x for x in [*survey.arguments, *_optima(survey)] if big.var not in free(x)]
+                yield from (replace(big, body=t.Apply(member, x)) for x in points)
+
+
+def _weights(frame: Frame, survey: Survey, var: Var, low: Expr, high: Expr) -> list[Expr]:
+    """1, and the numbers that weight the terms of the goal's sums over this range."""
+    found: dict[Expr, None] = {t.ONE: None}
+    inside = frame.within(var, low, high)
+    for big in survey.ranges:
+        if big.op == "sum" and normal.same(frame, big.low, low) and normal.same(frame, big.high, high):
+            value = normal.value(series.folded(inside), summand(big, var))
+            for part in [value] if isinstance(value, Scalar) else value.parts.values():
+                below = Scalar(
+                    Scalar.of(1).terms, {f: e for f, e in part.below.items() if var in free(Scalar(dict(f)).tree)}
+                )
+                for monomial in sorted(part.terms):
+                    varying = tuple(x for x in monomial if is_numeric(x[0]) and var in free(x[0].tree))
+                    found[(of_monomial(varying) * below).tree] = None
+    return list(found)[:MAX_WEIGHTS]

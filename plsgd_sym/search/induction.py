@@ -1,0 +1,124 @@
+"""Induction on the index of a goal, and the bounds that unrolling a one-step inequality gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from plsgd_sym.kernel import normal, signs
+from plsgd_sym.kernel.algebra import ONE, Scalar
+from plsgd_sym.kernel.errors import Rejected
+from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.inference import Step
+from plsgd_sym.search import rounds, series
+from plsgd_sym.search.atoms import is_constant
+from plsgd_sym.search.facts import Fact, stated
+from plsgd_sym.search.gather import Breadth
+from plsgd_sym.search.outcome import Effort, Reason
+from plsgd_sym.search.polynomials import rows, tidy
+from plsgd_sym.search.state import Failed, Found, Search
+from plsgd_sym.search.survey import Survey, index_roles
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Expr, Prop, Rel, Sort, Var
+from plsgd_sym.syntax.walk import free, substitute, subtrees, variables
+
+MAX_START = 3
+
+
+def counters(goal: t.Node) -> list[Var]:
+    """The naturals that count steps in a statement: those in the most indices, exponents and limits first."""
+    uses = [index for node in subtrees(goal) for role, index in index_roles(node) if not isinstance(node, t.Fn)]
+    naturals = [var for var in variables(goal) if var.sort is Sort.NATURAL]
+    families = {x.high for x in subtrees(goal) if isinstance(x, t.Big) and series.is_over_family(x)}
+    counted = [(-sum(var in free(index) for index in uses), place, var) for place, var in enumerate(naturals)]
+    is_plain = not uses and all(v in naturals for v in free(goal))
+    return [
+        var for count, _, var in sorted(counted, key=lambda x: x[:2]) if (count or is_plain) and var not in families
+    ]
+
+
+def by_induction(search: Search, frame: Frame, goal: Prop, effort: Effort) -> Found:
+    for counter in counters(goal)[:2]:
+        with suppress(Failed), search.using("induction"):
+            return _on(search, frame, goal, counter, effort)
+    raise Failed
+
+
+def _on(search: Search, frame: Frame, goal: Prop, counter: Var, effort: Effort) -> Found:
+    starts = [t.number(n) for n in range(MAX_START, -1, -1)]
+    lower = [v for v in variables(goal) if v.sort is Sort.NATURAL and v != counter and counter not in free(v)]
+    start = next(x for x in (*lower, *starts) if signs.evident(frame, Rel(">=", counter, x)))
+    var = frame.unused(counter)
+    var = var if var == counter else frame.unused(counter, goal)
+    statement = substitute(goal, {counter: var})
+    general, step, found = search.infer(frame, "induction", (var, start, statement), effort)
+    in_range = Rel(">=", counter, start)
+    step = Step("modus_ponens", (in_range, goal), (Step("specialise", (general, counter), (step,)), None))
+    labels = (("at ", Rel("=", counter, start), ": "), ("from ", counter, " to ", counter + 1, ": "))
+    parts = tuple(replace(x.reason, words=(*label, *x.reason.words)) for label, x in zip(labels, found, strict=True))
+    conditions = tuple(c for x in found for c in x.conditions if var not in free(c))
+    return Found(search.sealed(frame, goal, step), Reason(("induction on ", counter), parts=parts), conditions)
+
+
+def by_unrolling(search: Search, frame: Frame, goal: Rel) -> Found:
+    """Brings in what an author leaves unsaid: a one-step bound, summed or iterated, and that a quantity never grows."""
+    with search.using("unrolling"):
+        for counter in counters(goal)[:1]:
+            extra = [*_iterated(search, frame, goal, counter), *_monotone(search, frame, goal, counter)]
+            wide = Breadth(rounds.ALL, classes=True, summed=(counter,))
+            return rounds.in_rounds(search, frame, goal, [(wide, rounds.QUICK)], extra)
+    raise Failed
+
+
+def _proved(search: Search, frame: Frame, statement: Rel, words: t.Text) -> Iterator[Fact]:
+    with suppress(Failed, Rejected):
+        step = by_induction(search, frame, statement, Effort.DIRECT).step
+        yield from stated(search, frame, statement, lambda: step, "axiom", words)
+
+
+def _iterated(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator[Fact]:
+    """From a lemma `V_{k+1} <= q V_k + b`, the bound on `V_n`."""
+    flat = series.folded(frame)
+    indices = {index for found in Survey(frame, [goal]).indices.values() for index in found if counter in free(index)}
+    for theorem in search.lemmas[:12]:
+        lemma = theorem.general
+        if not isinstance(lemma, Rel) or lemma.op not in ("<=", "<") or len(counters(lemma)) != 1:
+            continue
+        with suppress(Rejected):
+            [k] = counters(lemma)
+            if recursion := _as_recursion(flat, lemma, k):
+                potential, factor, rest = recursion
+                for index in sorted(indices, key=repr)[:2]:
+                    power = t.ONE if factor == ONE else t.Pow(tidy(factor), index)
+                    noise = tidy(rest) * index if factor == ONE else tidy(rest / (ONE - factor)) * (t.ONE - power)
+                    bound = power * substitute(potential, {k: t.ZERO}) + noise
+                    statement = Rel("<=", substitute(potential, {k: index}), bound)
+                    yield from _proved(search, frame, statement, ("iterating the one-step bound gives ", statement))
+
+
+def _as_recursion(flat: Frame, lemma: Rel, k: Var) -> tuple[Expr, Scalar, Scalar] | None:
+    potential = substitute(lemma.left, {k: k - 1})
+    before, right = normal.scalar(flat, potential), normal.scalar(flat, lemma.right)
+    steady = {base for base in before.atoms | right.atoms if is_constant(base) and k not in free(base.tree)}
+    ours, theirs = rows(before, steady), rows(right, steady)
+    for row in (row for row in sorted(ours) if row in theirs and any(k in free(base.tree) for base, _ in row)):
+        factor = theirs[row] / ours[row]
+        if k not in free((rest := right - factor * before).tree):
+            return before.tree, factor, rest
+    return None
+
+
+def _monotone(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator[Fact]:
+    """That the last value of a function or distance is at most the first, and at most the mean of all."""
+    terms = [x for x in subtrees(goal) if isinstance(x, t.Apply | t.Pow | t.Expect) and counter in free(x)]
+    terms = [x for x in terms if not isinstance(x, t.Pow) or isinstance(x.base, t.Norm)]
+    for term in list(dict.fromkeys(terms))[:2]:
+        with suppress(Failed, Rejected):
+            search.solve(frame, Rel("<=", substitute(term, {counter: counter + 1}), term), Effort.DIRECT)
+            var = frame.unused(Var("j", Sort.NATURAL), goal)
+            words = (term, " never grows")
+            yield from _proved(search, frame, Rel("<=", term, substitute(term, {counter: t.ZERO})), words)
+            for low in (t.ZERO, t.ONE):
+                mean = t.Big("sum", var, low, counter, substitute(term, {counter: var}))
+                yield from _proved(search, frame, Rel("<=", (counter + 1 - low) * term, mean), words)

@@ -1,0 +1,80 @@
+"""The way in: searches for a certificate, and has the kernel replay it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from plsgd_sym.kernel import normal
+from plsgd_sym.kernel import theorem as kernel
+from plsgd_sym.kernel.errors import Rejected, TooLarge
+from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.scope import Scope
+from plsgd_sym.kernel.theorem import Theorem
+from plsgd_sym.search import consistency, diagnosis, goals
+from plsgd_sym.search.outcome import Effort, Proved, Stuck
+from plsgd_sym.search.state import Failed, OutOfBudget, Search
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.tree import Expr, Prop
+from plsgd_sym.syntax.walk import free
+
+BUDGETS = {Effort.ALGEBRA: 3_000, Effort.LEMMAS: 5_000, Effort.DIRECT: 8_000, Effort.FULL: 30_000}
+MAX_LOOKBACK = 3
+MAX_FRAMES = 64
+
+
+class Prover:
+    def __init__(self) -> None:
+        self._frames: dict[tuple[Context, int], Frame] = {}
+        self._contradictions: dict[Context, Context] = {}
+
+    def _frame(self, context: Context, lookback: int) -> Frame:
+        if (context, lookback) not in self._frames:
+            if len(self._frames) >= MAX_FRAMES:
+                del self._frames[next(iter(self._frames))]
+            self._frames[context, lookback] = Frame(Scope(context), lookback)
+        return self._frames[context, lookback]
+
+    def prove(
+        self,
+        statement: Prop,
+        context: Context,
+        lemmas: Sequence[Theorem] = (),
+        hints: Sequence[Expr] = (),
+        effort: Effort = Effort.FULL,
+    ) -> Proved | Stuck:
+        search = Search(list(lemmas), hints, BUDGETS[effort], goals.solve)
+        try:
+            with np.errstate(all="ignore"):
+                frame = self._frame(context, _lookback(self._frame(context, 0), statement))
+                try:
+                    found = goals.solve(search, frame, statement, effort)
+                except Failed as failure:
+                    return diagnosis.of_failure(search, frame, statement, failure, effort)
+            return Proved(kernel.prove(frame, statement, found.step), found.reason, found.conditions)
+        except (OutOfBudget, RecursionError):
+            return Stuck("budget", ("the search reached its budget of work",), needs=tuple(dict.fromkeys(search.needs)))
+        except TooLarge as error:
+            return Stuck("budget", (str(error),))
+        except Rejected as error:
+            return Stuck("unsupported", (str(error),))
+
+    def contradiction(self, context: Context) -> Context:
+        if context not in self._contradictions:
+            with np.errstate(all="ignore"):
+                self._contradictions[context] = consistency.contradiction(self._frame(context, 0))
+        return self._contradictions[context]
+
+
+def _lookback(frame: Frame, statement: Prop) -> int:
+    """How many steps before k the statement reaches."""
+    offsets = [0]
+    for term in free(frame.scope.expand(statement)):
+        if isinstance(term, t.Var) and term.index:
+            with suppress(Rejected):
+                step = normal.scalar(frame, term.index[0])
+                offsets.append(int(step.offset) if step.atoms else 0)
+    return min(-min(offsets), MAX_LOOKBACK)

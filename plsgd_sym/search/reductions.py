@@ -1,0 +1,192 @@
+"""Turns an inequality into a simpler one: inside an operator, squared, or case by case."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+
+from plsgd_sym.kernel import functions, normal, randomness, signs
+from plsgd_sym.kernel.algebra import Scalar
+from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.search import rounds
+from plsgd_sym.search.atoms import is_numeric
+from plsgd_sym.search.elementary import lengths, unsquared
+from plsgd_sym.search.gather import conditions
+from plsgd_sym.search.outcome import Effort
+from plsgd_sym.search.polynomials import by_sign, coefficients, in_denominator
+from plsgd_sym.search.state import Failed, Found, Search, combination
+from plsgd_sym.search.survey import Survey, summand
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import ONE, ZERO, Expr, Rel, Text, Var
+from plsgd_sym.syntax.walk import free, is_vector, map_children, subtrees
+
+
+def _value(frame: Frame, goal: Rel) -> Scalar:
+    return normal.scalar(frame, normal.oriented(goal)[0])
+
+
+def is_about_numbers(frame: Frame, goal: Rel) -> bool:
+    return all(map(is_numeric, _value(frame, goal).atoms))
+
+
+def _through(
+    search: Search, frame: Frame, goal: Rel, effort: Effort, words: Text, rule: str, *args: object, scale: Expr = ONE
+) -> Found:
+    """Proves the goal as a multiple of what a rule concludes."""
+    conclusion, step, found = search.infer(frame, rule, args, effort)
+    assert isinstance(conclusion, Rel)
+    if not normal.same(frame, goal, conclusion):
+        sign = search.solve(frame, Rel(">" if goal.op in "<>" else ">=", scale, ZERO), Effort.ALGEBRA).step
+        step = combination(goal, [(scale, conclusion, step, sign)])
+    reason = replace(found[0].reason, words=(*words, *found[0].reason.words))
+    return Found(search.sealed(frame, goal, step), reason, tuple(c for x in found for c in x.conditions))
+
+
+def _inside(expr: Expr, take: Callable[[Expr], Expr | None], otherwise: Callable[[Expr], Expr]) -> Expr:
+    """A linear expression with an operator taken off its terms."""
+    if (body := take(expr)) is not None:
+        return body
+    if any(take(part) is not None for part in subtrees(expr) if isinstance(part, Expr)):
+        match expr:
+            case t.Add() | t.Sub() | t.Neg():
+                return map_children(expr, lambda child: _inside(child, take, otherwise))
+            case t.Div(top, bottom):
+                return _inside(top, take, otherwise) / bottom
+            case t.Mul(a, b):
+                first = any(take(part) is not None for part in subtrees(a) if isinstance(part, Expr))
+                return _inside(a, take, otherwise) * b if first else a * _inside(b, take, otherwise)
+    return otherwise(expr)
+
+
+def path_by_path(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    for given in dict.fromkeys(x.given for x in subtrees(goal) if isinstance(x, t.Expect)):
+
+        def take(expr: Expr, given: randomness.Given = given) -> Expr | None:
+            return expr.body if isinstance(expr, t.Expect) and expr.given == given else None
+
+        inner = Rel(goal.op, *(_inside(side, take, lambda x: x) for side in (goal.left, goal.right)))
+        # A linear inequality gains nothing here: its facts have been averaged already.
+        is_linear = not any(isinstance(x, t.Norm | t.Call) for x in unsquared(Survey(frame, [inner])))
+        value = _value(frame, inner)
+        nonlinear = lengths(value) or any(not is_numeric(x) or x.square for x in in_denominator(value))
+        if inner != goal and (nonlinear or not is_linear or effort is Effort.FULL):
+            with suppress(Failed), search.using("path by path"):
+                return _through(search, frame, goal, effort, ("on every path: ",), "expectation", given, inner)
+    raise Failed
+
+
+def term_by_term(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    bigs = [x for x in subtrees(goal) if isinstance(x, t.Big) and not is_vector(x) and x.op != "prod"]
+    for op, low, high in dict.fromkeys((x.op, x.low, x.high) for x in bigs if free(x.low + x.high) <= free(goal)):
+        var = frame.unused(bigs[0].var, goal)
+
+        def take(expr: Expr, kind: tuple[str, Expr, Expr] = (op, low, high), var: Var = var) -> Expr | None:
+            return summand(expr, var) if isinstance(expr, t.Big) and (expr.op, expr.low, expr.high) == kind else None
+
+        def spread(expr: Expr, count: Expr = high - low + 1 if op == "sum" else ONE) -> Expr:
+            return expr if expr == ZERO else expr / count
+
+        inner = Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
+        with suppress(Failed), search.using("term by term", at_most=2):
+            return _through(search, frame, goal, effort, ("term by term: ",), "termwise", op, var, low, high, inner)
+    raise Failed
+
+
+def by_squaring(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    value = _value(frame, goal)
+    roots = [x for x in value.atoms if x.square is not None and (not is_numeric(x) or effort is Effort.FULL)]
+    if goal.op == "=" or not roots or in_denominator(value) & set(roots):
+        raise Failed
+    sides = (goal.left, goal.right) if goal.op in ("<", "<=") else (goal.right, goal.left)
+    for small, large in dict.fromkeys([sides, tuple(x.tree for x in by_sign(value)[::-1])]):
+        with suppress(Failed), search.using("squaring", at_most=2):
+            search.solve(frame, Rel(">=", large, ZERO), min(effort, Effort.DIRECT))
+            return _through(
+                search, frame, goal, effort, ("squaring both sides: ",), "by_squares", small, large, goal.op in "<>"
+            )
+    raise Failed
+
+
+def by_taking_logarithms(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    grows = any(
+        (isinstance(x, t.Call) and x.name == "exp") or (isinstance(x, t.Pow) and free(x.exponent))
+        for x in subtrees(goal)
+    )
+    has_logs = any(
+        isinstance(x, t.Call) and x.name == "log"
+        for fact in conditions(search, frame)
+        for x in subtrees(fact.statement)
+    )
+    if goal.op == "=" or not grows or not has_logs:
+        raise Failed
+    large, small = by_sign(_value(frame, goal))
+    sides = (goal.left, goal.right) if goal.op in ("<", "<=") else (goal.right, goal.left)
+    for a, b in dict.fromkeys([sides, (small.tree, large.tree)]):
+        with suppress(Failed), search.using("logarithms"):
+            return _through(
+                search, frame, goal, effort, ("taking logarithms: ",), "by_logarithms", a, b, goal.op in "<>"
+            )
+    raise Failed
+
+
+def by_lower_bound(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    """To bound an infimum from below, bounds the function at an arbitrary point."""
+    value = _value(frame, goal)
+    for base in sorted(value.atoms - in_denominator(value)):
+        if (
+            isinstance(base.tree, t.Inf)
+            and goal.op in ("<=", ">=")
+            and set(parts := coefficients(value, base)) <= {0, 1}
+        ):
+            with suppress(Failed), search.using("lower bound", at_most=2):
+                search.solve(frame, Rel(">", parts[1].tree, ZERO), Effort.ALGEBRA)
+                bound = (-parts.get(0, Scalar({})) / parts[1]).tree
+                words = (base.tree, " is the greatest lower bound: ")
+                return _through(
+                    search, frame, goal, effort, words, "greatest_lower_bound", base.tree.fn, bound, scale=parts[1].tree
+                )
+    raise Failed
+
+
+def by_which_is_larger(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    """Splits on the sign inside an absolute value, or on which argument a minimum or maximum takes."""
+    survey = Survey(frame, [goal])
+    tests = [Rel(">=", x, ZERO) for x in unsquared(survey) if not is_vector(x)]
+    for call in (x for x in survey.of_type(t.Call) if x.name in ("min", "max")):
+        tests += [Rel("<=", a, b) for a, b in combinations(call.args, 2)]
+    for test in tests:
+        if not signs.evident(frame, test) and not signs.evident(
+            frame, Rel(">=" if test.op == "<=" else "<=", test.left, test.right)
+        ):
+            with search.using("which is larger", at_most=4):
+                return rounds.by_cases(search, frame, goal, test, lambda case: search.solve(case, goal, effort))
+    raise Failed
+
+
+def by_equal_arguments(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    """Puts one side of an assumed equation between vectors for the other, inside functions too."""
+    hole = frame.unused(functions.POINT, goal)
+    for fact in conditions(search, frame):
+        equation = fact.statement
+        for old, new in (
+            ((equation.left, equation.right), (equation.right, equation.left)) if is_vector(equation.left) else ()
+        ):
+            pattern = _with_hole(normal.oriented(goal)[0], old, hole)
+            if hole in free(pattern) and not fact.local and not isinstance(old, t.ZeroVector):
+                with suppress(Failed), search.using("equal arguments", at_most=2):
+                    same, step = search.by(frame, "congruence", pattern, hole, old, new, effort=effort)
+                    assert isinstance(same, Rel)
+                    rest = Rel(normal.oriented(goal)[1], same.right, t.ZeroVector() if is_vector(pattern) else ZERO)
+                    found = search.solve(frame, rest, effort)
+                    proof = combination(goal, [(ONE, rest, found.step, None), (ONE, same, step, None)])
+                    return replace(found, step=search.sealed(frame, goal, proof))
+    raise Failed
+
+
+def _with_hole(node: t.N, old: Expr, hole: Var) -> t.N:
+    return hole if node == old else map_children(node, lambda child: _with_hole(child, old, hole))  # type: ignore[return-value]
+
+
+ALL = (by_squaring, by_which_is_larger, by_taking_logarithms, by_lower_bound, path_by_path, term_by_term)

@@ -1,0 +1,95 @@
+"""Looks for a direct proof of a relation between numbers, with more facts in each round."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from plsgd_sym.kernel import normal, signs
+from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.inference import Step
+from plsgd_sym.search import multipliers, reasons
+from plsgd_sym.search import parameters as choosing
+from plsgd_sym.search.atoms import is_constant, is_numeric
+from plsgd_sym.search.facts import Fact
+from plsgd_sym.search.gather import Breadth, gather
+from plsgd_sym.search.multipliers import Method, Split, by_completing_squares, by_linear_program
+from plsgd_sym.search.outcome import Effort, Reason
+from plsgd_sym.search.positivity import nonnegative
+from plsgd_sym.search.semidefinite import by_semidefinite_program
+from plsgd_sym.search.state import Failed, Found, Search, introduced
+from plsgd_sym.syntax.tree import Rel
+
+ALL = 40
+QUICK: tuple[Method, ...] = (by_linear_program, by_completing_squares)
+ROUNDS: dict[Effort, list[tuple[Breadth, tuple[Method, ...]]]] = {
+    Effort.ALGEBRA: [(Breadth(), QUICK)],
+    Effort.LEMMAS: [(Breadth(2), QUICK), (Breadth(ALL, wide=True), QUICK)],
+    Effort.DIRECT: [
+        (Breadth(2), QUICK),
+        (Breadth(2, classes=True), QUICK),
+        (Breadth(ALL, classes=True, wide=True), QUICK),
+    ],
+}
+LAST_RESORT: list[tuple[Breadth, tuple[Method, ...]]] = [
+    (Breadth(2, classes=True), (by_semidefinite_program,)),
+    (Breadth(ALL, classes=True, wide=True, invented=True), (*QUICK, by_semidefinite_program)),
+]
+
+
+def between_numbers(search: Search, frame: Frame, goal: Rel, lemmas: int) -> Found:
+    """An inequality in which every atom can be treated as a parameter."""
+    value = normal.scalar(frame, normal.oriented(goal)[0])
+    if goal.op == "=" or not all(map(is_numeric, value.atoms)):
+        raise Failed
+    facts = [x for x in gather(search, frame, goal, Breadth(lemmas)) if x.is_numeric]
+    reached = set(value.atoms)
+    for _ in range(3):
+        reached.update(base for x in facts if x.scalar.atoms & reached for base in x.scalar.atoms)
+    atoms = choosing.closed(frame, reached | {base for x in facts for base in x.scalar.atoms if is_constant(base)})
+    parameters = choosing.with_conditions(frame, atoms, facts)
+    if not parameters.samples.size:
+        raise Failed
+    if not parameters.samples.is_nonnegative(value):
+        search.needs += reasons.sign_conditions(value)
+    step = nonnegative(search, frame, parameters, value, goal.op in ("<", ">"))
+    return Found(
+        search.sealed(frame, goal, step),
+        reasons.of_signs(step, parameters.conditions),
+        tuple(reasons.sign_conditions(value)),
+    )
+
+
+def in_rounds(
+    search: Search,
+    frame: Frame,
+    goal: Rel,
+    rounds: Sequence[tuple[Breadth, tuple[Method, ...]]],
+    extra: Sequence[Fact] = (),
+) -> Found:
+    split: Split | None = None
+    for breadth, methods in rounds:
+        facts = gather(search, frame, goal, breadth, extra)
+        for problem in multipliers.problems(search, frame, goal, facts):
+            for method in methods:
+                try:
+                    return multipliers.solve(replace(problem), method)
+                except Split as found:
+                    split = found
+                except Failed:
+                    continue
+    if split is None:
+        raise Failed
+    with search.using("split", at_most=3):
+        return by_cases(search, frame, goal, split.test, lambda case: in_rounds(search, case, goal, rounds, extra))
+
+
+def by_cases(search: Search, frame: Frame, goal: Rel, test: Rel, solve: Callable[[Frame], Found]) -> Found:
+    cases = [test, replace(test, op=signs.OPPOSITE[test.op])]
+    # The other side is the one more likely to fail.
+    found = [solve(frame.assume(case)) for case in reversed(cases)][::-1]
+    step = Step("cases", (goal, test), tuple(introduced(x.step) for x in found))
+    parts = tuple(
+        replace(x.reason, words=("if ", case, ": ", *x.reason.words)) for case, x in zip(cases, found, strict=True)
+    )
+    return Found(search.sealed(frame, goal, step), Reason(("by cases on ", test), parts=parts))

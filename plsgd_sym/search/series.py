@@ -1,0 +1,127 @@
+"""Identities between sums: telescoping, and moving their limits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from plsgd_sym.kernel import normal, signs
+from plsgd_sym.kernel.algebra import Scalar
+from plsgd_sym.kernel.conditions import conditions
+from plsgd_sym.kernel.errors import Rejected
+from plsgd_sym.kernel.frame import Frame, remembered
+from plsgd_sym.search.facts import Fact, hoped, ruled
+from plsgd_sym.search.state import Search
+from plsgd_sym.search.survey import Survey, summand
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Big, Expr, Rel
+from plsgd_sym.syntax.walk import free, is_vector, subtrees
+
+MAX_SUMS = 60
+NEVER_UNFOLD = -100
+
+
+@remembered
+def folded(frame: Frame) -> Frame:
+    """The same frame, but with no recurrence unfolded: there, terms that telescope still look alike."""
+    if frame.parent is None:
+        return Frame(frame.scope, NEVER_UNFOLD)
+    return folded(frame.parent).assume(*frame.assumed[-1])
+
+
+def sums_in(value: Scalar) -> Iterator[Big]:
+    for base in sorted(value.atoms):
+        parts = (base.tree.left, base.tree.right) if isinstance(base.tree, t.Inner) else (base.tree,)
+        yield from (part for part in parts if isinstance(part, Big))
+
+
+def is_over_family(big: Big) -> bool:
+    """Whether its variable picks a member of a family and not a step, so that nothing telescopes."""
+    return any(isinstance(x, t.Fn) and big.var in x.index for x in free(big.body))
+
+
+def _identity(search: Search, frame: Frame, words: str, rule: str, *args: object) -> Iterator[Fact]:
+    for fact in ruled(search, frame, "algebra", (words,), rule, *args):
+        with suppress(Rejected):
+            if all(signs.evident(frame, c) for c in conditions(fact.statement)):
+                yield fact
+
+
+def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fact]:
+    frame = survey.frame
+    statements = [*survey.trees, *(fact.statement for fact in facts if any(map(_is_range, subtrees(fact.statement))))]
+    found: list[Fact] = []
+    flat = list(dict.fromkeys(big for x in statements for big in _folded_sums(frame, x)))[:MAX_SUMS]
+    for big in flat:
+        if big.op == "sum" and not is_over_family(big):
+            found += _identity(search, frame, "the sum telescopes", "telescope", big)
+            if isinstance(big.body, Big) and big.body.op == "sum":
+                found += _identity(search, frame, "the sums are exchanged", "swap_sums", big)
+            if big.var in free(big.body) and free(big.high) & free(big.body):
+                found += _identity(search, frame, "the sum is read backwards", "reverse_range", big)
+    values = [x for fact in (*facts, *found) if isinstance(x := fact.value, Scalar)]
+    relations = [x for x in survey.trees if isinstance(x, Rel) and not is_vector(x.left)]
+    values += [normal.scalar(frame, x.left - x.right) for x in relations]
+    pending = list(dict.fromkeys(big for value in values for big in sums_in(value)))
+    limits = list(dict.fromkeys((big.low, big.high) for big in pending))
+    seen = set(pending)
+    while pending and len(seen) < 3 * MAX_SUMS:
+        big = pending.pop(0)
+        for middle in _cuts(frame, big, limits):
+            for fact in _identity(search, frame, "a term is split off the sum", "split_range", big, middle):
+                found.append(fact)
+                new = [x for x in sums_in(fact.value) if x not in seen] if isinstance(fact.value, Scalar) else []
+                seen.update(new)
+                pending += new
+    return found + list(_single_terms(search, survey, flat))
+
+
+def _is_range(node: t.Node) -> bool:
+    return isinstance(node, Big)
+
+
+def _folded_sums(frame: Frame, node: t.Node) -> list[Big]:
+    found: list[Big] = []
+    sides = (node.left, node.right) if isinstance(node, Rel) else (node,) if isinstance(node, Expr) else ()
+    for side in sides:
+        with suppress(Rejected):
+            value = normal.value(folded(frame), side)
+            found += (
+                sums_in(value)
+                if isinstance(value, Scalar)
+                else [x.tree for x in value.parts if isinstance(x.tree, Big)]
+            )
+    return found
+
+
+def _cuts(frame: Frame, big: Big, limits: Iterable[tuple[Expr, Expr]]) -> list[Expr]:
+    cuts = []
+    for low, high in limits:
+        shorter, later = (normal.scalar(frame, x).constant for x in (big.high - high, low - big.low))
+        if shorter is not None and later is not None:
+            cuts += [high] * (0 < shorter < 4) + [normal.scalar(frame, low - 1).tree] * (0 < later < 4)
+        elif later == 0 and signs.evident(frame, Rel(">=", big.high, high)):
+            cuts.append(high)
+    return list(dict.fromkeys(cuts))
+
+
+def _single_terms(search: Search, survey: Survey, bigs: Sequence[Big]) -> Iterator[Fact]:
+    frame = survey.frame
+    indices = [x for role, found in survey.indices.items() if isinstance(role, tuple) for x in found]
+    fact = partial(hoped, search, frame, "axiom")
+    for big in dict.fromkeys([*survey.ranges, *bigs]):
+        for index in dict.fromkeys([*indices, big.low, big.high] if big.op != "sum" else indices):
+            if not signs.evident(frame, Rel(">=", index, big.low)) or not signs.evident(
+                frame, Rel("<=", index, big.high)
+            ):
+                continue
+            if big.op in ("min", "max"):
+                yield from fact((big, " bounds each term"), "extremum_of_range", big, index)
+            elif (
+                big in survey.ranges and big.op == "sum" and summand(big, index) in survey.nodes and not is_vector(big)
+            ):
+                yield from (
+                    replace(x, surcharge=0.5) for x in fact(("no term is negative",), "term_of_sum", big, index)
+                )
