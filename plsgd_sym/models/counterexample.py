@@ -27,3 +27,5 @@ class Counterexample:
     left: str = ""
     right: str = ""
     curves: tuple[Curve, ...] = field(default=(), compare=False)
+    # The claim fails because a side condition does: a zero denominator, a negative index or root.
+    undefined: bool = False

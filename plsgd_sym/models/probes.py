@@ -1,0 +1,70 @@
+"""Tests a requirement at a few values of its variables. This filters candidates; it establishes nothing."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import product
+
+from gmpy2 import mpq
+
+from plsgd_sym.models.chance import Frame
+from plsgd_sym.models.evaluate import Env
+from plsgd_sym.models.failures import NoValue
+from plsgd_sym.models.requirements import Requirement
+from plsgd_sym.models.world import World
+from plsgd_sym.syntax import tree as t
+
+FUEL = 400
+# Each row gives the first, second, ... bound point; near and far, since a class constant may bind in either place.
+_PLACES = [
+    [mpq(x) for x in row]
+    for row in (("1", "-2", "3"), ("90", "0", "-1"), ("-70", "-90", "5"), ("1/8", "-1/8", "0"), ("-1", "1/2", "2"))
+]
+
+
+def meets(world: World, requirement: Requirement, env: Env, fuel: int = FUEL) -> bool:
+    """Whether it holds at these values, on every path."""
+    premises, conclusion = requirement.comparisons
+    world.fuel, world.frame = fuel, Frame()
+    while True:
+        if all(premise.holds(world, env) for premise in premises) and not conclusion.holds(world, env):
+            return False
+        if not world.frame.advance():
+            return True
+        world.spend(1)
+
+
+def failing_probe(world: World, requirement: Requirement, depth: int) -> Env | None:
+    """Where it fails. Running out of fuel after the first probe is no failure."""
+    for number, env in enumerate(probes(requirement, world.dimension, depth)):
+        try:
+            if not meets(world, requirement, env):
+                return env
+        except (NoValue, RecursionError):
+            return None if number and world.fuel < 0 else env
+    return None
+
+
+@lru_cache(maxsize=1 << 12)
+def probes(requirement: Requirement, dimension: int, depth: int) -> list[Env]:
+    names = [var.name for var, _ in requirement.naturals]
+    counts = [depth if position == 0 else 2 for position in range(len(names))]
+    ranges = [range(first, first + count) for (_, first), count in zip(requirement.naturals, counts, strict=True)]
+    indices = [dict(zip(names, map(mpq, values), strict=True)) for values in product(*ranges)]
+    return [index | points for index in indices for points in _points(requirement.points, dimension)]
+
+
+def _points(points: tuple[t.Var, ...], dimension: int) -> list[Env]:
+    found: list[Env] = []
+    for number, row in enumerate(_PLACES):
+        # Along each axis alone, and along none.
+        for axis in [*range(dimension), None] if dimension > 1 and number < 2 else [None]:
+            env = {}
+            for position, var in enumerate(points):
+                x = row[position % len(row)]
+                vector = tuple(
+                    x * (c == axis) if axis is not None else row[(position + c) % 3] for c in range(dimension)
+                )
+                env[var.name] = vector if var.sort is t.Sort.VECTOR else x
+            found.append(env)
+    return found if points else [{}]

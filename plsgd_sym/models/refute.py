@@ -1,0 +1,122 @@
+"""The second judge: finds exact instances on which a claim fails."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from plsgd_sym.models.bench import Bench
+from plsgd_sym.models.counterexample import Counterexample
+from plsgd_sym.models.display import joined
+from plsgd_sym.models.failures import NoValue
+from plsgd_sym.models.hunt import Hunt
+from plsgd_sym.models.problem import own_variables, parts_of, problem_of
+from plsgd_sym.models.relations import comparison
+from plsgd_sym.models.requirements import flattened
+from plsgd_sym.models.stock import Stock
+from plsgd_sym.models.trials import Trial
+from plsgd_sym.models.witness import Witness
+from plsgd_sym.syntax.hypotheses import Assumption, Context
+from plsgd_sym.syntax.tree import Prop, Text
+from plsgd_sym.syntax.walk import symbols
+
+_MOST_STOCKS = 200
+_MOST_LESSONS = 6
+
+
+class Refuter:
+    """One per document. What `refute` and `satisfiable` answer does not depend on what was asked before."""
+
+    def __init__(self) -> None:
+        self._stocks: dict[Context, Stock | None] = {}
+        self._benches: dict[Context, Bench] = {}
+        self._answers: dict[tuple[Prop, Context], tuple[Counterexample | None, Text]] = {}
+        self._refutations: list[Trial] = []
+
+    def refute(self, statement: Prop, context: Context) -> Counterexample | None:
+        return self._search(statement, context)[0]
+
+    def evidence(self, statement: Prop, context: Context) -> Text:
+        """A violation whose hypotheses passed every probe but could not all be established, or ()."""
+        return self._search(statement, context)[1]
+
+    def satisfiable(self, context: Context) -> bool:
+        """Whether an instance of all the hypotheses was found."""
+        parts = parts_of(context)
+        return not parts.is_opaque and any(self._all_fit(parts.groups, dimension) for dimension in (1, 2, 3))
+
+    def fails_quickly(self, statement: Prop, context: Context) -> bool:
+        """Whether the claim fails, or is undefined, on a stored instance. A filter, never a verdict."""
+        try:
+            _, premises, conclusion = flattened(statement, parts_of(context).declared)
+            context += tuple(Assumption((), premise) for premise in premises)
+            bench = self._bench([conclusion], context)
+            return bench is not None and bench.fails(
+                comparison(conclusion), own_variables(conclusion, parts_of(context))
+            )
+        except (NoValue, RecursionError):
+            return False
+
+    def gaps(self, statements: Sequence[Prop], context: Context) -> list[list[float | None]]:
+        """For each statement, its least margin over the paths on each of the same stored instances.
+
+        A margin is negative where the statement fails, and None where it has no value. Premises are ignored.
+        """
+        parts = parts_of(context)
+        conclusions = [flattened(statement, parts.declared)[2] for statement in statements]
+        bench = self._bench(conclusions, context)
+        columns = list(bench.columns()) if bench else []
+        rows: list[list[float | None]] = []
+        for conclusion in conclusions:
+            try:
+                compared, variables = comparison(conclusion), own_variables(conclusion, parts)
+                rows.append([column.margin(compared, variables) for column in columns])
+            except NoValue:
+                rows.append([None] * len(columns))
+        return rows
+
+    def _stock(self, context: Context) -> Stock | None:
+        if context not in self._stocks:
+            if len(self._stocks) >= _MOST_STOCKS:
+                self._benches.pop(oldest := next(iter(self._stocks)), None)
+                del self._stocks[oldest]
+            try:
+                self._stocks[context] = Stock(context)
+            except (NoValue, RecursionError):
+                self._stocks[context] = None
+        return self._stocks[context]
+
+    def _all_fit(self, groups: list[Context], dimension: int) -> bool:
+        return all((stock := self._stock(group)) is not None and stock.has_instance(dimension) for group in groups)
+
+    def _bench(self, statements: Sequence[Prop], context: Context) -> Bench | None:
+        parts = parts_of(context)
+        near = parts.joined(parts.touching(key for statement in statements for key in symbols(statement)))
+        if (bench := self._benches.get(near)) is None:
+            if (stock := self._stock(near)) is None:
+                return None
+            bench = self._benches[near] = Bench(stock)
+        for trial in self._refutations[bench.lessons :][-_MOST_LESSONS:]:
+            bench.learn(trial)
+        bench.lessons = len(self._refutations)
+        return bench
+
+    def _search(self, statement: Prop, context: Context) -> tuple[Counterexample | None, Text]:
+        if (statement, context) not in self._answers:
+            try:
+                self._answers[statement, context] = self._hunt(statement, context)
+            except (NoValue, RecursionError):
+                self._answers[statement, context] = None, ()
+        return self._answers[statement, context]
+
+    def _hunt(self, statement: Prop, context: Context) -> tuple[Counterexample | None, Text]:
+        problem = problem_of(statement, context)
+        if (stock := self._stock(problem.context)) is None:
+            return None, ()
+        hunt = Hunt(problem, stock, lambda dimension: self._all_fit(problem.others, dimension))
+        if trial := hunt.run():
+            self._refutations.append(trial)
+            return Witness(problem, trial).counterexample(), ()
+        if hunt.unconfirmed is None:
+            return None, ()
+        witness = Witness(problem, hunt.unconfirmed)
+        return None, ("with ", *joined(witness.givens(), "; "), ": ", *witness.outcome())

@@ -1,0 +1,110 @@
+"""One trial of a claim: a candidate, values for the claim's own variables, and how near it comes to failing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from gmpy2 import mpfr, mpq
+
+from plsgd_sym.models.build import Candidate
+from plsgd_sym.models.chance import Draw, Frame
+from plsgd_sym.models.evaluate import Env
+from plsgd_sym.models.failures import Beyond, Undefined
+from plsgd_sym.models.genes import Genome, Pool, numbers
+from plsgd_sym.models.numbers import Value, estimate
+from plsgd_sym.models.relations import Comparison
+from plsgd_sym.models.shapes import POINTS
+from plsgd_sym.models.world import World
+from plsgd_sym.syntax import tree as t
+
+Variables = tuple[tuple[t.Var, bool], ...]
+FUEL = 700
+_POSITIVE = "1 1 1 2 2 1/2 1/2 3 4 1/4 1/3 10 1/10 3/2"
+_UNDECLARED = numbers(_POSITIVE)
+_DECLARED = numbers("0 0 1 -1 -1 2 -2 -1/2 -3 -1/4 -10 " + _POSITIVE)
+_STEPS = numbers("0 0 0 0 1 1 1 1 2 2 2 3 3 4 5 8 12 30", scales=False)
+_FEW_STEPS = numbers("0 0 0 0 0 1 1 1 1 2 2 3", scales=False)
+_EXTREMES = [sign * mpq(10) ** power for power in (2, -2, 3, -3, 6, -6, 9, -9, 16, -16, 32, -32) for sign in (1, 1, -1)]
+_LATE = [mpq(n) for n in (20, 50, 100, 300, 1000, 3000, 10_000, 20_000, 50_000, 100_000, 10**6, 10**9, 10**18)]
+_WILD = {
+    _STEPS: Pool([*_STEPS.distinct, *_LATE, *_LATE]),
+    _DECLARED: Pool([*_DECLARED.distinct, *_EXTREMES], scales=True),
+    _UNDECLARED: Pool([*_UNDECLARED.distinct, *(x for x in _EXTREMES if x > 0)], scales=True),
+    POINTS: Pool([*POINTS.distinct, *_EXTREMES[:12]], scales=True),
+}
+# From this seed on, variables take extreme values too.
+WILD = 1000
+_LOST, _ALL_ZERO, _TIGHT = -3.0, -2.0, -0.02
+
+
+def point_of(genome: Genome, variables: Variables, dimension: int, is_random: bool) -> Env:
+    env = {}
+    for var, declared in variables:
+        pool = {t.Sort.VECTOR: POINTS, t.Sort.REAL: _DECLARED if declared else _UNDECLARED}.get(var.sort)
+        pool = pool or (_FEW_STEPS if is_random else _STEPS)
+        pool = _WILD.get(pool, pool) if genome.seed >= WILD else pool
+        if var.sort is t.Sort.VECTOR:
+            env[var.name] = tuple([genome((var.name, axis), pool) for axis in range(dimension)])
+        else:
+            env[var.name] = genome((var.name, var.sort.value), pool)
+    return env
+
+
+@lru_cache(maxsize=1 << 12)
+def seeded_point(seed: int, variables: Variables, dimension: int, is_random: bool) -> tuple[Genome, Env]:
+    genome = Genome(seed)
+    return genome, point_of(genome, variables, dimension, is_random)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What a claim comes to. Where it fails, `path` has the draws at which it does."""
+
+    # Below 0 where it holds; the nearer to 0, the nearer to failing.
+    score: float
+    work: int
+    sides: tuple[Value, Value] | None = None
+    undefined: t.Text = ()
+    path: tuple[tuple[Draw, int], ...] = ()
+
+    @property
+    def fails(self) -> bool:
+        return self.sides is not None or bool(self.undefined)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    candidate: Candidate
+    point: Genome
+    env: Env
+    outcome: Outcome
+
+
+def outcome_of(comparison: Comparison, world: World, env: Env, fuel: int = FUEL) -> Outcome:
+    world.fuel, world.frame = fuel, (frame := Frame())
+    score = _LOST
+    try:
+        while True:
+            low, high = comparison.sides(world, env)
+            if not comparison.accepts(low, high):
+                return Outcome(1.0, fuel - world.fuel, (low, high), (), tuple(frame.made.items()))
+            if comparison.op != "=":
+                score = max(score, _nearness(low, high))
+            if not frame.advance():
+                break
+            world.spend(1)
+    except Undefined as failure:
+        return Outcome(_LOST, fuel - world.fuel, None, failure.reason, tuple(frame.made.items()))
+    except (Beyond, RecursionError):
+        score = _LOST
+    return Outcome(score, min(fuel - world.fuel, fuel))
+
+
+def _nearness(low: Value, high: Value) -> float:
+    if type(low) is tuple:
+        return _ALL_ZERO
+    low, high = (x if type(x) in (mpq, mpfr) else estimate(x) for x in (low, high))
+    size = abs(low) + abs(high)
+    # Equal sides often come of a degenerate instance, so they rank below a near miss.
+    return _ALL_ZERO if not size else -float(abs(high - low) / size) or _TIGHT
