@@ -22,7 +22,7 @@ _FAIR, _SKEWED = " is 1 or −1 with equal probability", " is −2 with probabil
 class Description:
     """Of the symbols that the claim or its hypotheses leave to be chosen."""
 
-    def __init__(self, candidate: Candidate, statement: t.Node) -> None:
+    def __init__(self, candidate: Candidate, statement: t.Node, omit: t.Var | None = None) -> None:
         self.candidate, self.theory, self.world = candidate, candidate.plan.theory, candidate.world
         sources = (statement, *self.theory.context, *self.theory.design)
         named = [part for source in sources for part in subtrees(source) if isinstance(part, t.Var | t.Fn)]
@@ -39,7 +39,8 @@ class Description:
         self._notes: dict[str, t.Text] = {}
         needed = self.theory.closure(frozenset(map(symbol, free(statement))))
         unknowns = {symbol(step.named) for step in candidate.plan.steps(0)}
-        self.keys = [key for key in dict.fromkeys(map(symbol, named)) if key in needed or key in unknowns]
+        listed = dict.fromkeys(symbol(x) for x in named if x != omit)
+        self.keys = [key for key in listed if key in needed or key in unknowns]
 
     def _fresh(self, letters: str) -> str:
         name = next((letter for letter in letters if letter not in self._taken), letters[0])

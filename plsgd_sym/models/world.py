@@ -214,7 +214,7 @@ class World:
         return Frame(self.frame, self.before(step))
 
     def mean(self, body: Code, step: Any, env: Env) -> Value:
-        return _average(self.on_paths(lambda: body(self, env), self.averaging(step)))
+        return average(self.on_paths(lambda: body(self, env), self.averaging(step)))
 
     def mean_given(self, key: Key, body: Code, terms: list[Code], step: Any, env: Env) -> Value:
         def given() -> list[Number]:
@@ -224,14 +224,14 @@ class World:
         paths = self.remembered(key, lambda: self.on_paths(lambda: (given(), body(self, env)), self.averaging(step)))
         here = given()
         self.spend(len(paths) // 4)
-        return _average([(value, odds) for (there, value), odds in paths if all(map(_same, here, there))])
+        return average([(value, odds) for (there, value), odds in paths if all(map(_same, here, there))])
 
 
 def _same(a: Number, b: Number) -> bool:
     return a is b or not sign(a - b)
 
 
-def _average(results: list[tuple[Value, int]]) -> Value:
+def average(results: list[tuple[Value, int]]) -> Value:
     if len(results) == 1:
         return results[0][0]
     if not results:

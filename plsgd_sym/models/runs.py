@@ -1,0 +1,79 @@
+"""Seeded floating-point runs of a candidate's iteration. They illustrate; they decide nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+from gmpy2 import mpfr, mpq
+
+from plsgd_sym.models.chance import Key
+from plsgd_sym.models.evaluate import Code, Env
+from plsgd_sym.models.failures import NoValue
+from plsgd_sym.models.numbers import Number, Value, dot
+from plsgd_sym.models.world import Index, World, average
+from plsgd_sym.syntax.walk import Symbol
+
+_FUEL = 50_000
+
+
+@lru_cache(maxsize=1 << 16)
+def _outcome(seed: int, name: str, index: Index) -> float:
+    return Random(f"{seed} {name} {index}").random()
+
+
+class Run(World):
+    """Follows one path. `E` is the mean over `fellows`; a conditional mean is estimated by the value on the path."""
+
+    def __init__(self, world: World, chosen: dict[Symbol, Value], seed: int) -> None:
+        super().__init__(world.laws, world.dimension, dict(chosen), world.choose, exact=False)
+        self.seed = seed
+        self.fellows = [self]
+        self.means: dict[Any, Value] = {}
+
+    def bounded(self, value: Value) -> Value:
+        if type(value) is tuple:
+            return tuple(map(self.bounded, value))
+        return mpfr(value) if type(value) is mpq and value.denominator > 1 << 20 else value
+
+    def drawn(self, key: Symbol, index: Index) -> Number:
+        low, high = self.range_of(key, index)
+        return mpq(low + int(_outcome(self.seed, key[0], index) * (high - low + 1)))
+
+    def mean(self, body: Code, step: Any, env: Env) -> Value:
+        if step is not None:
+            return body(self, env)
+        key = body, tuple(env.items())
+        if key not in self.means:
+            for run in self.fellows:
+                run.fuel = _FUEL
+            self.means[key] = average([(body(run, env), 1) for run in self.fellows])
+        return self.means[key]
+
+    def mean_given(self, key: Key, body: Code, terms: list[Code], step: Any, env: Env) -> Value:
+        return body(self, env)
+
+    def assign(self, key: Symbol, value: Value) -> None:
+        super().assign(key, value)
+        self.means.clear()
+
+    def measure(self, code: Callable[[World, Env], Value], env: Env) -> float:
+        """A scalar, or the length of a vector; nan if there is none."""
+        self.fuel = _FUEL
+        try:
+            value = code(self, env)
+            return math.sqrt(dot(value, value)) if type(value) is tuple else float(value)
+        except (NoValue, RecursionError, ValueError):
+            return math.nan
+        except OverflowError:
+            return math.inf
+
+
+def ensemble(world: World, chosen: dict[Symbol, Value], seeds: range) -> list[Run]:
+    runs = [Run(world, chosen, seed) for seed in seeds]
+    for run in runs:
+        run.fellows, run.means = runs, runs[0].means
+    return runs
