@@ -33,7 +33,7 @@ FONTS = ("mathbf", "boldsymbol", "mathcal", "mathbb", "mathsf", "mathfrak", "mat
 MARKS = {"*": "*", "+": "+", "-": "−", r"\dagger": "†", r"\circ": "∘", r"\infty": "∞", r"\sharp": "♯"}
 WORD_MARKS = ("max", "min", "inf", "sup")
 
-_LETTER = re.compile(r"((?:\\[a-z]+\{)*)([A-Za-z0-9]+|\\[A-Za-z]+)(\}*)")
+_LETTER = re.compile(r"((?:\\[a-z]+\{)*)([A-Za-z0-9]+|-[0-9]+|\\[A-Za-z]+)(\}*)")
 _SCRIPT = re.compile(r"'|([_^])([*+-]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+\})")
 
 

@@ -1,5 +1,6 @@
 """One printer for LaTeX, Typst and plain text. Its LaTeX parses back to the same tree."""
 
+from collections.abc import Callable
 from decimal import Decimal, localcontext
 from enum import IntEnum
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.dialects import Dialect, Latex, Plain, Typst
 from plsgd_sym.syntax.names import Letter, parts
 from plsgd_sym.syntax.tree import Expr, Node, Text
+
+# Called with each node and its text, before any brackets are put round it; what it returns is printed.
+Wrap = Callable[[Node, str], str]
 
 
 class Level(IntEnum):
@@ -36,12 +40,12 @@ class Shown(NamedTuple):
     level: Level = Level.ATOM
 
 
-def latex(node: Node) -> str:
-    return _LATEX.show(node)
+def latex(node: Node, wrap: Wrap | None = None) -> str:
+    return Printer(Latex(), wrap).show(node)
 
 
-def typst(node: Node) -> str:
-    return _TYPST.show(node)
+def typst(node: Node, wrap: Wrap | None = None) -> str:
+    return Printer(Typst(), wrap).show(node)
 
 
 def plain(what: Node | Text) -> str:
@@ -52,7 +56,8 @@ def plain(what: Node | Text) -> str:
 
 
 class Printer:
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: Dialect, wrap: Wrap | None = None) -> None:
+        self.wrap = wrap or (lambda _, text: text)
         self.dialect = dialect
         self.sign = dialect.sign
         self.fenced = dialect.fenced
@@ -63,12 +68,14 @@ class Printer:
             case Expr():
                 return self._expr(node, Follower.NOTHING).text
             case t.Fn():
-                return self._named(node).text
+                text = self._named(node).text
             case t.Past():
-                return self.sign("past") + self.script("_", self.show(node.step))
+                text = self.sign("past") + self.script("_", self.show(node.step))
             case h.Hypothesis():
-                return self._hypothesis(node)
-        return self._prop(node)
+                text = self._hypothesis(node)
+            case _:
+                text = self._prop(node)
+        return self.wrap(node, text)
 
     def _hypothesis(self, hypothesis: h.Hypothesis) -> str:
         from plsgd_sym.syntax.phrases import describe
@@ -101,9 +108,13 @@ class Printer:
 
     def _at(self, expr: Expr, level: Level, follower: Follower = Follower.NOTHING) -> str:
         shown = self._expr(expr, follower)
-        return shown.text if shown.level >= level else self.fenced("(", self.show(expr))
+        return shown.text if shown.level >= level else self.fenced("(", shown.text)
 
     def _expr(self, expr: Expr, follower: Follower) -> Shown:
+        text, level = self._unwrapped(expr, follower)
+        return Shown(self.wrap(expr, text), level)
+
+    def _unwrapped(self, expr: Expr, follower: Follower) -> Shown:
         match expr:
             case t.Num():
                 return self._number(expr)
@@ -134,7 +145,7 @@ class Printer:
             case t.Norm():
                 return Shown(self.fenced("|" if expr.single_bars else "‖", self.show(expr.arg)))
             case t.Linear():
-                matrix = self._named(expr.fn)
+                matrix = Shown(self.show(expr.fn), self._named(expr.fn).level)
                 if expr.transposed:
                     base = matrix.text if matrix.level is Level.ATOM else self.fenced("(", matrix.text)
                     matrix = Shown(base + self.script("^", self.sign("top")))
@@ -188,7 +199,7 @@ class Printer:
     def _product(self, product: t.Mul, follower: Follower) -> Shown:
         left = self._at(product.left, Level.PRODUCT, Follower.FACTOR)
         right = self._at(product.right, Level.PREFIX, follower)
-        if right[0].isdigit() or (isinstance(product.left, t.Num) and isinstance(product.right, t.Div | t.Num)):
+        if right[:1].isdigit() or (isinstance(product.left, t.Num) and isinstance(product.right, t.Div | t.Num)):
             return Shown(left + self.sign("times") + right, Level.PRODUCT)
         return Shown(self.dialect.beside(left, right), Level.PRODUCT)
 
@@ -246,4 +257,4 @@ class Printer:
         return Shown(text, Level.FACTOR if upper or primes else Level.ATOM)
 
 
-_LATEX, _TYPST, _PLAIN = Printer(Latex()), Printer(Typst()), Printer(Plain())
+_PLAIN = Printer(Plain())

@@ -1,0 +1,80 @@
+"""Tells a slip from notation that is only beyond us, when sorts do not fit."""
+
+from collections.abc import Sequence
+
+from plsgd_sym.reading import sorts as why
+from plsgd_sym.reading.scope import Scope
+from plsgd_sym.reading.sorts import Clash, Sorts, mixed_node
+from plsgd_sym.source.document import Problem
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.printer import plain
+from plsgd_sym.syntax.span import Span
+from plsgd_sym.syntax.tree import Node
+from plsgd_sym.syntax.vocabulary import Role
+from plsgd_sym.syntax.walk import subtrees, symbols
+
+
+def fault_of(
+    clash: Clash, tree: Node, formula: Sequence[Node], sorts: Sorts, scope: Scope, around: Span
+) -> Problem | None:
+    """None unless the author must have erred: the formula could be about one dimension, matrices or another x."""
+    nodes = list(subtrees(tree))
+    if not any(node is clash.node for node in nodes) or any(isinstance(node, t.Opaque) for node in nodes):
+        return None
+    if scope.guessed and _fits_without_guesses(formula, scope):
+        return None
+    shown = Sorts(sorts.vocabulary, sorts.hidden)
+    shown.vectors = dict(sorts.vectors)
+    if mixed := mixed_node(shown, tree, {}):
+        has_number = isinstance(mixed.left, t.Num) or isinstance(mixed.right, t.Num)
+        is_sure = _is_written(mixed, scope) or any(
+            _is_spatial(node, has_number) for part in formula for node in subtrees(part)
+        )
+    else:
+        is_misplaced = clash.why in (why.ARGUMENT, why.DENOMINATOR, why.INNER, why.INDEX)
+        is_sure = (
+            is_misplaced and not isinstance(clash.node, t.Num) and symbols(clash.node) <= scope.written != frozenset()
+        )
+        is_sure = (
+            is_sure and bool(symbols(clash.node)) and (clash.why != why.ARGUMENT or _is_written(clash.node, scope))
+        )
+    return (
+        problem(clash, sorts, around) if is_sure and clash.why not in (why.PRODUCT, why.POWER, why.TWO_SENSES) else None
+    )
+
+
+def problem(clash: Clash, sorts: Sorts, around: Span) -> Problem:
+    name = f"`{plain(clash.node)}`"
+    if clash.why == why.TWO_SENSES:
+        message = f"{name} is used here in another sense than before"
+    elif clash.why == why.INDEX:
+        message = f"{name} is used as an index, but it is not a natural number"
+    elif clash.why == why.PRODUCT:
+        message = f"{name} multiplies two vectors"
+    elif sorts.peek(clash.node, {}) is not False and clash.why not in (why.ARGUMENT, why.INNER):
+        message = f"{name} is a vector, but a scalar belongs here"
+    else:
+        message = f"{name} is a scalar, but a vector belongs here"
+    return Problem("sort-clash", "error", message, clash.node.span or around)
+
+
+def _is_spatial(node: Node, ignores_gradients: bool) -> bool:
+    """Notation that nobody uses in one dimension."""
+    if isinstance(node, t.Grad):
+        return not ignores_gradients and node.span is not None and "'" not in node.span.text
+    return isinstance(node, t.Inner) or (isinstance(node, t.Norm) and not node.single_bars)
+
+
+def _is_written(node: Node, scope: Scope) -> bool:
+    roles = scope.vocabulary.roles
+    return any(roles.get(named) in (Role.VECTOR, Role.FUNCTION, Role.MAP) for named in symbols(node) & scope.written)
+
+
+def _fits_without_guesses(formula: Sequence[Node], scope: Scope) -> bool:
+    sorts = Sorts(scope.vocabulary, scope.guessed - scope.written)
+    try:
+        for tree in formula:
+            sorts.add(tree)
+    except Clash:
+        return False
+    return True

@@ -1,0 +1,214 @@
+"""`let ... be ...` and `assume ... is ...`, and the formulas that say the same."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, cast
+
+from plsgd_sym.reading.assumptions import Stating
+from plsgd_sym.reading.formulas import Cut
+from plsgd_sym.reading.readings import Setting
+from plsgd_sym.reading.relations import Link, letters, space_sort, uniform_values
+from plsgd_sym.reading.scope import is_introduced
+from plsgd_sym.reading.sentences import KINDS, PROPERTIES, Sentence
+from plsgd_sym.reading.subjects import atoms_of, faulty, introduced, ranging, subject, symbols_of
+from plsgd_sym.syntax import binders, calls
+from plsgd_sym.syntax import hypotheses as h
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.atoms import Atom, Kind, split
+from plsgd_sym.syntax.parser import Parser
+from plsgd_sym.syntax.scripts import resolve
+from plsgd_sym.syntax.statements import Chain, Side
+from plsgd_sym.syntax.tree import Expr, Sort
+from plsgd_sym.syntax.vocabulary import Role
+from plsgd_sym.syntax.walk import fresh, symbol, symbols
+
+_ROLES = dict(
+    zip(KINDS, (Role.REAL, Role.VECTOR, Role.NATURAL, Role.FUNCTION, Role.MAP, Role.LINEAR, Role.SET), strict=True)
+)
+Subject = tuple[Cut, Atom]
+
+
+def state_sentence(stating: Stating, sentence: Sentence) -> None:
+    for who in [(cut, atom) for cut in sentence.within("subjects") for atom in symbols_of(cut)]:
+        parts = {
+            group: (cut, atoms_of(cut)) for group in ("fn", "over", "at", "values") for cut in sentence.within(group)
+        }
+        match sentence.form:
+            case "declare":
+                words = sentence.word("sign") + " " + sentence.word("kind")
+                kind = next(kind for kind, pattern in KINDS.items() if re.fullmatch(f"[a-z-]* (?:{pattern})", words))
+                sign = sentence.word("sign")
+                _declare(stating, who, kind, ">" if sign == "positive" else ">=" if sign else None)
+            case "random":
+                draw = _draw(stating, who, Role.VECTOR if sentence.word("kind") == "vector" else Role.REAL)
+                stating.state(h.Random(ranging(draw, stating.scope), draw))
+            case "uniform":
+                cut, atoms = parts["values"]
+                low, high = binders.values(Parser(cut.places, stating.scope.vocabulary), atoms) or (None, None)
+                if not low or not high:
+                    raise faulty(cut, r"a range of naturals belongs here, such as `\{1,\dots,m\}`")
+                _uniform(stating, who, low, high)
+            case "minimizer":
+                _minimizer(stating, who, parts["fn"], parts.get("over"))
+            case "subgradient":
+                _subgradient(stating, who, parts["fn"], parts["at"])
+            case _:
+                _properties(stating, who, sentence)
+
+
+def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
+    """States `x ∈ R^d`, `f: R^d → R`, `i ~ Unif{..}`, `g ∈ ∂f(x)` or `x = argmin f`; False for any other link."""
+    sign, right = link.sign.value, link.right.atoms
+    subjects = [(cut, atom) for atom in letters(link.chain.subject if sign == "to" else link.left.atoms)]
+    if not subjects or not right or link.chain.hedge:
+        return False
+    for who in subjects:
+        if sign in ("in", "to") and (space := space_sort(right)) and (sign == "in" or not space[1]):
+            kind = space[0].value if sign == "in" else "map" if space[0] is Sort.VECTOR else "function"
+            _declare(stating, who, kind, space[1])
+        elif sign == "sim" and (values := uniform_values(Parser(cut.places, stating.scope.vocabulary), right)):
+            _uniform(stating, who, *values)
+        elif sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial") and right[2].is_(Kind.GROUP, "("):
+            _subgradient(stating, who, (cut, right[1:2]), (cut, right[2].body))
+        elif sign in ("in", "=", ":=") and (problem := _minimised(right)):
+            _minimizer(stating, who, (cut, problem[0]), (cut, problem[1]) if problem[1] else None)
+        else:
+            return False
+    return True
+
+
+def _minimised(atoms: list[Atom]) -> tuple[list[Atom], list[Atom]] | None:
+    """The function and the set of `argmin_{x ∈ C} f(x)` or `argmin f`."""
+    heads = [atom for atom in atoms[:2] if atom.kind is Kind.WORD]
+    words = "".join(atom.value for atom in heads)
+    rest, limits = atoms[len(heads) :], split(heads[-1].sub or [], Kind.RELATION) if heads else []
+    if words != "argmin" or not 1 <= len(rest) <= 2 or rest[0].kind is not Kind.NAME or len(limits) > 2:
+        return None
+    if len(rest) == 2 and (
+        rest[1].has_scripts
+        or len(rest[1].body) != 1
+        or [rest[1].body[0].value] != [a.value for a in limits[0] or rest[1].body]
+    ):
+        return None
+    return rest[:1], limits[1] if len(limits) == 2 and not space_sort(limits[1]) else []
+
+
+def _variable(stating: Stating, who: Subject, role: Role) -> t.Var:
+    return cast(t.Var, subject(*who, stating.scope, role, stating.guessed))
+
+
+def _named(stating: Stating, part: tuple[Cut, list[Atom]], role: Role) -> t.Fn:
+    cut, atoms = part
+    if len(atoms) != 1 or atoms[0].kind is not Kind.NAME:
+        raise faulty(cut, f"the name of {role.value} belongs here; define it with `let` first")
+    if role is Role.SET and not calls.set_named(Parser(cut.places, stating.scope.vocabulary), atoms):
+        raise faulty(cut, "this set is not declared; write `let $C$ be a closed convex set` first")
+    named = resolve(atoms[0], stating.scope.vocabulary, {}).symbol
+    if stating.scope.vocabulary.roles.get(named, role) is not role and named in stating.scope.vocabulary.declared:
+        raise faulty(
+            cut, f"this is declared as {stating.scope.vocabulary.roles[named].value}, not {role.value}", "sort-clash"
+        )
+    if named in stating.scope.vocabulary.abbreviations:
+        raise faulty(cut, "only a function of one vector can have such properties", "sort-clash")
+    return cast(t.Fn, subject(cut, atoms[0], stating.scope, role, stating.guessed, for_good=False))
+
+
+def expression(stating: Stating, cut: Cut, atoms: list[Atom]) -> Expr:
+    side = Side(atoms, atoms[0].start, atoms[-1].end)
+    link = Link(Chain([side, side], [Atom(Kind.RELATION, "=", side.start, side.end)]), 0)
+    [equation, *others] = stating.read(cut, link, Setting())[0].conclusions
+    if others or not isinstance(equation, t.Rel):
+        raise faulty(cut, "one expression belongs here")
+    return equation.left
+
+
+def _declare(stating: Stating, who: Subject, kind: str, sign: t.Op | None) -> None:
+    declared = subject(*who, stating.scope, _ROLES[kind], stating.guessed)
+    forall = ranging(declared, stating.scope)
+    label = cast(Literal["function", "map", "linear map", "closed convex set"], kind)
+    stating.state(h.Declaration(forall, declared, "variable" if isinstance(declared, t.Var) else label))
+    if sign and (not isinstance(declared, t.Var) or declared.sort is Sort.VECTOR):
+        raise faulty(who[0], "only a number can be declared positive or non-negative", "sort-clash")
+    if sign and isinstance(declared, t.Var):
+        stating.state(h.Assumption(forall, t.Rel(sign, declared, t.ZERO)))
+
+
+def _draw(stating: Stating, who: Subject, role: Role) -> t.Var:
+    vocabulary = stating.scope.vocabulary
+    vocabulary.swapped.discard(resolve(who[1], vocabulary, {}).symbol)
+    draw = _variable(stating, who, role)
+    if len(set(draw.index)) < len(draw.index) or not all(
+        isinstance(index, t.Var) and not index.index for index in draw.index
+    ):
+        raise faulty(who[0], "the indices of a draw must be distinct letters, as in `i_k` or `i_{k,b}`")
+    is_step = [isinstance(index, t.Var) and index.name in vocabulary.usage.steps for index in draw.index]
+    if is_step == [False, True]:
+        vocabulary.swapped.add(symbol(draw))
+        draw = _variable(stating, who, role)
+    vocabulary.draws.add(symbol(draw))
+    return draw
+
+
+def _introduce(stating: Stating, hypothesis: h.Hypothesis) -> None:
+    """A symbol that is introduced again in the same way is a new one."""
+    subject_ = is_introduced(hypothesis)
+
+    def is_replaced(old: h.Hypothesis) -> bool:
+        other = is_introduced(old)
+        is_same = (
+            other is not None
+            and subject_ is not None
+            and (other == subject_ or (symbol(other) == symbol(subject_) and bool(old.forall and hypothesis.forall)))
+        )
+        return is_same and type(old) is type(hypothesis) and old != hypothesis and (old.guessed or not stating.guessed)
+
+    stating.scope.drop(lambda entry: is_replaced(entry.draft))
+    stating.state(hypothesis)
+
+
+def _uniform(stating: Stating, who: Subject, low: Expr, high: Expr) -> None:
+    draw = _draw(stating, who, Role.NATURAL)
+    forall = ranging(draw, stating.scope)
+    _introduce(stating, h.Uniform(forall, draw, low, high))
+
+
+def _minimizer(stating: Stating, who: Subject, fn: tuple[Cut, list[Atom]], over: tuple[Cut, list[Atom]] | None) -> None:
+    function = _named(stating, fn, Role.FUNCTION)
+    domain = _named(stating, over, Role.SET) if over and not space_sort(over[1]) else None
+    point = _variable(stating, who, Role.VECTOR)
+    forall = ranging(t.Apply(function, point), stating.scope)
+    _introduce(stating, h.Minimizer(forall, point, function, domain))
+
+
+def _subgradient(stating: Stating, who: Subject, fn: tuple[Cut, list[Atom]], at: tuple[Cut, list[Atom]]) -> None:
+    function, vector = _named(stating, fn, Role.FUNCTION), _variable(stating, who, Role.VECTOR)
+    for atom in letters(at[1]):
+        introduced(atom, stating.scope)
+    point = expression(stating, *at)
+    _introduce(stating, h.Subgradient(ranging(vector, stating.scope), vector, function, point))
+
+
+def _properties(stating: Stating, who: Subject, sentence: Sentence) -> None:
+    cut, atom = who
+    vocabulary, constants = stating.scope.vocabulary, iter(sentence.within("properties"))
+    is_map = vocabulary.roles.get(resolve(atom, vocabulary, {}).symbol) is Role.MAP
+    fn = _named(stating, (cut, [atom]), Role.MAP if is_map else Role.FUNCTION)
+    forall = ranging(fn, stating.scope)
+    vocabulary.roles |= {symbol(var): Role.NATURAL for var in forall if symbol(var) not in vocabulary.roles}
+    for found in re.finditer("|".join(f"({pattern})" for pattern in PROPERTIES.values()), sentence.word("properties")):
+        kind = cast(h.FunctionClass, list(PROPERTIES)[(found.lastindex or 1) - 1])
+        formula = next(constants) if "§" in found[0] else None
+        constant = expression(stating, formula, atoms_of(formula)) if formula else None
+        if not is_map:
+            stating.state(h.Property(forall, fn, kind, constant))
+        elif kind == "Lipschitz" and constant:
+            _lipschitz_map(stating, forall, fn, constant)
+        else:
+            raise faulty(cut, f"a map cannot be {kind}; state what holds with `assume for all`", "sort-clash")
+
+
+def _lipschitz_map(stating: Stating, forall: Sequence[t.Var], fn: t.Fn, constant: Expr) -> None:
+    x, y = (fresh(t.Var(name, Sort.VECTOR), symbols(t.MapApply(fn, constant))) for name in "xy")
+    gap = t.Norm(t.Sub(t.MapApply(fn, x), t.MapApply(fn, y)))
+    stating.state(h.Assumption(ranging(constant, stating.scope), t.Rel(">", constant, t.ZERO)))
+    stating.state(h.Assumption((*forall, x, y), t.Rel("<=", gap, t.Mul(constant, t.Norm(t.Sub(x, y))))))

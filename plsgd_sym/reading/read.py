@@ -1,0 +1,231 @@
+"""Reads a document in order: directives change the scope, and formulas become claims under it."""
+
+from dataclasses import dataclass, field
+from typing import cast
+
+from plsgd_sym.reading import assertions, definitions, directives
+from plsgd_sym.reading.assertions import Place
+from plsgd_sym.reading.assumptions import Stating
+from plsgd_sym.reading.claims import Claim, Mention, Reading
+from plsgd_sym.reading.formulas import Cut, cut
+from plsgd_sym.reading.relations import Link, links
+from plsgd_sym.reading.scope import Entry, Scope
+from plsgd_sym.reading.sentences import Sentence, nearest, sentence
+from plsgd_sym.reading.subjects import Faulty
+from plsgd_sym.reading.survey import survey
+from plsgd_sym.source.document import Begin, Directive, Document, End, Formula, Heading, Problem
+from plsgd_sym.syntax import hypotheses as h
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.atoms import Unreadable
+from plsgd_sym.syntax.span import Span
+from plsgd_sym.syntax.vocabulary import Vocabulary
+
+
+def read(document: Document) -> Reading:
+    items = [
+        cut(item.tex, item.environment)
+        if isinstance(item, Formula)
+        else sentence(item)
+        if isinstance(item, Directive)
+        else None
+        for item in document.items
+    ]
+    cuts = [formula for item in items if item for formula in (item.formulas if isinstance(item, Sentence) else [item])]
+    reader = _Reader(Scope(Vocabulary(survey(chain for formula in cuts for chain in formula.chains))))
+    for item, parsed in zip(document.items, items, strict=True):
+        if isinstance(parsed, Sentence):
+            reader.obey(parsed)
+        elif isinstance(item, Formula) and parsed:
+            reader.take(Place(item, parsed, reader.blocks[-1] if reader.blocks else None))
+        elif isinstance(item, Begin | End | Heading):
+            reader.follow(item)
+    reader.finish()
+    hypotheses = tuple(entry.hypothesis for entry in reader.entries)
+    return Reading(document, tuple(reader.claims), tuple(reader.mentions), hypotheses, tuple(reader.problems))
+
+
+@dataclass
+class _Reader:
+    scope: Scope
+    # The scopes around this one, each with whether a theorem opened it.
+    outer: list[tuple[Scope, bool]] = field(default_factory=list)
+    blocks: list[Begin] = field(default_factory=list)
+    is_skipping: bool = False
+    # An `assume next`, `let next` or `skip next` that waits for its formula.
+    waiting: Sentence | None = None
+    claims: list[Claim] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    entries: dict[Entry, None] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    def follow(self, item: Begin | End | Heading) -> None:
+        if isinstance(item, Heading):
+            self.scope.indexing = set()
+        elif isinstance(item, Begin):
+            self.blocks.append(item)
+            if item.opens_scope:
+                self._open(by_theorem=True)
+        else:
+            del self.blocks[-1:]
+            if item.closes_scope and any(by_theorem for _, by_theorem in self.outer):
+                by_theorem = False
+                while not by_theorem:
+                    self.scope, by_theorem = self.outer.pop()
+
+    def _open(self, by_theorem: bool) -> None:
+        self.outer.append((self.scope, by_theorem))
+        self.scope = self.scope.copy()
+
+    def obey(self, said: Sentence) -> None:
+        directive = said.directive
+        if said.form == "next":
+            self.finish()
+            self.waiting = said
+        elif said.form == "region":
+            self._region(said)
+        elif not said.form:
+            self._report(directive, f"this is not a directive; the nearest is `{nearest(said)}`")
+            self._stand_in(directive, directive.span)
+        elif said.form != "macros":
+            stating = self._stating(directive)
+            try:
+                directives.state(stating, said)
+            except Faulty as fault:
+                self._report(directive, fault.problem)
+                if said.form != "try":
+                    self._stand_in(directive, directive.span)
+            else:
+                self._adopt(stating)
+
+    def _region(self, said: Sentence) -> None:
+        match said.word("verb"):
+            case "begin":
+                self._open(by_theorem=False)
+            case "end" if opened := [n for n, (_, by_theorem) in enumerate(self.outer) if not by_theorem]:
+                # A theorem that began inside it stays open, with nothing of its own in force.
+                self.scope, theorems = self.outer[opened[-1]][0], len(self.outer) - opened[-1] - 1
+                del self.outer[opened[-1] :]
+                for _ in range(theorems):
+                    self._open(by_theorem=True)
+            case "end":
+                self._report(said.directive, "this `end` has no `begin`")
+            case "resume" if not self.is_skipping:
+                self._report(said.directive, "this `resume` has no `skip`")
+            case verb:
+                self.is_skipping = verb == "skip"
+
+    def finish(self) -> None:
+        if said := self.waiting:
+            self._report(
+                said.directive, f"`{said.outline}` is not followed by a formula with a relation sign of its own"
+            )
+
+    def _stating(self, directive: Directive) -> Stating:
+        """On a copy of the scope, so that a faulty directive leaves no trace."""
+        return Stating(self.scope.copy(), directive.span, directive.guessed_from is not None)
+
+    def _adopt(self, stating: Stating) -> None:
+        self.scope = stating.scope
+        self.entries |= dict.fromkeys(self.scope.entries[-len(stating.stated) - 1 :] if stating.stated else ())
+
+    def _report(self, directive: Directive, what: str | Problem) -> None:
+        problem = Problem("bad-directive", "error", what, directive.span) if isinstance(what, str) else what
+        if directive.guessed_from is None:
+            self.problems.append(problem)
+
+    def _stand_in(self, directive: Directive, span: Span) -> None:
+        """No counterexample is believed while a written hypothesis is missing."""
+        if directive.guessed_from is None:
+            unread = t.OpaqueProp(" ".join(span.text.split()), "a hypothesis that could not be read")
+            self.scope.add(h.Assumption((), unread, span=directive.span))
+
+    def take(self, place: Place) -> None:
+        fault = (
+            Unreadable(place.formula.fault, 0, len(place.formula.tex.text)) if place.formula.fault else place.cut.fault
+        )
+        if fault:
+            self._refuse(place, fault)
+            return
+        claimed = place.claimed(self.scope)
+        said = self.waiting if claimed or any(link.sign.value == "in" for link in _links(place.cut)) else None
+        if said:
+            self.waiting = None
+        if self.is_skipping and not said or (said and said.word("verb") == "skip"):
+            self.claims += [place.claim(link, "skipped") for link in claimed]
+        elif claimed or said:
+            assumed = self._assumed(place, said) if said else self._defined_in_passing(place, claimed)
+            self.claims += assertions.claims(place, claimed, assumed, self.scope)
+        elif mention := assertions.mention(place, self.scope):
+            self.mentions.append(mention)
+
+    def _refuse(self, place: Place, fault: Unreadable) -> None:
+        formula, sign = place.formula, place.cut.first_sign()
+        if not sign and formula.tex.text and not formula.display:
+            return
+        said, self.waiting = self.waiting, None
+        is_skipped = self.is_skipping or (said is not None and said.word("verb") == "skip")
+        problem = (
+            place.cut.problem(fault) if formula.tex.text else Problem("unread", "warning", fault.message, formula.span)
+        )
+        at = place.cut.places.around(*sign) if sign else formula.span
+        self.claims.append(
+            Claim(
+                formula,
+                at,
+                formula.span,
+                "skipped" if is_skipped else "unread",
+                block=place.block,
+                problem=None if is_skipped else problem,
+            )
+        )
+        if said and not is_skipped:
+            self._stand_in(said.directive, at)
+
+    def _assumed(self, place: Place, said: Sentence) -> set[Link]:
+        """States the formula's links, and returns those that are no longer claims."""
+        verb, directive = cast(directives.Verb, said.word("verb")), said.directive
+        assumed = set()
+        for chain in (chain for chain in place.cut.chains if not chain.is_premise):
+            chosen = links(chain)
+            if verb == "let":
+                # In `0 < ρ = μ/L < 1` one link defines, and the others are still to be checked.
+                defining = [link for link in chosen if definitions.oriented(link)]
+                chosen = defining if defining or directive.guessed_from else chosen
+            for link in chosen:
+                stating = self._stating(directive)
+                if problem := _stated(stating, place.cut, link, verb):
+                    if problem.code not in ("unbalanced", "unread"):
+                        self._report(directive, problem)
+                    self._stand_in(directive, place.cut.places.around(link.left.start, link.right.end))
+                else:
+                    self._adopt(stating)
+                if not problem or directive.guessed_from is None:
+                    assumed.add(link)
+        return assumed
+
+    def _defined_in_passing(self, place: Place, claimed: list[Link]) -> set[Link]:
+        """`:=` defines a symbol that no directive mentions."""
+        assumed = set()
+        for link in claimed:
+            definition = definitions.oriented(link) if link.sign.value in (":=", "=:") else None
+            if definition and definitions.is_new(definition, self.scope):
+                span = place.cut.places.around(link.left.start, link.right.end)
+                stating = Stating(self.scope.copy(), span, guessed=not self.scope.written)
+                if not _stated(stating, place.cut, link, "let"):
+                    self._adopt(stating)
+                    assumed.add(link)
+        return assumed
+
+
+def _links(formula: Cut) -> list[Link]:
+    return [link for chain in formula.chains for link in links(chain)]
+
+
+def _stated(stating: Stating, formula: Cut, link: Link, verb: directives.Verb) -> Problem | None:
+    try:
+        directives.state_link(stating, formula, link, verb)
+    except Faulty as fault:
+        return fault.problem
+    except Unreadable as fault:
+        return formula.problem(fault)
+    return None

@@ -1,0 +1,62 @@
+"""What the words inside a formula do to its statements."""
+
+import re
+
+from plsgd_sym.syntax.atoms import Kind
+
+MATHS = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
+
+_GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else|long as"
+_GUARD = re.compile(rf"\b(?:{_GUARDS})\b")
+_ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
+_FILLER = re.compile(
+    r"\b(?:for|if|when|whenever|provided|given|where|with|assuming|suppose|as long as|all|any|every|each|and|that|holds|we have|almost surely|a s)\b"
+)
+_REASON = re.compile(
+    r"(?:by|since|because|as(?! long)|using|use|from|due|see|recall|note|then we|next|definition|def)\b"
+)
+_HEDGES = {
+    r"\b(?:for some|exists?|there is)\b": "a statement of existence",
+    r"^or$": "an alternative",
+    r"\b(?:subject to|s t|such that)\b": "a constraint",
+    r"\b(?:with (?:high )?prob\w*|w p|w h p|in expectation|on average)\b": "a statement about probability",
+}
+_CONNECTIVES = {
+    "and": Kind.AND,
+    "but": Kind.AND,
+    "so": Kind.AND,
+    "hence": Kind.AND,
+    "thus": Kind.AND,
+    "i e": Kind.AND,
+    "then": Kind.THEN,
+    "we have": Kind.THEN,
+    "implies": Kind.IMPLIES,
+    "iff": Kind.IFF,
+    "if and only if": Kind.IFF,
+}
+
+
+def classify(text: str) -> tuple[Kind, str]:
+    """The separator that these words amount to, with its value."""
+    words = " ".join(re.findall(r"[a-z]+", re.sub(r"\\[A-Za-z]+", " ", MATHS.sub(" ", text)).lower()))
+    if words in _CONNECTIVES:
+        return _CONNECTIVES[words], ""
+    if _REASON.match(words):
+        is_guard = _ENDS_IN_GUARD.search(words) and not MATHS.search(text)
+        return (Kind.GUARD, _quantifier(words)) if is_guard else (Kind.COMMENT, "")
+    for pattern, what in _HEDGES.items():
+        if re.search(pattern, words):
+            return Kind.HEDGE, what
+    if _GUARD.search(words) or (
+        not words and any(re.search(r"[<>≤≥]|\\[lg]e|\\forall", m[0]) for m in MATHS.finditer(text))
+    ):
+        return Kind.GUARD, "words" if _FILLER.sub("", words).strip() else _quantifier(words)
+    return Kind.COMMENT, words
+
+
+def _quantifier(words: str) -> str:
+    return "all" if re.search(r"\b(?:all|any|every|each)\b", words) else "if"
+
+
+def is_keyword(word: str) -> bool:
+    return len(word) > 1 and (classify(word)[0] is not Kind.COMMENT or bool(_REASON.fullmatch(word.lower())))
