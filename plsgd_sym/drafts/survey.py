@@ -1,0 +1,65 @@
+"""What the rules for guessing need to know about the document as a whole."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from plsgd_sym.drafts.formulas import Link, Symbols
+from plsgd_sym.drafts.sentences import Sentence, Unit
+from plsgd_sym.drafts.terms import found, named
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import Expr, Fn, Node, Var
+from plsgd_sym.syntax.walk import Symbol, subtrees, symbol
+
+
+class Survey:
+    def __init__(self, sentences: list[Sentence], symbols: Symbols) -> None:
+        self.sentences = sentences
+        self.symbols = symbols
+        self.links = [link for sentence in sentences for link in links_of(sentence)]
+        self._objectives: dict[Unit, Fn | None] = {}
+
+    @cached_property
+    def uses(self) -> dict[Symbol, list[Link]]:
+        uses: dict[Symbol, list[Link]] = {}
+        for link in self.links:
+            for used in dict.fromkeys(map(symbol, named(link.statement))):
+                uses.setdefault(used, []).append(link)
+        return uses
+
+    def is_new(self, var: Var | Fn, link: Link) -> bool:
+        """No earlier formula has it."""
+        uses = self.uses.get(symbol(var))
+        return not uses or uses[0].claim.formula is link.claim.formula
+
+    @cached_property
+    def families(self) -> dict[Symbol, tuple[Expr, Expr]]:
+        """The first and the last index of each family of functions, from the first sum over it."""
+        ranges: dict[Symbol, tuple[Expr, Expr]] = {}
+        for total in found(t.Big, *(link.statement for link in self.links)):
+            for member in found(Fn, total.body):
+                if member.index == (total.var,):
+                    ranges.setdefault(symbol(member), (total.low, total.high))
+        return ranges
+
+    @cached_property
+    def _objective(self) -> Fn | None:
+        return commonest_function(link.statement for link in self.links)
+
+    def objective(self, sentence: Sentence) -> Fn | None:
+        """The function that a sentence which names none is about."""
+        unit = sentence.unit
+        if unit not in self._objectives:
+            statements = (link.statement for each in unit.sentences for link in links_of(each))
+            self._objectives[unit] = commonest_function(statements) or self._objective
+        return commonest_function(link.statement for link in links_of(sentence)) or self._objectives[unit]
+
+
+def links_of(sentence: Sentence) -> list[Link]:
+    return [link for spot in sentence.spots.values() for link in spot.links]
+
+
+def commonest_function(trees: Iterable[Node]) -> Fn | None:
+    used = (node.fn for tree in trees for node in subtrees(tree) if isinstance(node, t.Apply | t.Grad | t.Inf))
+    counts = Counter(fn for fn in used if not fn.index)
+    return counts.most_common(1)[0][0] if counts else None

@@ -1,0 +1,142 @@
+"""Update rules that a text implies without writing them out, and what their directions are."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from plsgd_sym.drafts.guess import Guess, Reach
+from plsgd_sym.drafts.sentences import Sentence
+from plsgd_sym.drafts.statements import assumption, definition, is_update
+from plsgd_sym.drafts.survey import Survey
+from plsgd_sym.drafts.terms import first, found, is_general, is_plain_point, of_sort, same_letter, shifted
+from plsgd_sym.syntax import hypotheses as h
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.names import core
+from plsgd_sym.syntax.phrases import index_letters
+from plsgd_sym.syntax.span import Span
+from plsgd_sym.syntax.tree import Expr, Fn, Rel, Sort, Var
+from plsgd_sym.syntax.walk import Symbol, substitute, symbol
+
+_PLAIN_DESCENT = re.compile(r"(?<![a-z])(?:gradient[- ]descent|steepest[- ]descent|gd)(?![a-z])")
+_OTHER_METHOD = re.compile(r"stochastic|sgd|projected|proximal|accelerat|momentum|coordinate|mirror|line[- ]?search")
+_STEP_NAMED = re.compile(r"(?:step[- ]?(?:size|length)|learning rate) (⟦[sb]\d+⟧)")
+
+
+def update_rules(guesses: list[Guess]) -> list[Guess]:
+    return [g for g in guesses if isinstance(d := g.hypothesis, h.Definition) and is_update(d.target, d.value)]
+
+
+def implied_updates(survey: Survey, guesses: list[Guess]) -> Iterator[Guess]:
+    defined = {symbol(g.subject) for g in guesses if isinstance(g.subject, Var) and is_general(g.subject)}
+    iterates = [var for var in _iterates(survey) if symbol(var) not in defined]
+    for rule, point, value in _single_steps(survey, guesses):
+        if (iterate := first(var for var in iterates if same_letter(var, point))) and iterate.index:
+            step = iterate.index[0]
+            draws = {i: replace(i, index=(step,)) for fn in found(Fn, value) for i in fn.index if isinstance(i, Var)}
+            following = replace(iterate, index=(step + 1,))
+            if stated := definition(following, substitute(value, {point: iterate, **draws})):
+                defined.add(symbol(iterate))
+                yield Guess(stated, rule[1], rule[0], Reach.LASTING, following)
+    for iterate in iterates:
+        if symbol(iterate) not in defined:
+            yield from _plain_descent(survey, iterate, guesses)
+
+
+def _iterates(survey: Survey) -> list[Var]:
+    """Each sequence of points, at its usual letter."""
+    sequences: dict[Symbol, Var] = {}
+    for link in survey.links:
+        for var in found(Var, link.statement):
+            if var.sort is Sort.VECTOR and len(var.index) == 1 and (place := shifted(var.index[0])):
+                sequences.setdefault(symbol(var), replace(var, index=(place[0],), span=None))
+    return list(sequences.values())
+
+
+def _single_steps(survey: Survey, guesses: list[Guess]) -> Iterator[tuple[tuple[Sentence, Span], Var, Expr]]:
+    """Rules such as `x^+ = ...` and `x ← ...`, with the point that they start from."""
+    for rule in update_rules(guesses):
+        if isinstance(stated := rule.hypothesis, h.Definition) and isinstance(name := stated.target, Var):
+            points = (p for p in of_sort(Sort.VECTOR, stated.value) if is_plain_point(p) and same_letter(p, name))
+            if not name.index and (point := first(points)):
+                yield (rule.sentence, rule.origin), point, stated.value
+    for sentence in survey.sentences:
+        for spot in sentence.spots.values():
+            name, value = spot.part("subject"), spot.part("object")
+            if spot.notation == "assignment" and isinstance(name, Var) and not name.index and value:
+                if point := first(p for p in of_sort(Sort.VECTOR, value) if symbol(p) == symbol(name)):
+                    yield (sentence, spot.formula.span), point, value
+
+
+def _plain_descent(survey: Survey, iterate: Var, guesses: list[Guess]) -> Iterator[Guess]:
+    """A text on gradient descent may take its rule as known, with the step 1/L unless it names another."""
+    uses = survey.uses.get(symbol(iterate), [])
+    slopes = (grad for use in uses for grad in found(t.Grad, use.statement) if isinstance(grad.arg, Var))
+    slope = first(grad for grad in slopes if isinstance(grad.arg, Var) and symbol(grad.arg) == symbol(iterate))
+    words = " ".join(
+        f"{sentence.heading} {sentence.text}"
+        for sentence in survey.sentences
+        if sentence.spots or len(sentence.text) > 80
+    )
+    if not slope or slope.fn.index or _has_unread_rule(survey, iterate) or update_rules(guesses):
+        return
+    speaks = next(
+        (s for s in survey.sentences if _PLAIN_DESCENT.search(s.text) or _PLAIN_DESCENT.search(s.heading)), None
+    )
+    if not speaks or _OTHER_METHOD.search(words) or any(found(t.Expect, *(use.statement for use in uses))):
+        return
+    named = (s.spot(match[1]).value for s in survey.sentences if (match := _STEP_NAMED.search(s.text)))
+    smooth = (g.hypothesis for g in guesses if isinstance(g.hypothesis, h.Property) and g.hypothesis.kind == "smooth")
+    step = first(value for value in named if value) or first(t.ONE / p.constant for p in smooth if p.constant)
+    following = replace(iterate, index=(iterate.index[0] + 1,))
+    if step and (stated := definition(following, iterate - step * t.Grad(slope.fn, iterate))):
+        yield Guess(stated, uses[0].claim.formula.span, speaks, Reach.LASTING, following)
+
+
+def _has_unread_rule(survey: Survey, iterate: Var) -> bool:
+    start = re.compile(rf"\W*(?:\\\w+\{{)*{re.escape(core(iterate.name))}\W*[_^][^=<]*(?:=|\\leftarrow|\\gets)")
+    spots = (spot for sentence in survey.sentences for spot in sentence.spots.values())
+    return any(start.match(spot.formula.tex.text[:60]) for spot in spots)
+
+
+def constant_steps(survey: Survey, guesses: list[Guess]) -> Iterator[Guess]:
+    """A rule may be written with a step `γ_k` that the analysis then takes to be `γ`."""
+    for rule in update_rules(guesses):
+        for step in of_sort(Sort.REAL, rule.hypothesis):
+            constant, uses = Var(step.name, Sort.REAL), survey.uses.get(symbol(step), ())
+            is_dropped = all(use.claim.formula is rule.source.claim.formula for use in uses) if rule.source else False
+            if (
+                is_general(step)
+                and is_dropped
+                and symbol(constant) in survey.uses
+                and (stated := definition(step, constant))
+            ):
+                yield Guess(stated, rule.origin, rule.sentence, rule.reach, step)
+
+
+def implied_directions(survey: Survey, guesses: list[Guess]) -> Iterator[Guess]:
+    """A direction with no formula is what the words around its rule call it: a subgradient, or unbiased."""
+    explained = {symbol(g.subject) for g in guesses if g.subject}
+    for guess in guesses:
+        stated = guess.hypothesis
+        if isinstance(stated, h.Assumption) and isinstance(stated.statement, Rel) and stated.statement.op == "=":
+            explained |= {symbol(var) for var in of_sort(Sort.VECTOR, stated.statement.left)}
+    for rule in update_rules(guesses):
+        assert isinstance(rule.hypothesis, h.Definition) and rule.subject
+        vectors = [var for var in of_sort(Sort.VECTOR, rule.hypothesis.value) if is_general(var)]
+        last = first(var for var in vectors if symbol(var) == symbol(rule.subject))
+        direction = first(var for var in vectors if symbol(var) not in explained)
+        fn = survey.objective(rule.sentence)
+        if not last or not direction or not fn or any(found(t.Grad, rule.hypothesis)):
+            continue
+        around = survey.sentences[max(rule.sentence.number - 10, 0) : rule.sentence.number + 10]
+        for sentence in sorted(around, key=lambda other: abs(other.number - rule.sentence.number)):
+            if match := re.search(r"unbiased|sub-?gradient", sentence.text):
+                letters = index_letters(direction)
+                mean = Rel("=", t.Expect(direction, (t.Past(direction.index[0]),)), t.Grad(fn, last))
+                role = (
+                    assumption(mean, [], fixed=False)
+                    if match[0] == "unbiased"
+                    else h.Subgradient(tuple(letters), direction, fn, last)
+                )
+                yield Guess(role, sentence.span(*match.span()), rule.sentence, Reach.LASTING, direction)
+                break
