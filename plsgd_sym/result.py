@@ -51,6 +51,8 @@ class ClaimResult:
     why: Text = ()
     # The claims that its proof uses; for a conditional claim, the open ones among them are what it waits for.
     depends_on: tuple[Claim, ...] = ()
+    # For a claim that a fix changes or makes true: its proof once the fixes are made.
+    mended_proof: Proved | None = None
 
     @property
     def line(self) -> int:

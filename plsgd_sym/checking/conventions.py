@@ -10,8 +10,6 @@ from plsgd_sym.syntax.walk import is_vector, subtrees
 
 _F, _X = t.Fn("f"), t.Var("x", Sort.VECTOR)
 _L, _MU, _A = t.Var("L", Sort.REAL), t.Var(r"\mu", Sort.REAL), t.Var("a", Sort.REAL)
-_K, _Y = t.Var("k", Sort.NATURAL), t.Var("Y", Sort.REAL)
-_XK = t.Var("x", Sort.VECTOR, (_K,))
 _PL = t.Rel(
     "<=",
     t.Sub(t.Apply(_F, _X), t.Inf(_F)),
@@ -23,30 +21,13 @@ def _has_class(kind: str) -> Callable[[Node], bool]:
     return lambda node: isinstance(node, h.Property) and node.kind == kind
 
 
-def _is_given(kind: type[Node]) -> Callable[[Node], bool]:
-    return lambda node: isinstance(node, t.Expect) and any(isinstance(given, kind) for given in node.given)
-
-
 CONVENTIONS: tuple[tuple[Callable[[Node], bool], Text], ...] = (
     (is_vector, ("Vectors lie in a real inner-product space of any finite dimension, at least 1.",)),
     (_has_class("smooth"), (_L, "-smooth means that the gradient is ", _L, "-Lipschitz.")),
     (_has_class("PL"), (_MU, "-PL means differentiable, bounded below, and ", _PL, " for every ", _X, ".")),
-    (lambda node: isinstance(node, t.Inf) and node.starred, (t.Inf(_F, starred=True), " stands for ", t.Inf(_F), ".")),
     (
         lambda node: isinstance(node, h.Property) and node.implicit,
         (t.Inf(_F), " presupposes that ", _F, " is bounded below, and ", t.Grad(_F, _X), " that it is differentiable."),
-    ),
-    (_is_given(t.Past), (t.Expect(_Y, (t.Past(_K),)), " conditions on everything drawn before step ", _K, ".")),
-    (
-        _is_given(t.Expr),
-        (
-            t.Expect(_Y, (_XK,)),
-            " is linear and monotone, pulls out functions of ",
-            _XK,
-            " and averages to ",
-            t.Expect(_Y),
-            ".",
-        ),
     ),
     (
         lambda node: isinstance(node, h.Uniform | h.Random),
@@ -73,4 +54,6 @@ def relied_on(steps: Sequence[Step]) -> tuple[Text, ...]:
         elif step.refuted:
             trees |= {step.statement, *(x for x in step.context if not x.implicit)}
     nodes = [node for tree in trees for node in subtrees(tree)]
-    return tuple(text for applies, text in CONVENTIONS if any(map(applies, nodes)))
+    of_meaning = [text for applies, text in CONVENTIONS if any(map(applies, nodes))]
+    of_notation = [text for step in steps if step.verdict != "skipped" for text in step.claim.conventions]
+    return tuple(dict.fromkeys([*of_meaning, *of_notation]))

@@ -36,6 +36,7 @@ def _claim_result(board: Board, step: Step, by_theorem: dict[int, Step]) -> Clai
         step.counterexample if verdict == "refuted" else None,
         _why(board, step),
         tuple(other.claim for other in sorted(used, key=lambda other: other.position)),
+        step.mended_proof,
     )
 
 
