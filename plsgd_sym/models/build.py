@@ -15,7 +15,7 @@ from plsgd_sym.models.genes import Gene, Genome, Pool, Share, numbers
 from plsgd_sym.models.numbers import ONE, ZERO, Number, Value
 from plsgd_sym.models.objects import Operator, Separable, Table
 from plsgd_sym.models.plan import FITTED, Plan, Step
-from plsgd_sym.models.probes import failing_probe
+from plsgd_sym.models.probes import failing_probe, survives_distant_points
 from plsgd_sym.models.requirements import Requirement
 from plsgd_sym.models.world import World
 from plsgd_sym.syntax import tree as t
@@ -61,8 +61,11 @@ class Candidate:
         return self._meets(self.plan.closed) and all(map(self._take, steps))
 
     def passes_more_probes(self) -> bool:
-        depth = 3 if self.plan.theory.draws else 7
-        return all(failing_probe(self.world, r, depth) is None for r in self.plan.quantified)
+        """Follows the iteration further, and tries points at the knots of functions and far away."""
+        world, depth = self.world, 3 if self.plan.theory.draws else 12
+        return all(failing_probe(world, r, depth) is None for r in self.plan.quantified) and all(
+            survives_distant_points(world, r) for r in self.plan.theory.requirements if r.points
+        )
 
     def _depth(self, requirement: Requirement) -> int:
         return 2 if requirement in self.plan.stepwise else 1 + _MAX_MEMBERS
@@ -112,7 +115,9 @@ class Candidate:
             return False
         first = drawn.entries[0] if isinstance(drawn, Table) else drawn
         if type(first) is tuple:
-            for point in shapes.landmarks(self.world)[::-1]:
+            axes = [tuple(mpq(c == axis) for c in range(self.dimension)) for axis in range(self.dimension)]
+            origin, *landmarks = shapes.landmarks(self.world)
+            for point in (*landmarks, *(axes if self.dimension > 1 else ()), origin):
                 self.world.assign(symbol(step.named), _with_first(drawn, point))
                 if self._meets(step.owned):
                     return True

@@ -44,9 +44,11 @@ def designs(theory: Theory) -> dict[Symbol, list[Design]]:
     found: dict[Symbol, list[Design]] = {}
     assumptions = [_as_assumption(x) for x in theory.context if isinstance(x, h.Assumption) or _is_unused(x, theory)]
     solved: set[h.Assumption] = set()
-    for assumption in assumptions:
+    for number, assumption in enumerate(sorted(assumptions, key=lambda x: bool(x.forall)), 1):
         if choices := _from_equality(assumption, theory, found):
-            found[choices[0]] = choices[1]
+            (name, arity), alternatives = choices
+            # A single term, such as `θ_0`, leaves the rest of its sequence to be designed.
+            found[name, -number if arity and not assumption.forall else arity] = alternatives
             solved.add(assumption)
     random = {symbol(x.symbol): x.symbol for x in theory.context if isinstance(x, h.Random)}
     sequences = {
@@ -56,12 +58,16 @@ def designs(theory: Theory) -> dict[Symbol, list[Design]]:
         if isinstance(part, t.Var) and part.index and free(part) & set(assumption.forall)
     }
     for key, named in (sequences | random).items():
-        if key not in found and theory.is_open(key) and named.sort is not t.Sort.NATURAL:
+        if key not in found and _lacks_a_recurrence(key, theory) and named.sort is not t.Sort.NATURAL:
             forall = tuple(t.Var(f"index {n}", t.Sort.NATURAL) for n in range(key[1]))
             uses = [use for x in assumptions if x not in solved and (use := _use(x, key, forall))]
             term = t.Var(named.name, named.sort, forall)
             found[key] = list(_random(term, uses, theory) if key in random else _certain(term, uses))
     return found
+
+
+def _lacks_a_recurrence(key: Symbol, theory: Theory) -> bool:
+    return theory.is_open(key) and not any(all(slot.var for slot in rule.slots) for rule in theory.rules.get(key, ()))
 
 
 def _is_unused(hypothesis: h.Hypothesis, theory: Theory) -> bool:
@@ -104,7 +110,7 @@ def _from_equality(
     terms = _latest_terms(equality, forall)
     for term in sorted(terms, key=lambda term: term not in (equality.left, equality.right)) if not forall else terms:
         key = symbol(term)
-        if key in taken or not theory.is_open(key) or (key in theory.random and _has_mean(equality)):
+        if key in taken or not (_lacks_a_recurrence(key, theory) if forall else theory.is_open(key)) or (key in theory.random and _has_mean(equality)):
             continue
         values = solutions(equality, term) or _proximal(equality, term)
         values = [value if is_vector(value) == is_vector(term) else t.ZeroVector() for value in values]
@@ -222,21 +228,22 @@ def _without_means(node: t.N, term: t.Var) -> t.N:
 
 
 def _signs(term: t.Var, theory: Theory) -> Iterator[tuple[t.Expr, Design]]:
-    """Random numbers of mean 0: a coin of its own, one that all symbols share, a skewed one, a uniform draw."""
+    """Random numbers of mean 0: a coin of its own, that of another symbol, a skewed one, a uniform draw."""
     forall = tuple(index for index in term.index if isinstance(index, t.Var))
 
     def coin(name: str, index: tuple[t.Var, ...], faces: int) -> tuple[t.Var, Design]:
-        draw = t.Var(f"{COIN} {name}{faces}", t.Sort.NATURAL, index)
+        draw = t.Var(f"{COIN} {name} {len(index)} {faces}", t.Sort.NATURAL, index)
         return draw, (h.Uniform(index, draw, t.ZERO, t.number(faces - 1)),)
 
     def fair(draw: t.Var) -> t.Expr:
         return t.Sub(t.Mul(t.TWO, draw), t.ONE)
 
     own, own_law = coin(term.name, forall, 2)
-    yield from [(fair(own), own_law)] * 4
-    if len(theory.random) > 1 or len(forall) > 1:
-        shared, law = coin("", forall[:1], 2)
-        yield from [(fair(shared), law)] * 2
+    yield from [(fair(own), own_law)] * 6
+    leader, arity = min(theory.random)
+    if leader != term.name or len(forall) > 1:
+        shared, law = coin(leader, forall[: arity if leader != term.name else 1], 2)
+        yield from [(fair(shared), law)] * 4
     skewed, law = coin(term.name, forall, 3)
     yield t.Sub(t.Mul(t.number(3), t.Call("min", (skewed, t.ONE))), t.TWO), law
     if len(forall) == 1:

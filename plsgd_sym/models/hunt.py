@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from random import Random
 
+from gmpy2 import mpq
+
 from plsgd_sym.models.build import DIMENSION, Candidate
 from plsgd_sym.models.genes import Gene, Genome, Pool
 from plsgd_sym.models.problem import Problem
@@ -18,6 +20,9 @@ _TRIAL_WORK, _CLIMBING_WORK, _SHRINKING_WORK = 9000, 6000, 3500
 _POINTS_IN_ALL = 260
 _CLIMBERS, _STEPS_WITHOUT_GAIN = 5, 35
 _CONFIRMATIONS = 8
+_PATIENCE_FOR_A_LINE = 75
+_EXTREME_VALUES = [mpq(10) ** power for power in (3, -3, 9, -9, 32, -32)]
+_LATE_INDICES = [mpq(n) for n in (20, 200, 20_000, 10**9)]
 _EXACT_FUEL = 4 * FUEL
 
 
@@ -31,6 +36,7 @@ class Hunt:
         self._size = 1 + sum(1 for _ in subtrees(problem.statement)) // 12
         self._names = {name for name, _ in symbols(problem.statement)}
         self._confirmations: float = _CONFIRMATIONS
+        self._verdicts: dict[tuple[object, bool], bool] = {}
         self._undefined: list[Trial] = []
 
     def run(self) -> Trial | None:
@@ -63,20 +69,43 @@ class Hunt:
             if self.work > limit:
                 return
 
+    def _extremes(self) -> Iterator[Trial]:
+        """Gives one number of the hypotheses after another a huge or tiny value."""
+        limit = self.work + _TRIAL_WORK // 6
+        for candidate in self.stock.candidates(3, _STOCK_WORK):
+            trial = self._trial(candidate, Genome(0))
+            for gene in (gene for gene in candidate.built_from if gene[-1] == "value"):
+                for value in _EXTREME_VALUES if candidate.built_from[gene].scales else _LATE_INDICES:
+                    if self.work < limit and (varied := self._varied(trial, [(False, gene, value)])):
+                        yield from [varied] if varied.outcome.sides and self._is_plausible(varied, trial) else ()
+
     def _violations(self) -> Iterator[Trial]:
+        """Those on a line come first: they are the easiest to establish, and to read."""
         best: dict[Candidate, Trial] = {}
-        for trial in self._samples():
-            if trial.outcome.sides:
-                yield trial
+        waiting: list[Trial] = []
+        failed: set[Candidate] = set()
+        for number, trial in enumerate(self._samples()):
+            if trial.outcome.sides and trial.candidate not in failed:
+                failed.add(trial.candidate)
+                if trial.candidate.dimension == 1:
+                    yield trial
+                else:
+                    waiting.append(trial)
             elif trial.outcome.undefined:
                 self._undefined.append(trial)
             elif trial.candidate not in best or trial.outcome.score > best[trial.candidate].outcome.score:
                 best[trial.candidate] = trial
+            if number == _PATIENCE_FOR_A_LINE and waiting:
+                yield waiting.pop(0)
+        yield from waiting[:2]
+        best = {candidate: trial for candidate, trial in best.items() if candidate not in failed}
         rng, limit = Random(0), self.work + _CLIMBING_WORK
         ranked = sorted(best.values(), key=lambda trial: -trial.outcome.score)
         # The very nearest misses are often near only because a step is tiny, so the starts are spread out.
         for start in ranked[: 3 * _CLIMBERS : 3] + ranked[1 : 3 * _CLIMBERS : 3]:
             yield from self._climb(start, rng, min(limit, self.work + _CLIMBING_WORK // 3))
+        yield from self._extremes()
+        yield from waiting[2:]
 
     def _genes(self, trial: Trial) -> list[tuple[bool, Gene, Pool]]:
         """Each gene that may matter, after whether it is one of the point's."""
@@ -120,27 +149,32 @@ class Hunt:
         exact = self._trial(candidate, trial.point.changed({}), _EXACT_FUEL) if candidate else None
         return exact if exact and _fails_alike(exact, trial) else None
 
-    def _is_admissible(self, exact: Trial) -> bool:
-        return self.others_fit(exact.candidate.dimension) and established(exact.candidate)
+    def _established(self, trial: Trial, ask_z3: bool) -> Trial | None:
+        exact = self._exactly(trial)
+        if exact is None or not self.others_fit(exact.candidate.dimension):
+            return None
+        key = tuple(exact.candidate.genome.values[gene] for gene in exact.candidate.built_from), ask_z3
+        if key not in self._verdicts:
+            self._verdicts[key] = established(exact.candidate, ask_z3)
+        if ask_z3 and not self._verdicts[key]:
+            self.unconfirmed = self.unconfirmed or exact
+        return exact if self._verdicts[key] else None
 
     def _confirmed(self, trial: Trial) -> Trial | None:
-        if (exact := self._exactly(trial)) is None:
+        if self._exactly(trial) is None:
             self._confirmations -= 1 / 8
             return None
         self._confirmations -= 1
-        if not self._is_admissible(exact):
-            self.unconfirmed = self.unconfirmed or exact
-            return None
-        simpler = self._shrunk(trial)
-        # Simpler instances are usually easier to establish; if the simplest is not, a few on the way are tried.
-        for attempt in simpler[::-1][:: max(1, len(simpler) // 4)]:
-            if (shrunk := self._exactly(attempt)) and self._is_admissible(shrunk):
-                return shrunk
-        return exact
+        # Shrinking may have left the admissible instances unnoticed, so earlier stages are tried too.
+        history = self._shrunk(trial)
+        for stage in dict.fromkeys((history[-1], history[len(history) // 2], trial)):
+            if found := self._established(stage, stage.candidate.dimension == 1 or stage is history[-1]):
+                return found
+        return None
 
     def _shrunk(self, trial: Trial) -> list[Trial]:
         """Ever simpler failing trials."""
-        history, limit = [trial], self.work + _SHRINKING_WORK
+        history, limit = [trial], self.work + _SHRINKING_WORK // (1 if self.unconfirmed is None else 4)
 
         def simplify(changes: list[tuple[bool, Gene, object]]) -> bool:
             varied = self._varied(history[-1], changes) if changes and self.work < limit else None
@@ -152,7 +186,7 @@ class Hunt:
             genes = [(own, gene, pool.distinct[0]) for own, gene, pool in self._genes(history[-1]) if wanted(gene)]
             return [(own, gene, value) for own, gene, value in genes if _value(history[-1], own, gene) != value]
 
-        self._fewer_dimensions(history, simplify)
+        simplify(simplest(lambda gene: gene == DIMENSION))
         for name in dict.fromkeys(gene[0] for _, gene, _ in self._genes(trial)):
             simplify(simplest(lambda gene, name=name: gene[0] == name))  # type: ignore[misc]
         for _ in range(3):
@@ -163,18 +197,7 @@ class Hunt:
                     any(simplify([(own, gene, value)]) for value in options[: None if own else 5])
             if len(history) == before:
                 break
-        return history[1:]
-
-    def _fewer_dimensions(self, history: list[Trial], simplify: Callable[..., bool]) -> None:
-        """Looks for a failure on a line: by cutting the instance down, else among other candidates."""
-        if history[0].candidate.dimension == 1 or simplify([(False, DIMENSION, 1)]):
-            return
-        on_a_line = (c for c in self.stock.candidates(_STOCK_SIZE // 2, _STOCK_WORK // 2) if c.dimension == 1)
-        for number, candidate in enumerate(on_a_line):
-            for seed in range(3 * number, 3 * number + 3):
-                if _fails_alike(trial := self._trial(candidate, Genome(seed)), history[0]):
-                    history.append(trial)
-                    return
+        return history
 
 
 def _value(trial: Trial, of_point: bool, gene: Gene) -> object:

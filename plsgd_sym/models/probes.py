@@ -10,6 +10,8 @@ from gmpy2 import mpq
 from plsgd_sym.models.chance import Frame
 from plsgd_sym.models.evaluate import Env
 from plsgd_sym.models.failures import NoValue
+from plsgd_sym.models.numbers import Number
+from plsgd_sym.models.objects import Operator, Separable, Table
 from plsgd_sym.models.requirements import Requirement
 from plsgd_sym.models.world import World
 from plsgd_sym.syntax import tree as t
@@ -20,6 +22,9 @@ _PLACES = [
     [mpq(x) for x in row]
     for row in (("1", "-2", "3"), ("90", "0", "-1"), ("-70", "-90", "5"), ("1/8", "-1/8", "0"), ("-1", "1/2", "2"))
 ]
+
+
+_DISTANT = [mpq(10**9), mpq(10**9 + 1), mpq(1, 10**6), mpq(0), mpq(-1, 10**6), mpq(-(10**9))]
 
 
 def meets(world: World, requirement: Requirement, env: Env, fuel: int = FUEL) -> bool:
@@ -36,13 +41,43 @@ def meets(world: World, requirement: Requirement, env: Env, fuel: int = FUEL) ->
 
 def failing_probe(world: World, requirement: Requirement, depth: int) -> Env | None:
     """Where it fails. Running out of fuel after the first probe is no failure."""
-    for number, env in enumerate(probes(requirement, world.dimension, depth)):
+    envs = probes(requirement, world.dimension, depth)
+    if requirement.points and (knots := _knots(world)):
+        envs = envs + _through(requirement, world.dimension, envs[0], knots)
+    return _first_failure(world, requirement, envs)
+
+
+def survives_distant_points(world: World, requirement: Requirement) -> bool:
+    envs = _through(requirement, world.dimension, probes(requirement, world.dimension, 1)[0], _DISTANT)
+    return _first_failure(world, requirement, envs) is None
+
+
+def _first_failure(world: World, requirement: Requirement, envs: list[Env]) -> Env | None:
+    for number, env in enumerate(envs):
         try:
             if not meets(world, requirement, env):
                 return env
         except (NoValue, RecursionError):
             return None if number and world.fuel < 0 else env
     return None
+
+
+def _knots(world: World) -> list[Number]:
+    members = [x for value in world.chosen.values() for x in (value.entries if type(value) is Table else [value])]
+    functions = [x.bend if type(x) is Operator else x for x in members]
+    return sorted({knot for x in functions if type(x) is Separable for part in x.parts for knot in part.knots})[:6]
+
+
+def _through(requirement: Requirement, dimension: int, indices: Env, places: list[Number]) -> list[Env]:
+    """The first point at each place in turn, and the others at the places after it."""
+    envs = []
+    for start in range(len(places)):
+        env = dict(indices)
+        for position, var in enumerate(requirement.points, start):
+            x = places[position % len(places)]
+            env[var.name] = (x,) * dimension if var.sort is t.Sort.VECTOR else x
+        envs.append(env)
+    return envs
 
 
 @lru_cache(maxsize=1 << 12)

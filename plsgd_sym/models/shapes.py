@@ -26,6 +26,8 @@ _RATIOS = numbers("2 1/2 1/2 1/4 4 1/10 10")
 _WIDTHS = numbers("1 1 1 2 1/2 1/4 1/10 4")
 _TILTS = numbers("0 0 0 0 0 1/2 -1/2 1 -1")
 _ENTRIES = numbers("1 1 0 -1 2 1/2 -1/2 1/4 3")
+_SOMETIMES = Pool([False, False, True])
+_RARELY = Pool([False] * 7 + [True])
 _SELDOM = Pool([False] * 4 + [True])
 
 
@@ -87,16 +89,17 @@ def draw_function(genome: Genome, gene: Gene, dimension: int, pool: Pool) -> Sep
     parts = []
     scale = genome((gene[0], "scale"), _SCALES)
     shared = genome((gene[0], "common minimizer"), _SELDOM) if len(gene) > 1 else False
+    alike = (gene[0],) if len(gene) > 1 and genome((gene[0], "alike"), _SOMETIMES) else gene
     for axis in range(dimension):
-        name = genome((*gene, axis, "shape"), pool)
-        if name == "zero":
+        name = genome((*alike, axis, "shape"), pool)
+        if name == "zero" or (len(gene) > 1 and "zero" in pool.distinct and genome((*gene, axis, "flat"), _RARELY)):
             parts.append(NOTHING)
             continue
         plain = name in ("quadratic", "concave")
-        ratio = ONE if plain else genome((*gene, axis, "ratio"), _RATIOS)
-        width = ONE if plain else genome((*gene, axis, "width"), _WIDTHS)
+        ratio = ONE if plain else genome((*alike, axis, "ratio"), _RATIOS)
+        width = ONE if plain else genome((*alike, axis, "width"), _WIDTHS)
         tilt = genome((*gene, axis, "tilt"), _TILTS) if name in ("Huber", "linear", "absolute") else ZERO
-        size = scale * genome((*gene, axis, "curvature"), _CURVATURES)
+        size = scale * genome((*alike, axis, "curvature"), _CURVATURES)
         centre = genome((gene[0], axis, "centre") if shared else (*gene, axis, "centre"), _CENTRES)
         parts.append(_placed(name, ratio, width, size, centre, tilt * width if name == "Huber" else tilt))
     offset = genome((*gene, "offset"), _OFFSETS)
@@ -119,7 +122,6 @@ def draw_box(genome: Genome, gene: Gene, dimension: int) -> Box:
 
 
 _MATRICES = Pool(["multiple"] * 2 + ["diagonal"] * 2 + ["rotation"] * 3 + ["any"])
-_MOSTLY_NOT = Pool([False] * 5 + [True])
 
 
 def draw_operator(genome: Genome, gene: Gene, dimension: int, linear: bool) -> Operator:
@@ -135,9 +137,9 @@ def draw_operator(genome: Genome, gene: Gene, dimension: int, linear: bool) -> O
     matrix = [tuple(entry(row, column) for column in range(dimension)) for row in range(dimension)]
     if linear:
         return Operator(matrix, (ZERO,) * dimension)
-    moved = genome((gene[0], "moved"), _MOSTLY_NOT) or genome((gene[0], "moved too"), _MOSTLY_NOT)
+    moved = genome((gene[0], "moved"), _SOMETIMES)
     centre = tuple(genome((*gene, axis, "centre"), _CENTRES) if moved else ZERO for axis in range(dimension))
-    if not genome((*gene, "bent"), _MOSTLY_NOT):
+    if not genome((*gene, "bent"), _SELDOM):
         return Operator(matrix, centre)
     width = genome((*gene, "width"), _WIDTHS)
     return Operator(matrix, centre, Separable([_placed("Huber", ONE, width, ONE, c, ZERO) for c in centre]))
