@@ -7,8 +7,9 @@ from typing import Literal
 from plsgd_sym.reading.claims import Claim, Mention
 from plsgd_sym.reading.conventions import relied_on
 from plsgd_sym.reading.formulas import Cut
-from plsgd_sym.reading.readings import read_links
+from plsgd_sym.reading.readings import Setting, read_links
 from plsgd_sym.reading.relations import Link, Relations, Statement, implication, links, quantified
+from plsgd_sym.reading.retyping import typed
 from plsgd_sym.reading.scope import Scope
 from plsgd_sym.reading.sorts import Clash
 from plsgd_sym.source.document import Begin, Formula, Problem
@@ -40,7 +41,7 @@ class Place:
 
 
 def claims(place: Place, claimed: Sequence[Link], assumed: set[Link], scope: Scope) -> list[Claim]:
-    readings = read_links(place.cut, claimed, scope)
+    readings = read_links(place.cut, claimed, scope, Setting())
     sorts = readings.sorts
     hints = scope.typed_hints(sorts)
     found = []
@@ -102,6 +103,6 @@ def mention(place: Place, scope: Scope) -> Mention | None:
     except (Unreadable, Clash):
         return None
     sorts.settle()
-    expr = sorts.typed(draft)
+    expr = typed(draft, sorts)
     context: Context = scope.context(sorts, [expr])
     return Mention(place.formula, expr, context, _undeclared([expr], scope))

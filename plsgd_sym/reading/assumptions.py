@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from plsgd_sym.reading import clashes
 from plsgd_sym.reading.formulas import Cut
 from plsgd_sym.reading.readings import Readings, Setting, read_links
-from plsgd_sym.reading.relations import Link, Statement, implication, quantified
-from plsgd_sym.reading.scope import Scope
+from plsgd_sym.reading.relations import Link, Statement, implication, links, quantified
+from plsgd_sym.reading.scope import Entry, Scope
 from plsgd_sym.reading.sorts import Clash, Sorts
 from plsgd_sym.reading.subjects import Faulty, faulty, ranging, refused
 from plsgd_sym.source.document import Problem
@@ -20,6 +20,9 @@ from plsgd_sym.syntax.tree import Prop, Sort
 from plsgd_sym.syntax.vocabulary import SORTS, Role
 from plsgd_sym.syntax.walk import subtrees, variables
 
+# How many links to either side are searched for indices, which keeps a long chain linear.
+_NEAR = 3
+
 
 @dataclass
 class Stating:
@@ -31,17 +34,16 @@ class Stating:
     # The letters after `for all` and `for this`.
     every: Sequence[Atom] = ()
     fixed: Sequence[Atom] = ()
-    stated: list[h.Hypothesis] = field(default_factory=list)
+    stated: list[Entry] = field(default_factory=list)
 
     def state(self, hypothesis: h.Hypothesis) -> None:
         hypothesis = replace(hypothesis, span=self.span, guessed=self.guessed)
         if self.guessed and any(isinstance(node, t.Opaque | t.OpaqueProp) for node in subtrees(hypothesis)):
             raise Faulty(Problem("bad-directive", "error", "it is beyond the checker", self.span))
         try:
-            self.scope.add(hypothesis)
+            self.stated.append(self.scope.add(hypothesis))
         except Clash as clash:
             raise Faulty(clashes.problem(clash, Sorts(self.scope.vocabulary), self.span)) from None
-        self.stated.append(hypothesis)
 
     def name(self, atom: Atom) -> str:
         return resolve(atom, self.scope.vocabulary, {}).name
@@ -84,8 +86,8 @@ def assume(stating: Stating, cut: Cut, link: Link) -> None:
 
 
 def _chain_indices(stating: Stating, cut: Cut, link: Link, bound: dict[str, Sort]) -> list[t.Var]:
-    links = [Link(link.chain, number) for number in range(len(link.chain.signs))]
-    outcomes = read_links(cut, links, stating.scope, Setting(bound)).links
+    near = links(link.chain)[max(link.number - _NEAR, 0) : link.number + _NEAR + 1]
+    outcomes = read_links(cut, near, stating.scope, Setting(bound)).links
     props = [prop for outcome in outcomes if not isinstance(outcome, Problem) for prop in outcome[0].conclusions]
     found = [var for prop in props for var in ranging(prop, stating.scope)]
     for var in found:

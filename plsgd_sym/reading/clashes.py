@@ -7,6 +7,7 @@ from plsgd_sym.reading.scope import Scope
 from plsgd_sym.reading.sorts import Clash, Sorts, mixed_node
 from plsgd_sym.source.document import Problem
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.names import is_bold
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Node
@@ -24,20 +25,17 @@ def fault_of(
     if scope.guessed and _fits_without_guesses(formula, scope):
         return None
     shown = Sorts(sorts.vocabulary, sorts.hidden)
-    shown.vectors = dict(sorts.vectors)
+    shown.vectors = dict.fromkeys(sorts.vocabulary.usage.functions & symbols(tree), False) | sorts.vectors
     if mixed := mixed_node(shown, tree, {}):
         has_number = isinstance(mixed.left, t.Num) or isinstance(mixed.right, t.Num)
         is_sure = _is_written(mixed, scope) or any(
             _is_spatial(node, has_number) for part in formula for node in subtrees(part)
         )
     else:
-        is_misplaced = clash.why in (why.ARGUMENT, why.DENOMINATOR, why.INNER, why.INDEX)
-        is_sure = (
-            is_misplaced and not isinstance(clash.node, t.Num) and symbols(clash.node) <= scope.written != frozenset()
-        )
-        is_sure = (
-            is_sure and bool(symbols(clash.node)) and (clash.why != why.ARGUMENT or _is_written(clash.node, scope))
-        )
+        is_declared = bool(symbols(clash.node)) and symbols(clash.node) <= scope.written
+        is_misplaced = clash.why in (why.DENOMINATOR, why.INNER, why.INDEX)
+        # A function may well be applied to a real, but hardly to a function's value.
+        is_sure = is_declared and (is_misplaced or (clash.why == why.ARGUMENT and _is_written(clash.node, scope)))
     return (
         problem(clash, sorts, around) if is_sure and clash.why not in (why.PRODUCT, why.POWER, why.TWO_SENSES) else None
     )
@@ -58,10 +56,12 @@ def problem(clash: Clash, sorts: Sorts, around: Span) -> Problem:
     return Problem("sort-clash", "error", message, clash.node.span or around)
 
 
-def _is_spatial(node: Node, ignores_gradients: bool) -> bool:
+def _is_spatial(node: Node, beside_number: bool) -> bool:
     """Notation that nobody uses in one dimension."""
     if isinstance(node, t.Grad):
-        return not ignores_gradients and node.span is not None and "'" not in node.span.text
+        return not beside_number and node.span is not None and "'" not in node.span.text
+    if isinstance(node, t.Var):
+        return not beside_number and is_bold(node.name) and not node.index
     return isinstance(node, t.Inner) or (isinstance(node, t.Norm) and not node.single_bars)
 
 
@@ -71,7 +71,7 @@ def _is_written(node: Node, scope: Scope) -> bool:
 
 
 def _fits_without_guesses(formula: Sequence[Node], scope: Scope) -> bool:
-    sorts = Sorts(scope.vocabulary, scope.guessed - scope.written)
+    sorts = Sorts(scope.vocabulary, scope.guessed - scope.written - scope.vocabulary.usage.bold)
     try:
         for tree in formula:
             sorts.add(tree)

@@ -28,6 +28,7 @@ _SENTENCES: dict[str, Text] = {
     "prime": ("A prime on a function is its gradient.",),
     "at iterate": ("A function or gradient with an index and no argument is taken at that iterate.",),
     "sample": ("A function's second argument, a sample, picks a member of a family.",),
+    "undefined macro": ("An undefined macro that has a subscript and acts on nothing is a symbol of that name.",),
     "from zero": ("An index with only an upper limit starts at 0.",),
 }
 

@@ -76,13 +76,14 @@ def _point(link: Link, scope: Scope) -> t.Var | None:
     """A fresh argument, if the definition is of functions written without one, as in `F = f + h`."""
     vocabulary, atoms = scope.vocabulary, link.right.atoms
     target = resolve(link.left.atoms[0], vocabulary, {}).symbol
+    is_applied = vocabulary.is_function(target) or target in vocabulary.usage.called
     for before, atom, after in zip([None, *atoms], atoms, [*atoms[1:], None], strict=False):
         is_bare = not (before and before.kind is Kind.WORD and before.value != "sum") and not (
             after and after.kind is Kind.GROUP
         )
-        if atom.kind is Kind.NAME and is_bare and vocabulary.is_function(named := resolve(atom, vocabulary, {}).symbol):
-            if named in vocabulary.roles or vocabulary.is_function(target) or target in vocabulary.usage.called:
-                return t.Var("x" + "'" * any(other.value == "x" for other in atoms), Sort.VECTOR)
+        named = resolve(atom, vocabulary, {}).symbol if atom.kind is Kind.NAME and is_bare else None
+        if named and vocabulary.is_function(named) and (named in vocabulary.roles or is_applied):
+            return t.Var("x" + "'" * any(other.value == "x" for other in atoms), Sort.VECTOR)
     return None
 
 
@@ -115,7 +116,8 @@ def _abbreviated(stating: Stating, cut: Cut, link: Link, bound: dict[str, Sort])
 
 
 def _without_spans(node: N) -> N:
-    return replace(map_children(node, _without_spans), span=None)
+    inside: N = map_children(node, _without_spans)
+    return replace(inside, span=None)
 
 
 def _definition(

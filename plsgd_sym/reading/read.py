@@ -18,7 +18,7 @@ from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Unreadable
 from plsgd_sym.syntax.span import Span
-from plsgd_sym.syntax.vocabulary import Vocabulary
+from plsgd_sym.syntax.vocabulary import Role, Vocabulary
 
 
 def read(document: Document) -> Reading:
@@ -31,7 +31,8 @@ def read(document: Document) -> Reading:
         for item in document.items
     ]
     cuts = [formula for item in items if item for formula in (item.formulas if isinstance(item, Sentence) else [item])]
-    reader = _Reader(Scope(Vocabulary(survey(chain for formula in cuts for chain in formula.chains))))
+    usage = survey(chain for formula in cuts for chain in formula.chains)
+    reader = _Reader(Scope(Vocabulary(usage, dict.fromkeys(sorted(usage.bold), Role.VECTOR))))
     for item, parsed in zip(document.items, items, strict=True):
         if isinstance(parsed, Sentence):
             reader.obey(parsed)
@@ -126,7 +127,7 @@ class _Reader:
 
     def _adopt(self, stating: Stating) -> None:
         self.scope = stating.scope
-        self.entries |= dict.fromkeys(self.scope.entries[-len(stating.stated) - 1 :] if stating.stated else ())
+        self.entries |= dict.fromkeys(stating.stated)
 
     def _report(self, directive: Directive, what: str | Problem) -> None:
         problem = Problem("bad-directive", "error", what, directive.span) if isinstance(what, str) else what
@@ -150,7 +151,7 @@ class _Reader:
         said = self.waiting if claimed or any(link.sign.value == "in" for link in _links(place.cut)) else None
         if said:
             self.waiting = None
-        if self.is_skipping and not said or (said and said.word("verb") == "skip"):
+        if said.word("verb") == "skip" if said else self.is_skipping:
             self.claims += [place.claim(link, "skipped") for link in claimed]
         elif claimed or said:
             assumed = self._assumed(place, said) if said else self._defined_in_passing(place, claimed)
@@ -211,7 +212,8 @@ class _Reader:
             if definition and definitions.is_new(definition, self.scope):
                 span = place.cut.places.around(link.left.start, link.right.end)
                 stating = Stating(self.scope.copy(), span, guessed=not self.scope.written)
-                if not _stated(stating, place.cut, link, "let"):
+                problem = _stated(stating, place.cut, link, "let")
+                if not problem and all(isinstance(entry.draft, h.Definition) for entry in stating.stated):
                     self._adopt(stating)
                     assumed.add(link)
         return assumed

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 
+from plsgd_sym.reading import retyping
 from plsgd_sym.reading.clashes import fault_of
 from plsgd_sym.reading.formulas import Cut
 from plsgd_sym.reading.relations import Link, Relations, Statement
@@ -16,7 +17,7 @@ from plsgd_sym.syntax.atoms import Unreadable
 from plsgd_sym.syntax.parser import Parser
 from plsgd_sym.syntax.runs import Site
 from plsgd_sym.syntax.tree import Sort
-from plsgd_sym.syntax.walk import Symbol
+from plsgd_sym.syntax.walk import Symbol, subtrees
 
 MAX_READINGS = 32
 
@@ -64,7 +65,7 @@ class Setting:
         return sorts
 
 
-def read_links(cut: Cut, links: Sequence[Link], scope: Scope, setting: Setting = Setting()) -> Readings:  # noqa: B008
+def read_links(cut: Cut, links: Sequence[Link], scope: Scope, setting: Setting) -> Readings:
     first = _attempt(cut, links, scope, setting, {})
     sites = first.relations.parser.sites
     attempts = [first]
@@ -116,7 +117,9 @@ def _agrees(other: _Attempt, best: _Attempt) -> bool:
 def _typed(draft: Statement | Problem, sorts: Sorts) -> Statement | Problem:
     if isinstance(draft, Problem):
         return draft
-    return Statement(tuple(map(sorts.typed, draft.conclusions)), tuple(map(sorts.typed, draft.premises)))
+    return Statement(
+        *(tuple(retyping.typed(prop, sorts) for prop in props) for props in (draft.conclusions, draft.premises))
+    )
 
 
 def _attempt(cut: Cut, links: Sequence[Link], scope: Scope, setting: Setting, picks: Mapping[str, int]) -> _Attempt:
@@ -154,6 +157,8 @@ def _isolate_clashes(cut: Cut, links: Sequence[Link], scope: Scope, attempt: _At
             except Clash as clash:
                 around = cut.places.around(link.left.start, link.right.end)
                 problem = fault_of(clash, tree, trees, attempt.sorts, scope, around)
-                attempt.drafts[number] = problem or Statement((attempt.relations.opaque(link, clash.why),))
+                # What is beyond us may well be the cause of the clash.
+                beyond = next((node.what for node in subtrees(tree) if isinstance(node, t.Opaque)), None)
+                attempt.drafts[number] = problem or Statement((attempt.relations.opaque(link, beyond or clash.why),))
                 attempt.clashing.add(number)
                 break

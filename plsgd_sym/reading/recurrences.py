@@ -9,7 +9,7 @@ from plsgd_sym.syntax.tree import Expr, N, Node
 from plsgd_sym.syntax.walk import Symbol, children, free, map_children, substitute, symbol, symbols
 
 Term = tuple[Symbol, tuple[int, ...]]
-# Circles are looked for among the first few terms; a letter that is not the definition's own stands for a typical value.
+# Circles are looked for among the first few terms, with a typical value for each letter that is fixed.
 _FIRST_TERMS, _TYPICAL, _RUNAWAY, _MAX_TERMS = 4, 3, 40, 5_000
 
 

@@ -10,11 +10,10 @@ from plsgd_sym.syntax.brackets import HALF_OPEN
 from plsgd_sym.syntax.names import core
 from plsgd_sym.syntax.parser import Parser
 from plsgd_sym.syntax.spellings import ORDERS, UNCLAIMED
-from plsgd_sym.syntax.statements import Chain, Side
+from plsgd_sym.syntax.statements import MAX_CONDITIONS, Chain, Side
 from plsgd_sym.syntax.tree import Expr, Prop, Sort
 from plsgd_sym.syntax.walk import Symbol, symbol
 
-MAX_CONDITIONS = 12
 _NAMES = {"in": "membership of a set that is not declared", "to": "a limit", "sim": "a distribution"}
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from plsgd_sym.reading import presuppositions
 from plsgd_sym.reading.presuppositions import Presupposition
+from plsgd_sym.reading.retyping import typed
 from plsgd_sym.reading.sorts import Clash, Sorts
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -28,7 +29,7 @@ class Entry:
     def typed(self, sorts: Sorts) -> Hypothesis:
         key = tuple(map(sorts.sort, self.symbols))
         if key not in self._typed:
-            self._typed[key] = sorts.typed(self.draft)
+            self._typed[key] = typed(self.draft, sorts)
         return self._typed[key]
 
     @property
@@ -64,20 +65,22 @@ class Scope:
                 sorts.add(entry.draft)
         return sorts
 
-    def add(self, hypothesis: Hypothesis) -> None:
+    def add(self, hypothesis: Hypothesis) -> Entry:
         """Raises `Clash`."""
         sorts = Sorts(self.vocabulary)
         for draft in (*(entry.draft for entry in self._loose), hypothesis):
             sorts.add(draft)
         self._learn(sorts)
-        self.mention(hypothesis, hypothesis.guessed)
-        if all(entry.draft != hypothesis for entry in self.entries if type(entry.draft) is type(hypothesis)):
-            self.entries.append(entry := Entry(hypothesis))
-            self._loose = [*self._loose, entry]
-        self._loose = [
-            entry for entry in self._loose if any(named not in self.vocabulary.roles for named in entry.symbols)
-        ]
+        sorts.settle()
+        new = Entry(typed(hypothesis, sorts))
+        self.mention(new.draft, hypothesis.guessed)
+        entry = next((entry for entry in self.entries if entry.draft.key == new.draft.key), new)
+        if entry is new:
+            self.entries.append(new)
+        roles, loose = self.vocabulary.roles, dict.fromkeys([*self._loose, entry])
+        self._loose = [other for other in loose if any(named not in roles for named in other.symbols)]
         self._contexts = None
+        return entry
 
     def mention(self, tree: Node, guessed: bool) -> None:
         vocabulary = self.vocabulary
@@ -164,7 +167,7 @@ class Scope:
             except Clash:
                 continue
             sorts.settle()
-            fitting.append(sorts.typed(hint))
+            fitting.append(typed(hint, sorts))
         return tuple(fitting)
 
 

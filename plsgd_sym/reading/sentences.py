@@ -12,7 +12,10 @@ _FORMULA = re.compile(
 )
 _LIST = r"§(?:(?:, and |, | and )§)*"
 _ALL = rf"for (?:all|every|each|any) (?P<{{}}>{_LIST})"
-_SUBJECTS = rf"(?:let|assume)(?: that)? (?:(?:each|every|all|all the|the) )?(?P<subjects>{_LIST}) (?:be|is|are) (?:(?:an?|the|all) )?"
+_SUBJECTS = (
+    r"(?:let|assume)(?: that)? (?:(?:each|every|all|all the|the) )?"
+    rf"(?P<subjects>{_LIST}) (?:be|is|are) (?:(?:an?|the|all) )?"
+)
 _SIGN = r"(?:(?P<sign>positive|non-?negative) )?"
 
 PROPERTIES = {

@@ -1,12 +1,11 @@
 """Sort inference: which symbols are vectors, which are reals and which are naturals."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from typing import Any
 
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.tree import Expr, N, Node, Sort
+from plsgd_sym.syntax.tree import Expr, Node, Sort
 from plsgd_sym.syntax.vocabulary import CALLABLE, SORTS, Role, Vocabulary
 from plsgd_sym.syntax.walk import Symbol, bound_by, children, subtrees, symbol
 
@@ -21,7 +20,7 @@ PRODUCT = "a product of two vectors"
 TWO_SENSES = "a symbol that is used in two senses"
 
 # For each kind of node, the fields whose sort does not depend on the node's own: whether they are vectors, and why.
-_FIXED: dict[type[Node], dict[str, tuple[bool, str]]] = {
+FIXED: dict[type[Node], dict[str, tuple[bool, str]]] = {
     t.Div: {"right": (False, DENOMINATOR)},
     t.Pow: {"base": (False, POWER), "exponent": (False, POWER)},
     t.Call: {"args": (False, POWER)},
@@ -72,7 +71,7 @@ class Sorts:
     def seed(self, trees: Iterable[Node]) -> None:
         """Takes in the surest evidence first, so that a clash is blamed on the right operand."""
         for node in (node for tree in trees for node in subtrees(tree)):
-            for name, (is_vector, _) in _FIXED.get(type(node), {}).items():
+            for name, (is_vector, _) in FIXED.get(type(node), {}).items():
                 if is_vector and isinstance(argument := getattr(node, name), t.Var):
                     self._attempt(argument, {}, True)
 
@@ -134,7 +133,8 @@ class Sorts:
         known = -1
         while known != len(self.vectors):
             known, trees = len(self.vectors), self._unsettled
-            self._unsettled, unknown, self._leaning = [], {}, []
+            self._unsettled, self._leaning = [], []
+            unknown: dict[Symbol, None] = {}
             for tree in trees:
                 self._unknown = {}
                 self._visit(tree, None, MIXED, {})
@@ -184,7 +184,7 @@ class Sorts:
     def _other(self, node: Node, want: bool | None, bound: Bound) -> bool | None:
         if binders := bound_by(node):
             bound = bound | {symbol(var): var.sort for var in binders}
-        for name, (is_vector, why) in _FIXED.get(type(node), {}).items():
+        for name, (is_vector, why) in FIXED.get(type(node), {}).items():
             value = getattr(node, name)
             for child in value if isinstance(value, tuple) else (value,) if value else ():
                 self._visit(child, is_vector, why, bound)
@@ -263,7 +263,7 @@ class Sorts:
             self._alike(left, right, None, MIXED, bound)
         except Clash:
             # If the left side is at odds with itself, the right side shows which of its operands is at fault.
-            if self.peek(left, bound) is None or _is_mixed(self, left, bound):
+            if self.peek(left, bound) is None or mixed_node(self, left, bound):
                 self._alike(right, left, None, MIXED, bound)
             raise
 
@@ -280,11 +280,7 @@ class Sorts:
         if want and not (left or right):
             if left is None and right is None:
                 self._leaning.append((product.right, bound))
-            elif (
-                left is False
-                and right is False
-                or not factor(product.right if right is None else product.left, True, why)
-            ):
+            elif None not in (left, right) or not factor(product.right if right is None else product.left, True, why):
                 raise Clash(product, why)
             return True
         return True if left or right else None if None in (left, right) else False
@@ -316,64 +312,6 @@ class Sorts:
             case t.Apply() | t.MapApply():
                 return self.is_vector(symbol(expr.fn))
         return isinstance(expr, _VECTOR_VALUED)
-
-    def typed(self, node: N, want: bool | None = None, bound: Bound | None = None) -> N:
-        """The draft with these sorts put in, and its spans kept; the very same object if nothing changes."""
-        bound = bound or {}
-        if binders := bound_by(node):
-            inside = bound | {symbol(var): var.sort for var in binders}
-        changes: dict[str, Any] = {}
-        wants = self._wants(node, want, inside if binders else bound)
-        for name in node.__match_args__:
-            value = getattr(node, name)
-            scope = inside if binders and not (isinstance(node, t.Big) and name in ("low", "high")) else bound
-            if isinstance(value, Node):
-                if (new := self.typed(value, wants.get(name), scope)) is not value:
-                    changes[name] = new
-            elif isinstance(value, tuple) and value:
-                items = tuple([self.typed(item, wants.get(name), scope) for item in value])
-                if any(a is not b for a, b in zip(items, value, strict=True)):
-                    changes[name] = items
-        return self._sorted(replace(node, **changes) if changes else node, want, bound)  # type: ignore[return-value]
-
-    def _wants(self, node: Node, want: bool | None, bound: Bound) -> dict[str, bool | None]:
-        """The sorts of a node's children, which a zero or an opaque term cannot tell by itself."""
-        match node:
-            case t.Add() | t.Sub() | t.Neg() | t.Div() | t.Big() | t.Expect():
-                want = self.peek(node, bound) if want is None else want
-                return {"left": want, "right": want and not isinstance(node, t.Div), "arg": want, "body": want}
-            case t.Mul():
-                want = self.peek(node, bound) if want is None else want
-                on_left = want and (
-                    self.peek(node.left, bound)
-                    or isinstance(node.right, t.Num)
-                    or self.peek(node.right, bound) is False
-                )
-                return {"left": on_left, "right": want and not on_left}
-            case t.Rel():
-                want = self.peek(node.left, bound) or self.peek(node.right, bound)
-                return {"left": want, "right": want}
-            case h.Definition():
-                return {"value": self.peek(node.target, bound)}
-        return {name: is_vector for name, (is_vector, _) in _FIXED.get(type(node), {}).items()}
-
-    def _sorted(self, node: Node, want: bool | None, bound: Bound) -> Node:
-        match node:
-            case t.Var() if (sort := bound.get(symbol(node)) or self.sort(symbol(node))) is not node.sort:
-                return replace(node, sort=sort)
-            case t.Num() if want and not node.value:
-                return t.ZeroVector(span=node.span)
-            case t.ZeroVector() if not want:
-                return replace(t.ZERO, span=node.span)
-            case t.Opaque() if bool(want) != (node.sort is Sort.VECTOR):
-                return replace(node, sort=Sort.VECTOR if want else Sort.REAL)
-            case t.Apply() | t.MapApply() if bool(self.is_vector(symbol(node.fn))) != isinstance(node, t.MapApply):
-                return (t.MapApply if isinstance(node, t.Apply) else t.Apply)(node.fn, node.arg, span=node.span)
-        return node
-
-
-def _is_mixed(sorts: Sorts, tree: Node, bound: Bound) -> bool:
-    return mixed_node(sorts, tree, bound) is not None
 
 
 def mixed_node(sorts: Sorts, tree: Node, bound: Bound) -> t.Add | t.Sub | t.Rel | t.Inner | None:

@@ -1,10 +1,11 @@
 """A first look at all the formulas of a document, to learn its habits of notation."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from plsgd_sym.syntax.atoms import Atom, Kind, split
 from plsgd_sym.syntax.binders import is_space
-from plsgd_sym.syntax.names import is_capital
+from plsgd_sym.syntax.names import core, is_bold, is_capital
 from plsgd_sym.syntax.runs import Run
 from plsgd_sym.syntax.scripts import Named, is_plain_t, resolve
 from plsgd_sym.syntax.spellings import ORDERS
@@ -33,7 +34,11 @@ def survey(chains: Iterable[Chain]) -> Usage:
         surveyor.note_factors(level, is_arithmetic)
     for chain in every:
         surveyor.note_relations(chain)
-    return surveyor.usage
+    usage = surveyor.usage
+    vectors = {core(name) for name, _ in usage.vectors if is_bold(name)}
+    plain = (named for named in usage.bare - usage.called - usage.functions if not named[1] and is_bold(named[0]))
+    usage.bold = {named for named in plain if core(named[0]) in vectors and not is_capital(named[0])}
+    return usage
 
 
 def _is_arithmetic(chain: Chain) -> bool:
@@ -70,11 +75,10 @@ class _Surveyor:
                 self._note_steps(atom)
                 if following and following.is_(Kind.GROUP, "[") and atom.value == "E":
                     usage.plain_expectation = True
-                if following and following.is_(Kind.GROUP, "(") and not atom.sup and len(following.body) == 1:
-                    if following.body[0].kind in (Kind.NAME, Kind.NUMBER):
-                        named = self._named(atom)
-                        usage.called.add(named.symbol)
-                        self.primed.update([atom.value] * (atom.primes == 1))
+                arguments = [inner.kind for inner in call.body] if (call := _call_after(level, position)) else []
+                if arguments in ([Kind.NAME], [Kind.NUMBER]) and not atom.sup:
+                    usage.called.add(self._named(atom).symbol)
+                    self.primed.update([atom.value] * (atom.primes == 1))
             elif atom.is_(Kind.WORD, "prox") and atom.sub and atom.sub[-1].kind is Kind.NAME:
                 if not any(inner.value in ("/", ",") for inner in atom.sub):
                     usage.functions.add(self._named(atom.sub[-1]).symbol)
@@ -123,7 +127,7 @@ class _Surveyor:
             and call.body[0].kind is Kind.NAME
             and len((point := self._named(call.body[0])).index) == 1
         ):
-            self.usage.arguments.setdefault(function.letter, set()).add((point.name, point.style))
+            self.usage.arguments.setdefault(function.letter, Counter())[point.name, point.style] += 1
 
     def _vector_position(self, atoms: Level, allows_capitals: bool) -> None:
         """The last factor of each term is most likely its vector."""
@@ -131,28 +135,27 @@ class _Surveyor:
             return
         for end in Run(atoms).term_ends():
             last, before = atoms[end - 1], atoms[end - 2] if end > 1 else None
-            if before and (before.kind is Kind.WORD and before.value != "sum" or before.value == "/"):
+            if before and ((before.kind is Kind.WORD and before.value != "sum") or before.value == "/"):
                 continue
             if last.kind is Kind.NAME and (allows_capitals or not is_capital(last.value)):
-                named = self._named(last)
-                if (
-                    named.power
-                    and not named.upper
-                    and any(atom.kind is Kind.NAME or atom.value == "0" for atom in named.power)
-                ):
-                    self.usage.raised.add(named.name)
-                    self.has_plain_superscripts = True
-                    named = self._named(last)
-                if not named.power and not (named.upper == "*" and (named.letter, 0) in self.usage.functions):
-                    self.usage.vectors.add(named.symbol)
-                    self.usage.raised.update([named.name] * (named.style != "_"))
-            elif (
-                last.is_(Kind.GROUP, "(", "[")
-                and not last.has_scripts
-                and not (before and before.kind is Kind.NAME and len(last.body) == 1)
-            ):
-                if not (before and before.kind is Kind.NAME and self._named(before).symbol in self.usage.functions):
-                    self._vector_position(last.body, allows_capitals)
+                self._note_vector(last)
+            elif last.is_(Kind.GROUP, "(", "[") and not last.has_scripts and not self._is_argument(last, before):
+                self._vector_position(last.body, allows_capitals)
+
+    def _is_argument(self, group: Atom, before: Atom | None) -> bool:
+        if not before or before.kind is not Kind.NAME:
+            return False
+        return len(group.body) == 1 or self._named(before).symbol in self.usage.functions
+
+    def _note_vector(self, atom: Atom) -> None:
+        named = self._named(atom)
+        if not named.upper and any(inner.kind is Kind.NAME or inner.value == "0" for inner in named.power):
+            self.usage.raised.add(named.name)
+            self.has_plain_superscripts = True
+            named = self._named(atom)
+        if not named.power and not (named.upper == "*" and (named.letter, 0) in self.usage.functions):
+            self.usage.vectors.add(named.symbol)
+            self.usage.raised.update([named.name] * (named.style != "_"))
 
     def note_raised_scalars(self, atoms: Iterable[Atom]) -> None:
         """Where iterates are written `x^k`, so is a step size `α^k` whose letter never stands by itself."""
@@ -224,5 +227,5 @@ class _Surveyor:
 
 def _has_iterate(call: Atom) -> bool:
     """Its argument has a script that no real's power would have, as in `f(x^{k+1})` or `f(x_k)`."""
-    [*atoms] = call.body
+    atoms = call.body
     return len(atoms) == 1 and bool(atoms[0].sub or any(inner.kind is not Kind.NUMBER for inner in atoms[0].sup or ()))

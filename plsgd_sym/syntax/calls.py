@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -106,17 +107,25 @@ def _conventional(parser: Parser, atom: Atom, named: Named, run: Run) -> Factor 
         return expectations.expectation(parser, atom, run)
     if call and core(letter) in _ORDERS_OF_GROWTH and not atom.sub and not vocabulary.is_function(named.symbol):
         return skipped(parser, "an order of growth", atom, run)
-    if atom.sub and core(letter) in _PROJECTIONS and (call or run.peek(Kind.GROUP, "[")):
-        if set_named(parser, atom.sub) or core(letter) == r"\Pi":
-            return projection(parser, atom, run)
+    is_projection = core(letter) == r"\Pi" or (core(letter) in _PROJECTIONS and set_named(parser, atom.sub or []))
+    if is_projection and atom.sub and run.peek(Kind.GROUP, "(", "["):
+        return projection(parser, atom, run)
     if "mathbb" in letter or (call and any(inner.kind is Kind.RELATION for inner in call.body)):
         return skipped(parser, "a probability or an indicator" if run.has_factor else "a set", atom, run)
-    if not is_taken and (letter in vocabulary.usage.matrices or (is_bold(letter) and is_capital(letter))):
-        if named.symbol not in vocabulary.usage.scalars and not vocabulary.is_function(named.symbol):
-            return Factor(
-                parser.opaque("a matrix that is not declared a linear map", atom.start, atom.end), atom.start, atom.end
-            )
+    if not is_taken and _is_matrix(parser, named, call):
+        # `H(x)` is most likely a matrix at a point.
+        rest = run if call and len(call.body) == 1 else Run([atom], 1)
+        return skipped(parser, "a matrix that is not declared a linear map", atom, rest)
     return _derived(parser, atom, named, run)
+
+
+def _is_matrix(parser: Parser, named: Named, call: Atom | None) -> bool:
+    usage = parser.vocabulary.usage
+    if named.symbol in usage.scalars or named.symbol in usage.functions:
+        return False
+    if named.letter in usage.matrices:
+        return not (call and (named.letter, 0) in usage.called)
+    return is_bold(named.letter) and is_capital(named.letter)
 
 
 def _derived(parser: Parser, atom: Atom, named: Named, run: Run) -> Factor | None:
@@ -152,13 +161,13 @@ def _is_known_function(parser: Parser, named: Named) -> bool:
 
 
 def _at_iterate(parser: Parser, atom: Atom, named: Named) -> tuple[t.Fn, Expr] | None:
-    """`f_k` for `f(x_k)`, when f is applied to one sequence only."""
-    sequences = parser.vocabulary.usage.arguments.get(named.name, set())
-    if len(sequences) != 1 or len(named.index) != 1 or not (index := _indices(parser, atom, named)):
+    """`f_k` for `f(x_k)`, when f is mostly applied to that one sequence."""
+    sequences = parser.vocabulary.usage.arguments.get(named.name, Counter())
+    if not sequences or len(named.index) != 1 or parser.vocabulary.roles.get(named.symbol) in CALLABLE:
         return None
-    if parser.vocabulary.roles.get(named.symbol) in CALLABLE:
+    [((name, style), count)] = sequences.most_common(1)
+    if 3 * count < 2 * sequences.total() or not (index := _indices(parser, atom, named)):
         return None
-    [(name, style)] = sequences
     parser.relied.add("at iterate")
     return t.Fn(named.name), t.Var(name, Sort.VECTOR, index, style=style)
 

@@ -24,7 +24,7 @@ _SIGNS = {
     "given": (r"\mid", "mid(|)", "|"),
     "dots": (r"\dots", "dots.h", "…"),
     "nabla": (r"\nabla ", "nabla ", "∇"),
-    "top": (r"\top", "top", "T"),
+    "top": (r"\top", "top", "⊤"),
     "sum": (r"\sum", "sum", "Σ"),
     "prod": (r"\prod", "product", "∏"),
     "E": (r"\mathbb{E}", "EE", "E"),
@@ -170,7 +170,7 @@ class Typst(Dialect):
 class Plain(Dialect):
     column = 2
     stacks = False
-    _RAISED: ClassVar = dict(zip("0123456789−+*T†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺*ᵀ†", strict=True))
+    _RAISED: ClassVar = dict(zip("0123456789−+*⊤†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺*ᵀ†", strict=True))
     _STYLES: ClassVar = {"mathbf": "BOLD", "boldsymbol": "BOLD ITALIC", "mathcal": "SCRIPT", "mathbb": "DOUBLE-STRUCK"}
 
     def beside(self, left: str, right: str) -> str:

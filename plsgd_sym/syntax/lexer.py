@@ -4,10 +4,10 @@ Braces that belong to no command only change the look, so they are dropped: a fo
 """
 
 import re
-import unicodedata
 
 from plsgd_sym.syntax import spellings as sp
-from plsgd_sym.syntax.atoms import MAX_DIGITS, MAX_LENGTH, MAX_NESTING, SEPARATORS, Atom, Kind, Unreadable
+from plsgd_sym.syntax.atoms import MAX_LENGTH, MAX_NESTING, SEPARATORS, Atom, Kind, Unreadable
+from plsgd_sym.syntax.letters import COMBINING, name_atom, number_atom, restyled, typed_letter, word_atom
 from plsgd_sym.syntax.names import ACCENTS, Letter
 from plsgd_sym.syntax.words import MATHS, classify, is_keyword
 
@@ -19,8 +19,6 @@ _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _ENVIRONMENT = re.compile(r"\s*\{\s*([A-Za-z]+)\*?\s*\}")
 _OPTION = re.compile(r"\s*\[\s*(?:[tcb]|-?[0-9.]+\s*[a-z]{2}|-?[0-9.]*\\[a-z]+(?:skip|amount|jot))\s*\]")
 _WORD = re.compile(r"(?:[A-Za-z]|\\[,;! ])+")
-_COMBINING = {character: accent for accent, character in ACCENTS.items()}
-_STYLES = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD ITALIC": "boldsymbol", "BOLD": "mathbf"}
 
 
 def lex(text: str, start: int = 0, end: int | None = None) -> list[Atom]:
@@ -111,9 +109,9 @@ class _Lexer:
             if kind is Kind.ROW and (option := _OPTION.match(self.text, self.position, self.end)):
                 self.position = option.end()
         elif token in sp.LETTERS or (token.isascii() and token.isalpha()):
-            atoms.append(_name(Letter(sp.LETTERS.get(token, token)), at, self.position))
+            atoms.append(name_atom(Letter(sp.LETTERS.get(token, token)), at, self.position))
         elif token[0] in "0123456789.":
-            atoms.append(_number(token, at))
+            atoms.append(number_atom(token, at))
         elif token == "{" and self.closers.get(at, self.end) < self.end:
             self.position = at
             atoms += self._covering(self._argument(), at)
@@ -151,7 +149,7 @@ class _Lexer:
         elif token in sp.IGNORED_WITH_ARGUMENT:
             self._raw_argument()
         elif token in sp.BLACKBOARD:
-            atoms.append(_name(Letter(sp.BLACKBOARD[token], ("mathbb",)), at, self.position))
+            atoms.append(name_atom(Letter(sp.BLACKBOARD[token], ("mathbb",)), at, self.position))
         elif token == r"\sqrt":
             self._root(atoms, at)
         elif token in (r"\begin", r"\end"):
@@ -192,8 +190,12 @@ class _Lexer:
             self._raw_argument()
             kind, value = (Kind.OPAQUE, "stacked conditions") if token == r"\substack" else (Kind.RELATION, "to")
             atoms.append(Atom(kind, value, at, self.position))
+        elif token == r"\vdotswithin":
+            self._raw_argument()
+            atoms.append(Atom(Kind.OPAQUE, "dots", at, self.position))
         else:
-            atoms.append(Atom(Kind.BAD, f"`{token}` is not defined", at, self.position))
+            letter = Letter(token[1:], ("mathrm",)) if len(token) > 2 else None
+            atoms.append(Atom(Kind.BAD, f"`{token}` is not defined", at, self.position, letter))
 
     def _delimiter(self, atoms: list[Atom], size: str, at: int) -> None:
         position = self.position
@@ -222,7 +224,7 @@ class _Lexer:
         start, end = self._raw_argument()
         if self.position == end:
             self.position = position
-            inner = _restyled(self._argument(), wrapper)
+            inner = restyled(self._argument(), wrapper)
         else:
             inner = self._styled(wrapper, start, end)
         atoms += self._covering(inner, at)
@@ -234,25 +236,25 @@ class _Lexer:
             if is_keyword(word):
                 return [Atom(*classify(word), start, end)]
             if word.lower() in sp.NAMED_OPERATORS or wrapper not in ("mathbf", "boldsymbol"):
-                return [_word(word, start, end)]
+                return [word_atom(word, start, end)]
         if (
             wrapper == "mathrm"
             and re.fullmatch(r"(?:[A-Za-z]+(?:[.~-]|\\?\s)+)+[A-Za-z]*", content)
             and len(content) > 2
         ):
             return [Atom(*classify(content), start, end)]
-        return _restyled(self.sequence(start, end), wrapper)
+        return restyled(self.sequence(start, end), wrapper)
 
     def _words(self, atoms: list[Atom], token: str, at: int) -> None:
         start, end = self._raw_argument()
         content = self.text[start:end]
         if token in sp.TEXTS and re.fullmatch("[A-Za-z]+|[0-9]+", content) and not is_keyword(content):
             if content.isdigit():
-                atoms += self._covering([_number(content, start)], at)
+                atoms += self._covering([number_atom(content, start)], at)
             elif len(content) == 1 and token == r"\textbf":
-                atoms.append(_name(Letter(content, ("mathbf",)), at, self.position))
+                atoms.append(name_atom(Letter(content, ("mathbf",)), at, self.position))
             else:
-                atoms.append(_word(content, at, self.position))
+                atoms.append(word_atom(content, at, self.position))
             return
         kind, value = classify(content)
         if token.endswith("intertext"):
@@ -287,34 +289,21 @@ class _Lexer:
         atoms.append(Atom(Kind.OPAQUE, what, at, self.position))
 
     def _unicode(self, atoms: list[Atom], character: str, at: int) -> None:
-        if character in _COMBINING and atoms:
-            atoms[-1:] = self._covering(_restyled(atoms[-1:], _COMBINING[character]), atoms[-1].start)
+        if character in COMBINING and atoms:
+            atoms[-1:] = self._covering(restyled(atoms[-1:], COMBINING[character]), atoms[-1].start)
             return
         if character == "√":
             body = self._parenthesised()
             atoms.append(Atom(Kind.ROOT, "", at, self.position, body=body))
             return
-        base, *marks = unicodedata.normalize("NFKD", character)
-        if len(marks) == 2 and marks[0] == "⁄":
-            top, bottom = ([Atom(Kind.NUMBER, digit, at, self.position)] for digit in (base, marks[1]))
-            atoms.append(Atom(Kind.FRACTION, "", at, self.position, body=top, second=bottom))
-        elif (base in sp.LETTERS or (base.isascii() and base.isalpha())) and all(mark in _COMBINING for mark in marks):
-            description = unicodedata.name(character, "")
-            font = [font for style, font in _STYLES.items() if style in description][:1]
-            inner = [_name(Letter(sp.LETTERS.get(base, base)), at, self.position)]
-            for wrapper in (*font, *(_COMBINING[mark] for mark in marks)):
-                inner = _restyled(inner, wrapper)
-            atoms += inner
-        else:
-            shown = character if character.isprintable() else f"U+{ord(character):04X}"
-            atoms.append(Atom(Kind.BAD, f"`{shown}` has no meaning here", at, self.position))
+        atoms += typed_letter(character, at)
 
     def _parenthesised(self) -> list[Atom]:
         """What follows a root sign typed as a character: round brackets, a whole number or one token."""
         match = _TOKEN.match(self.text, self.position, self.end)
         if match and match[1].isdigit() and match[1].isascii():
             self.position = match.end()
-            return [_number(match[1], match.start(1))]
+            return [number_atom(match[1], match.start(1))]
         depth = 0
         for position in range(match.start(1), self.end) if match and match[1] == "(" else ():
             depth += {"(": 1, ")": -1}.get(self.text[position], 0)
@@ -356,41 +345,6 @@ class _Lexer:
         if script:
             setattr(base, "sup" if raised else "sub", script)
         base.end = self.position
-
-
-def _name(letter: Letter, start: int, end: int) -> Atom:
-    if letter.core == "E" and letter.wrappers in (("mathbb",), ("mathbf",), ("mathrm",), ("mathsf",)):
-        return Atom(Kind.WORD, "E", start, end)
-    if letter.wrappers == ("mathrm",) and letter.core == "e":
-        letter = Letter("e")
-    return Atom(Kind.NAME, letter.tex, start, end, letter=letter)
-
-
-def _word(word: str, start: int, end: int) -> Atom:
-    if word.lower() in sp.NAMED_OPERATORS:
-        return Atom(Kind.WORD, sp.NAMED_OPERATORS[word.lower()], start, end, letter=Letter(word))
-    return _name(Letter(word, ("mathrm",)), start, end)
-
-
-def _number(digits: str, at: int) -> Atom:
-    end = at + len(digits)
-    if len(digits) > MAX_DIGITS:
-        return Atom(Kind.BAD, f"this number is longer than the limit of {MAX_DIGITS} digits", at, end)
-    return Atom(Kind.OPAQUE, "a number in e-notation", at, end) if "e" in digits else Atom(Kind.NUMBER, digits, at, end)
-
-
-def _restyled(atoms: list[Atom], wrapper: str) -> list[Atom]:
-    if not atoms or wrapper == "mathit":
-        return atoms
-    if wrapper in ACCENTS and (len(atoms) > 1 or atoms[0].kind is not Kind.NAME):
-        return [Atom(Kind.OPAQUE, "an accent over an expression", atoms[0].start, atoms[-1].end)]
-    for atom in atoms:
-        if atom.kind is Kind.NAME and atom.letter:
-            styled = _name(atom.letter.wrapped(wrapper), atom.start, atom.end)
-            atom.kind, atom.value, atom.letter = styled.kind, styled.value, styled.letter
-        elif atom.is_(Kind.NUMBER, "1") and wrapper != "mathrm" and len(atoms) == 1:
-            atom.kind, atom.value = Kind.OPAQUE, "an indicator or a vector of ones"
-    return atoms
 
 
 def _with_over(atoms: list[Atom]) -> list[Atom]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 
 from plsgd_sym.syntax import calls, operators, products
@@ -44,7 +45,7 @@ class Parser:
 
     def expression(self, atoms: list[Atom], owner: Atom) -> Expr:
         """`owner` is pointed at if there are no atoms."""
-        atoms = [atom for atom in atoms if atom.kind is not Kind.COMMENT]
+        atoms = [atom for atom in atoms if not atom.is_(Kind.COMMENT, "")]
         if not atoms:
             raise Unreadable("something is missing here", owner.start, owner.end)
         if what := _beyond(atoms):
@@ -121,6 +122,9 @@ class Parser:
                 inner = self.factor(run)
                 negated = t.Neg(products.product(self, [inner]), span=self.span(atom.start, run.end))
                 return Factor(negated, atom.start, run.end)
+            case Kind.BAD if atom.letter and atom.sub and (run.peek(Kind.OPERATOR) or not run.has_factor):
+                self.relied.add("undefined macro")
+                return calls.symbol(self, replace(atom, kind=Kind.NAME, value=atom.letter.tex), run)
             case Kind.BAD:
                 raise Unreadable(atom.value, atom.start, atom.end)
             case Kind.OPERATOR:
@@ -159,6 +163,8 @@ class Parser:
                 return t.Inner(self.expression(pair[0], atom), self.expression(pair[1], atom), span=span)
             case Kind.GROUP, "|" | "‖" if not any(inner.value == "cdot" for inner in atom.body[:1]):
                 return t.Norm(self.expression(atom.body, atom), single_bars=atom.value == "|", span=span)
+            case Kind.GROUP, _ if atom.value != "<" and any(inner.kind is Kind.COMMA for inner in atom.body):
+                return self.opaque("a tuple, an interval or a set", atom.start, atom.end)
             case Kind.GROUP, "(" | "[" | "{" if atom.body and atom.body[0].value != "cdot":
                 return self.expression(atom.body, atom)
         what = {
@@ -205,8 +211,8 @@ def _beyond(atoms: list[Atom]) -> str:
     for atom in atoms:
         if atom.kind is Kind.OPERATOR and atom.value not in _ARITHMETIC:
             return atom.value if " " in atom.value else "a mark in place of an operator"
-        if atom.kind is Kind.COMMA:
-            return "a list"
+        if atom.kind in (Kind.COMMA, Kind.COMMENT):
+            return "a list" if atom.kind is Kind.COMMA else "words"
         if atom.kind in SEPARATORS or atom.kind in (Kind.RELATION, Kind.BAR):
             return "a condition inside an expression"
     return ""

@@ -30,7 +30,7 @@ class Places:
             span = self.around(start, end)
             if self._shares_source(span, start - 1, -1) or self._shares_source(span, end, 1):
                 return None
-        return span if end - start == 1 and self._is_verbatim or _is_whole(span.text) else None
+        return span if _is_whole(span.text) else None
 
     def _shares_source(self, span: Span, position: int, step: int) -> bool:
         """Whether the nearest character in that direction comes from the same macro call."""

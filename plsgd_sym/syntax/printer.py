@@ -107,6 +107,8 @@ class Printer:
         return f"{self.sign(',')} ".join(items)
 
     def _at(self, expr: Expr, level: Level, follower: Follower = Follower.NOTHING) -> str:
+        if isinstance(expr, t.Add | t.Sub | t.Neg) and level > Level.SUM:
+            follower = Follower.NOTHING
         shown = self._expr(expr, follower)
         return shown.text if shown.level >= level else self.fenced("(", shown.text)
 

@@ -34,10 +34,10 @@ def _denominator_length(parser: Parser, factors: list[Factor]) -> int:
         longest += 1
     if longest == 1:
         return 1
-    if bracket := factors[0].bracket:
-        # Brackets around a product can only be there to mark the whole denominator.
-        if not any(map(is_sign, bracket.body)) or not (factors[1].bracket or _is_letter(factors[1].expr)):
-            return 1
+    # Brackets around a product can only be there to mark the whole denominator.
+    may_go_on = factors[1].bracket or _is_letter(factors[1].expr)
+    if (bracket := factors[0].bracket) and not (may_go_on and any(map(is_sign, bracket.body))):
+        return 1
     likely = 1
     while likely < longest and _is_letter(factors[likely].expr) and not factors[likely].bracket:
         likely += 1
@@ -126,6 +126,8 @@ def _may_be_matrix(parser: Parser, expr: Expr | t.Fn) -> bool:
                 and expr.name not in parser.bound
                 and parser.vocabulary.leans_vector(symbol(expr)) is None
             )
+        case t.Apply():
+            return is_capital(expr.fn.name) and parser.vocabulary.leans_vector(symbol(expr.fn)) is None
         case t.Add() | t.Sub() | t.Mul():
             return _may_be_matrix(parser, expr.left) or _may_be_matrix(parser, expr.right)
         case t.Pow():

@@ -152,7 +152,11 @@ def _is_label(named: Named, letter: Atom, vocabulary: Vocabulary, bound: Bound) 
         return not is_sequence
     if is_sequence or name in usage.steps:
         return False
-    return (name.startswith("\\") and name != r"\ell") or (name, 0) in usage.functions or (name, 0) in usage.vectors
+    return (
+        (name.startswith("\\") and name != r"\ell")
+        or any((name, 0) in found for found in (usage.functions, usage.vectors))
+        or (name.isupper() and (name, 0) in usage.called)
+    )
 
 
 def _read_superscript(named: Named, sup: list[Atom], vocabulary: Vocabulary, bound: Bound, before_factor: bool) -> None:
@@ -163,9 +167,8 @@ def _read_superscript(named: Named, sup: list[Atom], vocabulary: Vocabulary, bou
     style, role = vocabulary.styles.get(sequence), vocabulary.roles.get(base)
     is_number = all(atom.kind is not Kind.NAME for atom in inner)
     is_scalar = role in (Role.REAL, Role.NATURAL) or named.letter in bound
-    if not all(items) or (is_number and not (len(inner) == 1 and inner[0].value.isdigit())):
-        is_index = False
-    elif is_plain_t(sup) and before_factor and vocabulary.leans_vector(sequence) is not False:
+    could_be_index = all(items) and (not is_number or (len(inner) == 1 and inner[0].value.isdigit()))
+    if not could_be_index or (is_plain_t(sup) and before_factor and vocabulary.leans_vector(sequence) is not False):
         is_index = False
     elif style and style != "_":
         is_index = bool(bracket) or style == "^" or (not is_scalar and vocabulary.leans_vector(sequence) is True)

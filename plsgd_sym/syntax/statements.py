@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from plsgd_sym.syntax.atoms import (
-    ENDS_OPERAND,
-    SEPARATORS,
-    STARTS_OPERAND,
     Atom,
     Kind,
     Unreadable,
-    is_dots,
-    split,
     walk,
 )
-from plsgd_sym.syntax.brackets import grouped, partners
+from plsgd_sym.syntax.brackets import grouped
+from plsgd_sym.syntax.pieces import Piece, cut
 
-_LAYOUT = frozenset({Kind.ROW, Kind.GAP, Kind.COMMENT})
-_PUNCTUATION = _LAYOUT | {Kind.COMMA, Kind.PERIOD}
-_INEQUALITIES = ("<=", "<", ">=", ">", "!=")
+MAX_CONDITIONS = 12
+_IN_WORDS = "a condition in words"
 
 
 @dataclass(eq=False)
@@ -48,358 +43,93 @@ class Chain:
     # The `f` of `f : X → Y`.
     subject: list[Atom] = field(default_factory=list)
 
-
-@dataclass(eq=False)
-class _Piece:
-    atoms: list[Atom]
-    before: list[Atom]
-    row: int
-    is_guard: bool = False
-    # It follows a remark, and so is not what the next row continues.
-    is_aside: bool = False
-    has_relation: bool = False
-    # It has a `&` next to a relation sign.
-    is_aligned: bool = False
-
-    def follows(self, *kinds: Kind) -> bool:
-        return any(separator.kind in kinds for separator in self.before)
-
-    def follows_only(self, kinds: frozenset[Kind]) -> bool:
-        return all(separator.kind in kinds for separator in self.before)
-
-    def absorb(self, other: _Piece, *between: Atom) -> None:
-        at_relation = Kind.RELATION in (other.atoms[0].kind, self.atoms[-1].kind)
-        self.is_aligned |= at_relation and any(separator.is_(Kind.GAP, "&") for separator in other.before)
-        self.atoms += [*between, *other.atoms]
-        self.has_relation |= other.has_relation
+    @cached_property
+    def letters(self) -> set[str]:
+        return {atom.value for side in self.sides for atom in walk(side.atoms) if atom.kind is Kind.NAME}
 
 
 def chains(atoms: list[Atom], one_statement: bool = False) -> list[Chain]:
     """`one_statement` is for environments whose rows are pieces of one long line."""
-    atoms, shielded = _shielded(_with_angles(atoms))
-    pieces, trailing = _pieces(atoms, shielded)
-    pieces = _listed(_with_leading_guards(_joined(pieces, one_statement)), shielded)
+    pieces, trailing, shielded = cut(atoms, one_statement)
     found = _conditioned(pieces, shielded)
-    for separator in (*(separator for piece in pieces for separator in piece.before), *trailing):
-        for chain in found:
-            if separator.kind is Kind.HEDGE:
-                chain.hedge = separator.value
-            elif separator.kind is Kind.GUARD and separator.value == "words":
-                chain.hedge = "a condition in words"
+    separators = [*(separator for piece in pieces for separator in piece.before), *trailing]
+    hedges = [separator.value for separator in separators if separator.kind is Kind.HEDGE]
+    hedges += [_IN_WORDS for separator in separators if separator.is_(Kind.GUARD, "words")]
+    for chain in found if hedges else ():
+        chain.hedge = hedges[0]
     return found
 
 
-def _with_angles(atoms: list[Atom]) -> list[Atom]:
-    """`<u, v>` typed with relation signs is an inner product where it cannot be two relations."""
-    atoms = list(atoms)
-    signs = [position for position, atom in enumerate(atoms) if atom.kind is Kind.RELATION]
-    for first, second in zip(signs, signs[1:], strict=False):
-        is_pair = atoms[first].value == "<" and atoms[second].value == ">"
-        if is_pair and any(atom.kind is Kind.COMMA for atom in atoms[first:second]):
-            opens = first == 0 or atoms[first - 1].kind not in ENDS_OPERAND
-            if opens or second + 1 == len(atoms) or atoms[second + 1].kind not in STARTS_OPERAND:
-                atoms[first] = replace(atoms[first], kind=Kind.OPEN)
-                atoms[second] = replace(atoms[second], kind=Kind.CLOSE, value="<")
-    return atoms
-
-
-def _shielded(atoms: list[Atom]) -> tuple[list[Atom], set[Atom]]:
-    """The atoms that brackets keep from separating anything.
-
-    A relation sign in ordinary brackets means that two stray brackets happen to match, so it still separates.
-    """
-    pairs = partners(atoms)
-    closers = set(pairs.values())
-    shielded: set[Atom] = set()
-    # For each position, that of the next relation sign.
-    next_sign = [len(atoms)] * (len(atoms) + 1)
-    for position in reversed(range(len(atoms))):
-        next_sign[position] = position if atoms[position].kind is Kind.RELATION else next_sign[position + 1]
-    position, last_sign, stray_until = 0, -1, 0
-    while position < len(atoms):
-        atom, closer = atoms[position], pairs.get(position)
-        if closer is not None and (next_sign[position] > closer or _holds_conditions(atoms, position, closer)):
-            shielded.update(atoms[position:closer])
-            position = closer
-        elif closer is not None and _stands_alone(atoms, position, closer):
-            is_guard = (
-                last_sign >= 0
-                and atoms[position - 1].kind in _PUNCTUATION
-                and atoms[position + 1].kind not in SEPARATORS
-            )
-            atoms[position] = Atom(Kind.GUARD if is_guard else Kind.GAP, "", atom.start, atom.end)
-            atoms[closer] = Atom(Kind.GAP, "", atoms[closer].start, atoms[closer].end)
-        elif atom.kind is Kind.OPEN:
-            stray_until = next_sign[position]
-            closers.discard(-1 if closer is None else closer)
-        elif atom.kind is Kind.CLOSE and position not in closers:
-            shielded.update(other for other in atoms[last_sign + 1 : position] if other.kind is Kind.COMMA)
-            last_sign = max(last_sign, position - 1)
-        elif atom.kind is Kind.RELATION:
-            last_sign = position
-        elif atom.kind is Kind.COMMA and position < stray_until - 1 and atoms[position + 1].kind not in SEPARATORS:
-            shielded.add(atom)
-        position += 1
-    return atoms, shielded
-
-
-def _holds_conditions(atoms: list[Atom], opener: int, closer: int) -> bool:
-    """A set, an event, or what an expectation is given."""
-    before = atoms[opener - 1] if opener else None
-    if atoms[opener].value == "{" or (before and before.kind is Kind.OPAQUE):
-        return True
-    if (
-        before
-        and before.is_(Kind.NAME)
-        and before.letter
-        and (before.letter.core in ("P", "p", "I") or "mathbb" in before.letter.wrappers)
-    ):
-        return True
-    is_conditional = any(atom.is_(Kind.BAR, "|") for atom in atoms[opener:closer])
-    return bool(before) and (
-        atoms[opener - 1].is_(Kind.WORD, "a probability") or (atoms[opener - 1].value == "E" and is_conditional)
-    )
-
-
-def _stands_alone(atoms: list[Atom], opener: int, closer: int) -> bool:
-    starts = opener == 0 or atoms[opener - 1].kind in SEPARATORS
-    if opener and atoms[opener].spaced and atoms[opener - 1].kind in ENDS_OPERAND:
-        starts = closer + 1 == len(atoms) or atoms[closer + 1].kind in SEPARATORS
-    ends = closer + 1 == len(atoms) or atoms[closer + 1].kind in SEPARATORS
-    return starts and ends and not atoms[closer].has_scripts
-
-
-def _pieces(atoms: list[Atom], shielded: set[Atom]) -> tuple[list[_Piece], list[Atom]]:
-    """The stretches between separators, and the separators after the last."""
-    pieces: list[_Piece] = []
-    before: list[Atom] = []
-    row, last = 0, None
-    for position, atom in enumerate(atoms):
-        if atom.kind is Kind.COMMENT and atom.value:
-            # Words where an operand belongs stand for one.
-            precedes = position + 1 < len(atoms) and atoms[position + 1].kind in (Kind.RELATION, Kind.OPERATOR)
-            if (precedes and not pieces) or (
-                last
-                and last.kind in (Kind.RELATION, Kind.OPERATOR)
-                and not any(a.value == "quad" for a in before)
-                and _ends_side(atoms, position)
-            ):
-                atom = replace(atom, kind=Kind.OPAQUE, value="words")
-        if atom.kind in SEPARATORS and atom not in shielded:
-            before.append(atom)
-            row += atom.kind is Kind.ROW
-            continue
-        if before or not pieces:
-            pieces.append(_Piece([], before, row))
-            before = []
-        pieces[-1].atoms.append(last := atom)
-        pieces[-1].has_relation |= atom.kind is Kind.RELATION and atom not in shielded
-    return pieces, before
-
-
-def _ends_side(atoms: list[Atom], position: int) -> bool:
-    """No operand follows, so the words at this position are not merely a remark before one."""
-    following = next((atom for atom in atoms[position + 1 : position + 6] if atom.kind not in _LAYOUT), None)
-    return following is None or following.kind not in STARTS_OPERAND
-
-
-def _joined(pieces: list[_Piece], one_statement: bool) -> list[_Piece]:
-    """Joins what only the layout divides, and marks what trails a statement."""
-    joined: list[_Piece] = []
-    main: _Piece | None = None
-    main_row = -1
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=True) if pieces else ():
-        starts_row = piece.follows(Kind.ROW)
-        current = main if starts_row or not joined else joined[-1]
-        if current and _continues(current, piece, following, one_statement):
-            current.absorb(piece)
-            main_row = piece.row if current is main else main_row
-            continue
-        this_row = piece.before[max((n for n, s in enumerate(piece.before) if s.kind is Kind.ROW), default=0) :]
-        is_guarded = any(separator.kind is Kind.GUARD for separator in this_row)
-        if main and main.has_relation and not piece.follows(Kind.IMPLIES, Kind.IFF, Kind.THEN):
-            if main_row == piece.row and not main.is_guard:
-                piece.is_guard = is_guarded or joined[-1].is_guard or _is_bound(piece, following, main)
-                piece.is_aside = piece.follows(Kind.COMMENT) or joined[-1].is_aside
-            elif is_guarded and not main.is_guard and piece.row == pieces[-1].row and _ends_plainly(piece, pieces):
-                piece.is_guard, main_row = True, piece.row
-        if (
-            not piece.is_guard
-            and not piece.is_aside
-            and (piece.has_relation or main_row != piece.row or not (main and main.has_relation))
-        ):
-            main, main_row = piece, piece.row
-        joined.append(piece)
-    return joined
-
-
-def _ends_plainly(piece: _Piece, pieces: list[_Piece]) -> bool:
-    """A last row such as `for all k ≥ 1` has conditions and no statement."""
-    rest = [other for other in pieces if other.row == piece.row]
-    return all(len(split(other.atoms, Kind.RELATION)[0]) == 1 and not other.atoms[0].has_scripts for other in rest)
-
-
-def _continues(current: _Piece, piece: _Piece, following: _Piece | None, one_statement: bool) -> bool:
-    first, last = piece.atoms[0], current.atoms[-1]
-    if first.kind is Kind.RELATION:
-        return piece.follows_only(_PUNCTUATION)
-    if not piece.follows_only(_LAYOUT):
-        return False
-    if last.kind in (Kind.OPERATOR, Kind.RELATION, Kind.WORD):
-        if last.kind is Kind.OPERATOR and first.is_(Kind.OPERATOR, last.value) and piece.follows(Kind.ROW):
-            # An operator repeated after a line break counts once.
-            current.atoms.pop()
-        return bool(current.atoms) or not current.atoms.append(last)  # type: ignore[func-returns-value]
-    if first.kind is Kind.OPERATOR and first.value != "-":
-        return True
-    is_label = current.follows(Kind.GUARD) or (len(current.atoms) == 3 and last.is_(Kind.CLOSE, "("))
-    if not current.has_relation:
-        is_remark = piece.follows(Kind.COMMENT) and not piece.follows(Kind.ROW)
-        return (
-            first.kind is Kind.OPERATOR
-            and not current.follows(Kind.GUARD)
-            or not (is_label or is_remark or current.is_guard)
-        )
-    if not piece.follows(Kind.ROW):
-        return first.kind is Kind.OPERATOR and not current.follows(Kind.GUARD)
-    leads = following is not None and following.atoms[0].kind is Kind.RELATION
-    if leads and following and following.row == piece.row:
-        return False
-    if first.kind is Kind.OPERATOR:
-        is_indented = any(separator.is_(Kind.GAP, "quad") for separator in piece.before[-1:])
-        return (
-            not piece.has_relation
-            or one_statement
-            or is_indented
-            or (current.is_aligned and piece.before[-1].kind is Kind.GAP)
-        )
-    return not (piece.has_relation or leads or piece.before[-1].kind is Kind.COMMENT or is_dots(piece.atoms))
-
-
-def _is_bound(piece: _Piece, following: _Piece | None, main: _Piece) -> bool:
-    """A bare `k ≥ 1`, `x ∈ C` or `t = 1, 2, ...` after a statement about that letter restricts the statement."""
-    signs = [atom.value for atom in piece.atoms if atom.kind is Kind.RELATION]
-    if not signs or piece.follows(Kind.AND, Kind.COMMENT) or _is_simple(main.atoms):
-        return False
-    sides = split(piece.atoms, Kind.RELATION)
-    letters = {
-        side[0].value for side in sides if len(side) == 1 and side[0].kind is Kind.NAME and not side[0].has_scripts
-    }
-    is_range = signs == ["="] and following is not None and following.follows(Kind.COMMA) and not following.has_relation
-    is_simple = all(sign in _INEQUALITIES for sign in signs) and _is_simple(piece.atoms)
-    return (is_range or is_simple or signs == ["in"]) and any(atom.value in letters for atom in walk(main.atoms))
-
-
-def _is_simple(atoms: Sequence[Atom]) -> bool:
-    """Nothing but bare letters and numbers, added or compared."""
-    return all(
-        not atom.has_scripts
-        and (atom.kind in (Kind.NAME, Kind.NUMBER, Kind.RELATION) or atom.is_(Kind.OPERATOR, "+", "-"))
-        for atom in atoms
-    ) and not any(a.kind in ENDS_OPERAND and b.kind is Kind.NAME for a, b in zip(atoms, atoms[1:], strict=False))
-
-
-def _with_leading_guards(pieces: list[_Piece]) -> list[_Piece]:
-    """Marks `for all x, y:` and `if ... then` before a statement."""
-    marked: list[_Piece] = []
-    is_open = False
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=True) if pieces else ():
-        opens = piece.follows(Kind.GUARD) and not piece.is_guard
-        is_open = opens or (is_open and not piece.follows(Kind.COLON, Kind.THEN, Kind.IMPLIES, Kind.ROW))
-        is_last = following is None or (not opens and (following.is_guard or following.follows(Kind.ROW)))
-        if is_open and is_last and opens:
-            # Only a small space may part the condition from the statement.
-            cuts = [
-                n
-                for n, atom in enumerate(piece.atoms)
-                if n and atom.spaced and atom.kind in STARTS_OPERAND and piece.atoms[n - 1].kind in ENDS_OPERAND
-            ]
-            if cuts and any(atom.kind is Kind.RELATION for atom in piece.atoms[cuts[0] :]):
-                head = piece.atoms[: cuts[0]]
-                marked.append(
-                    _Piece(head, piece.before, piece.row, True, has_relation=any(a.kind is Kind.RELATION for a in head))
-                )
-                piece.atoms, piece.before = piece.atoms[cuts[0] :], []
-            else:
-                piece.is_guard = True
-        elif is_open and not is_last:
-            piece.is_guard = True
-        marked.append(piece)
-    return marked
-
-
-def _listed(pieces: list[_Piece], shielded: set[Atom]) -> list[_Piece]:
-    """Keeps the commas of `a, b > 0`, `0 < a, b < 1` and `t = 1, ..., T` inside one side."""
-    listed: list[_Piece] = []
-    for piece in pieces:
-        last = listed[-1] if listed else None
-        if last and last.is_guard == piece.is_guard and [s.kind for s in piece.before] == [Kind.COMMA]:
-            flanks = [*last.atoms[-3:], *piece.atoms[:3]]
-            kinds = [Kind.NUMBER, Kind.RELATION, Kind.NAME, Kind.NAME, Kind.RELATION, Kind.NUMBER]
-            is_between = [atom.kind for atom in flanks] == kinds and flanks[1].value[0] == flanks[4].value[0] != "="
-            is_subject = piece.has_relation and not last.has_relation
-            is_item = not piece.has_relation and (
-                not last.has_relation or not last.is_guard or last.atoms[1:2] and last.atoms[1].value == "="
-            )
-            if is_subject or is_item or (is_between and len(last.atoms) == len(piece.atoms) == 3):
-                last.absorb(piece, *piece.before)
-                continue
-        listed.append(piece)
-    return listed
-
-
-def _conditioned(pieces: list[_Piece], shielded: set[Atom]) -> list[Chain]:
-    found: list[Chain] = []
-    # The statements since the last arrow or fresh row, and those that they follow from.
-    section: list[Chain] = []
-    premises: list[Chain] = []
-    leading: list[Chain] = []
-    equivalent: list[Chain] = []
-    line: list[Chain] = []
-    guarded: set[Chain] = set()
+def _conditioned(pieces: list[Piece], shielded: set[Atom]) -> list[Chain]:
+    statements = _Statements()
+    last = max((number for number, piece in enumerate(pieces) if not piece.is_guard), default=-1)
     is_leading = is_universal = False
     for number, piece in enumerate(pieces):
         chain = _chain(piece, shielded)
-        if piece.is_guard:
-            is_last = all(other.is_guard for other in pieces[number:])
-            if piece.follows(Kind.GUARD) or not pieces[number - 1].is_guard:
-                is_universal = any(separator.is_(Kind.GUARD, "all") for separator in piece.before)
-            if not (number and pieces[number - 1].is_guard) or piece.follows(Kind.ROW):
-                is_leading = not is_last and (not line or piece.follows(Kind.ROW))
-            chain.is_universal = is_universal
-            if is_leading:
-                leading.append(chain)
-            else:
-                for other in found if is_last else line:
-                    if other in line or other not in guarded:
-                        other.conditions.append(chain)
-                guarded.update(line)
+        if not piece.is_guard:
+            statements.add(chain, piece)
             continue
+        opens = number == 0 or not pieces[number - 1].is_guard
+        if opens or piece.follows(Kind.GUARD):
+            is_universal = any(separator.is_(Kind.GUARD, "all") for separator in piece.before)
+        if opens or piece.follows(Kind.ROW):
+            is_leading = number < last and (not statements.row or piece.follows(Kind.ROW))
+        chain.is_universal = is_universal
+        if is_leading:
+            statements.leading.append(chain)
+        else:
+            statements.restrict(chain, is_last=number > last)
+    return statements.found
+
+
+@dataclass
+class _Statements:
+    found: list[Chain] = field(default_factory=list)
+    # Conditions that came before their statements, and those statements that have one after them.
+    leading: list[Chain] = field(default_factory=list)
+    restricted: set[Chain] = field(default_factory=set)
+    # Those of the latest row; those since its last arrow; what they follow from, and what follows from them.
+    row: list[Chain] = field(default_factory=list)
+    section: list[Chain] = field(default_factory=list)
+    premises: list[Chain] = field(default_factory=list)
+    equivalent: list[Chain] = field(default_factory=list)
+
+    def add(self, chain: Chain, piece: Piece) -> None:
         if piece.follows(Kind.IMPLIES, Kind.IFF):
-            for other in section:
-                other.is_premise = not premises and not piece.follows(Kind.ROW, Kind.IFF)
-            worded = [Chain([], [], hedge="a condition in words")] * (not section and piece.follows(Kind.COMMENT))
-            is_two_way = piece.follows(Kind.IFF) and not premises and not piece.follows(Kind.ROW)
-            premises, equivalent, section = [*premises, *section, *worded], section if is_two_way else [], []
+            self._follow_arrow(piece)
         elif piece.follows(Kind.ROW):
-            section, premises, equivalent, line = [], [], [], []
-        if piece.follows(Kind.COLON) and found and not found[-1].signs:
-            chain.subject = found[-1].sides[0].atoms
+            self.row, self.section, self.premises, self.equivalent = [], [], [], []
+        if piece.follows(Kind.COLON) and self.found and not self.found[-1].signs:
+            chain.subject = self.found[-1].sides[0].atoms
         if piece.is_aside and not chain.signs:
-            continue
-        chain.conditions = [
-            *leading,
-            *(p if p.signs or p.hedge else replace(p, hedge="a condition in words") for p in premises),
-        ]
-        for other in equivalent:
+            return
+        chain.conditions = [*self.leading[: MAX_CONDITIONS + 1], *self.premises[: MAX_CONDITIONS + 1]]
+        for other in self.equivalent[:MAX_CONDITIONS]:
             other.conditions.append(chain)
-        section.append(chain)
-        line.append(chain)
-        found.append(chain)
-    return found
+        for chains in (self.found, self.row, self.section):
+            chains.append(chain)
+
+    def _follow_arrow(self, piece: Piece) -> None:
+        """An arrow that starts a row says "therefore", so what stands before it is claimed too."""
+        is_first = not self.premises and not piece.follows(Kind.ROW)
+        for chain in self.section:
+            chain.is_premise = is_first and not piece.follows(Kind.IFF)
+        self.premises += [chain if chain.signs else Chain([], [], hedge=_IN_WORDS) for chain in self.section]
+        if not self.section and piece.follows(Kind.COMMENT):
+            self.premises.append(Chain([], [], hedge=_IN_WORDS))
+        self.equivalent, self.section = self.section if is_first and piece.follows(Kind.IFF) else [], []
+
+    def restrict(self, condition: Chain, is_last: bool) -> None:
+        """A condition is on its row. At the very end it is also on the earlier rows that have its letters."""
+        earlier = self.found[: len(self.found) - len(self.row)] if is_last else []
+        related = [chain for chain in earlier if chain not in self.restricted and condition.letters & chain.letters]
+        for chain in (*related, *self.row):
+            if len(chain.conditions) <= MAX_CONDITIONS:
+                chain.conditions.append(condition)
+        self.restricted.update(self.row)
 
 
-def _chain(piece: _Piece, shielded: set[Atom]) -> Chain:
+def _chain(piece: Piece, shielded: set[Atom]) -> Chain:
     signs: list[Atom] = []
     stretches: list[list[Atom]] = [[]]
     for atom in piece.atoms:

@@ -1,5 +1,6 @@
 """What the parser may know about symbols: what directives say, and how the rest of the document uses them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -36,6 +37,8 @@ class Usage:
     bare: set[Symbol] = field(default_factory=set)
     vectors: set[Symbol] = field(default_factory=set)
     scalars: set[Symbol] = field(default_factory=set)
+    # Bold letters that the document also puts under a norm: these are vectors wherever they stand.
+    bold: set[Symbol] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
     # Names whose superscript is an index.
     raised: set[str] = field(default_factory=set)
@@ -44,7 +47,7 @@ class Usage:
     # Letters that stand alone as a subscript.
     indices: set[Symbol] = field(default_factory=set)
     # For each function, the sequences that it is applied to; and those functions written `∇f_k` with no argument.
-    arguments: dict[str, set[tuple[str, IndexStyle]]] = field(default_factory=dict)
+    arguments: dict[str, Counter[tuple[str, IndexStyle]]] = field(default_factory=dict)
     abbreviated: set[str] = field(default_factory=set)
     plain_expectation: bool = False
 

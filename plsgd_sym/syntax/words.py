@@ -9,8 +9,10 @@ MATHS = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
 _GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else|long as"
 _GUARD = re.compile(rf"\b(?:{_GUARDS})\b")
 _ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
+# Words that add no condition of their own.
 _FILLER = re.compile(
-    r"\b(?:for|if|when|whenever|provided|given|where|with|assuming|suppose|as long as|all|any|every|each|and|that|holds|we have|almost surely|a s)\b"
+    r"\b(?:for|if|when|whenever|provided|given|where|with|assuming|suppose|as long as"
+    r"|all|any|every|each|and|that|holds|we have|almost surely|a s)\b"
 )
 _REASON = re.compile(
     r"(?:by|since|because|as(?! long)|using|use|from|due|see|recall|note|then we|next|definition|def)\b"
