@@ -105,4 +105,4 @@ class Step(pytest.Item):
             pytest.fail(inert(self.failure), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return Path(self.span.file.path).absolute(), self.span.line - 1, visible(words.place(self.span))
+        return Path(self.span.file.path).absolute(), self.span.line - 1, visible(f"plsgd {words.place(self.span)}")

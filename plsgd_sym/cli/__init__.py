@@ -50,6 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = make_parser().parse_args(argv)
         status: int = arguments.run(arguments, console)
     except SystemExit as stop:
+        # Flushes the help here, where a closed pipe is no error.
+        console.write("")
         return int(stop.code or 0)
     except KeyboardInterrupt:
         console.remark("interrupted")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from plsgd_sym.output import words
 from plsgd_sym.output.safe import visible
 from plsgd_sym.result import Finding, Fix, Result, Severity
-from plsgd_sym.syntax.phrases import directive
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
 
@@ -43,7 +42,5 @@ def alerts(result: Result) -> list[Alert]:
 def _finding(finding: Finding) -> Alert:
     lines = [finding.message, plain(finding.label)]
     lines += [f"{title}: {'; '.join(texts)}" for title, texts in words.notes(finding)]
-    if finding.fix and finding.fix.hypothesis:
-        lines.append(f"to assume it, add: plsgd: {directive(finding.fix.hypothesis)}")
     related = tuple(claim.sign for claim in finding.consequences)
     return Alert(finding.code, finding.severity, finding.span, tuple(filter(None, lines)), finding.fix, related)

@@ -12,7 +12,6 @@ from plsgd_sym.output.steps import steps
 from plsgd_sym.output.style import Style, columns
 from plsgd_sym.result import ClaimResult, Edit, Finding, Result
 from plsgd_sym.source.edit import as_stored
-from plsgd_sym.syntax.phrases import directive
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
 
@@ -44,11 +43,9 @@ def diagnostic(finding: Finding, style: Style) -> str:
     notes = words.notes(finding)
     if notes:
         block.row("", "|", "")
-    for title, lines in notes:
-        block.note(title, lines)
+    for title, items in notes:
+        block.note(title, items)
     block.change(edits)
-    if finding.fix and finding.fix.hypothesis:
-        block.note("to assume it, add", [f"plsgd: {directive(finding.fix.hypothesis)}"], wrap=False)
     return "\n".join(block.lines)
 
 
@@ -102,11 +99,11 @@ class _Block:
             indent = min(underline.index("^"), self.room - columns(label))
             self.row("", "|", " " * indent + self.style.paint(label, role))
 
-    def note(self, title: str, lines: Sequence[str], wrap: bool = True) -> None:
-        shown = [self.style.show(line) for line in lines]
-        if wrap:
-            width = max(self.room - len(title) - 2, 30)
-            shown = [part for line in shown for part in _wrapped(line, width)]
+    def note(self, title: str, items: Sequence[str]) -> None:
+        """The last item, a counterexample's outcome, has a line of its own; the others share lines."""
+        width = max(self.room - len(title) - 2, 30)
+        *givens, last = map(self.style.show, items)
+        shown = [part for line in (*_packed(givens, width), last) for part in _wrapped(line, width)]
         self.row("", "=", f"{self.style.paint(title + ':', 'bold')} {shown[0]}")
         self.lines += [" " * (self.margin + len(title) + 5) + line for line in shown[1:]]
 
@@ -128,6 +125,16 @@ class _Block:
             self.row(number, "|", shown.text)
             sign = "~" if any(edit.span.text for edit in group) else "+"
             self.row("", "|", self.style.paint(shown.underline.replace("^", sign), "added"))
+
+
+def _packed(items: Sequence[str], width: int) -> list[str]:
+    lines: list[str] = []
+    for item in items:
+        if lines and len(joined := f"{lines[-1]};  {item}") <= width:
+            lines[-1] = joined
+        else:
+            lines.append(item)
+    return lines
 
 
 def _wrapped(line: str, width: int) -> list[str]:

@@ -7,7 +7,7 @@ from typing import get_args
 from plsgd_sym.models.counterexample import Counterexample
 from plsgd_sym.result import ClaimResult, Finding, Result, Verdict
 from plsgd_sym.syntax.hypotheses import Hypothesis
-from plsgd_sym.syntax.phrases import describe
+from plsgd_sym.syntax.phrases import describe, directive
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
 
@@ -38,7 +38,7 @@ def instance(counterexample: Counterexample) -> list[str]:
 
 
 def notes(finding: Finding) -> list[tuple[str, list[str]]]:
-    """What follows a finding's headline: titles, each with its lines."""
+    """What follows a finding's headline: titles, each with its items."""
     found = []
     if finding.counterexample:
         found.append(("counterexample", instance(finding.counterexample)))
@@ -50,6 +50,8 @@ def notes(finding: Finding) -> list[tuple[str, list[str]]]:
         found.append(("also mends", [f"{steps} at {where}"]))
     if finding.fix:
         found.append(("fix", [plain(finding.fix.description)]))
+        if finding.fix.hypothesis and (needed := directive(finding.fix.hypothesis)) not in plain(finding.help):
+            found.append(("assume", [f"plsgd: {needed}"]))
     return found
 
 

@@ -110,8 +110,8 @@ def test_certificates_replay(plsgd, project):
 def test_a_changed_certificate_is_rejected(plsgd, project):
     plsgd("check", project("a.tex", "% plsgd: let $a$ be a real\n$a^2 + 17 \\ge 13$"), "--certificates", "proofs.json")
     text = Path("proofs.json").read_text(encoding="utf-8")
-    assert '"13"' in text
-    run = plsgd("verify", project("proofs.json", text.replace('"13"', '"19"')))
+    assert "[13,1]" in text
+    run = plsgd("verify", project("proofs.json", text.replace("[13,1]", "[19,1]")))
     assert run.status == 1 and "rejected" in run.err
 
 

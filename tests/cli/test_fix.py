@@ -8,7 +8,7 @@ from plsgd_sym import Edit, Finding, Fix
 from plsgd_sym.cli.mending import mend
 from plsgd_sym.syntax.span import SourceFile, Span
 
-WRONG = "% plsgd: let $a, b$ be reals\r\nDéjà vu:\x0c\t$(a+b)^2 = a^2 - 2ab + b^2$"
+WRONG = "% plsgd: let $a, b$ be reals\r\nDéjà vu:\x0c\t$(a+b)^2 = a^2 + 3ab + b^2$"
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -18,7 +18,7 @@ def test_the_diff_applies_and_nothing_is_written(plsgd, project):
     run = plsgd("fix", path)
     assert run.status == 1 and path.read_bytes() == before
     subprocess.run(["git", "apply"], input=run.out.encode(), check=True)
-    assert path.read_bytes() == before.replace(b"- 2ab", b"+ 2ab")
+    assert path.read_bytes() == before.replace(b"+ 3ab", b"+ 2ab")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
@@ -26,7 +26,7 @@ def test_write_changes_no_other_byte(plsgd, project, encoding):
     path = project("a.tex", "")
     path.write_bytes(WRONG.encode(encoding))
     assert plsgd("fix", path, "--write").status == 0
-    assert path.read_bytes() == WRONG.replace("- 2ab", "+ 2ab").encode(encoding)
+    assert path.read_bytes() == WRONG.replace("+ 3ab", "+ 2ab").encode(encoding)
     run = plsgd("fix", path, "--write")
     assert (run.status, run.out) == (0, "a.tex: nothing to fix\n")
 

@@ -18,8 +18,7 @@ def test_a_whole_diagnostic(mixup):
 12 | so $\mu x \le 2\mu$.
    |     ^^^        ^^^ not declared
    |
-   = counterexample: x_{1} = [1](2)
-                     η = 50%
+   = counterexample: x_{1} = [1](2);  η = 50%
                      the left side is 1, the right side 0
    = fix: write η
 12 | so $\eta x \le 2\eta$.
