@@ -49,6 +49,10 @@ class Mender:
         return outcome if isinstance(outcome, Proved) else None
 
     def edit(self, pairs: bool = True) -> Mend | None:
+        return self.search.best(pairs)
+
+    @cached_property
+    def search(self) -> Search:
         board, step = self.board, self.step
         previous = board.steps[step.position - 1] if step.claim.continues and step.position else None
         following = next(board.following_links(step), None)
@@ -65,7 +69,7 @@ class Mender:
             left_is_fixed=previous is not None and (previous.mended is not None or previous.proof is None),
             leftover=step.stuck.leftover if step.stuck else None,
         )
-        return Search(case, board.refuter).best(pairs)
+        return Search(case, board.refuter)
 
     def _link(self, other: Step) -> Link:
         return Link(other.current, (*other.context, *self.adding), other.claim.undeclared)

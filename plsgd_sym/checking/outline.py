@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from plsgd_sym.checking.step import Step
+from plsgd_sym.repair.terms import size, terms
 from plsgd_sym.source.document import Begin, Document, End, Formula, Heading
-from plsgd_sym.syntax.tree import Expr, Rel
-from plsgd_sym.syntax.walk import subtrees
+from plsgd_sym.syntax.tree import Expr, Prop, Rel
 
 # Sides with fewer nodes than this are often equal by chance.
 DISTINCTIVE_SIZE = 12
@@ -61,8 +61,13 @@ def _restated(steps: Sequence[Step]) -> dict[Step, Step]:
         if step.claim.role != "claim" or not isinstance(statement := step.statement, Rel):
             continue
         if earlier := first.get(statement.right):
-            if earlier.siblings is not step.siblings and earlier.statement == statement:
+            if earlier.siblings is not step.siblings and _same_quantity(earlier.statement, statement):
                 ends.setdefault(earlier, step)
-        elif len(step.siblings) == 1 and sum(1 for _ in subtrees(statement.right)) >= DISTINCTIVE_SIZE:
+        elif len(step.siblings) == 1 and size(statement.right) >= DISTINCTIVE_SIZE:
             first[statement.right] = step
     return ends
+
+
+def _same_quantity(announced: Prop, reached: Rel) -> bool:
+    """The proof may have dropped a term on the way, as by taking the least value to be 0."""
+    return isinstance(announced, Rel) and set(terms(reached.left)) <= set(terms(announced.left))

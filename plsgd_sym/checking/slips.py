@@ -108,12 +108,13 @@ class Slips:
     def _remedy(self, mender: Mender) -> Mend | Supplement | None:
         if self.board.guessed:
             return mender.edit(pairs=False)
-        if shared := mender.shared_hypothesis():
-            return shared
         counterexample = mender.step.counterexample
         if counterexample and counterexample.undefined:
             return mender.hypothesis() or mender.edit(pairs=False)
-        mend = mender.edit()
+        mend = mender.search.obvious()
+        if not (mend and mend.candidate.is_tight) and (shared := mender.shared_hypothesis()):
+            return shared
+        mend = mend or mender.edit()
         return mend if mend and mend.is_convincing else mender.hypothesis() or mend
 
     def _lacking(self, step: Step) -> list[Slip]:

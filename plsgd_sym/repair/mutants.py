@@ -111,7 +111,9 @@ def _indices(site: Site, _: Vocabulary) -> Iterator[Change]:
     node, parent = site.node, site.parent
     if isinstance(node, Var | Fn) and node.index:
         *rest, last = node.index
-        for index, cost in ((parts.shifted(last, 1), 1.0), (parts.shifted(last, -1), 1.0), (t.ZERO, 1.5)):
+        # A running index is off by one far more often than a first term is.
+        by_one = 1.3 if isinstance(last, t.Num) else 1.0
+        for index, cost in ((parts.shifted(last, 1), by_one), (parts.shifted(last, -1), by_one), (t.ZERO, 1.5)):
             if index is not None and not (isinstance(last, Var) and last.index):
                 yield site.becomes(replace(node, index=(*rest, index), span=None), Kind.INDEX, cost)
     if not isinstance(node, Expr) or isinstance(parent, Var | Fn) or not is_whole_sum(site):

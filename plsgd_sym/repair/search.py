@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from functools import cached_property
+from itertools import combinations, groupby, islice
 from typing import Protocol
 
 from plsgd_sym.repair import ranking
@@ -22,8 +23,9 @@ MOST_SINGLES = 2500
 MOST_PAIRS = 2000
 MOST_SURVIVORS = 60
 MOST_PROOFS = {Effort.DIRECT: 6, Effort.FULL: 2}
-# Edits are tried in bands of cost. An edit that scores below the floor of the next band ends the search.
-BANDS = (1.35, 1.95, float("inf"))
+# Edits are tried in bands of cost. One that scores better than an edit of the next band is likely to ends the search.
+BANDS = (1.35, 1.95, 3.5)
+USUAL_PENALTY = 0.2
 
 
 class Filter(Protocol):
@@ -74,29 +76,34 @@ class Search:
         self.case = case
         self.instances = instances
         self.waiting: list[Candidate] = []
-        self.unproved: list[Candidate] = []
+        self.tried: list[Change] = []
         self.proofs_left = dict(MOST_PROOFS)
         self.seen: set[int] = set()
+
+    @cached_property
+    def _bands(self) -> Iterator[tuple[float, Iterator[Candidate]]]:
+        singles = islice(distinct(self.case.statement, self.case.vocabulary, self.case.leftover), MOST_SINGLES)
+        candidates = (Candidate((change,), mutant) for change, mutant in singles)
+        return groupby(candidates, key=lambda c: next((top for top in BANDS if c.changes[0].cost <= top), BANDS[-1]))
+
+    def obvious(self) -> Mend | None:
+        """One of the commonest slips, if nothing speaks against it. `best` goes on from here."""
+        for top, band in islice(self._bands, 1):
+            return self._try_band(band, top)
+        return None
 
     def best(self, pairs: bool = True) -> Mend | None:
         if self.case.undeclared:
             return self._best_renaming(pairs)
-        singles = islice(distinct(self.case.statement, self.case.vocabulary, self.case.leftover), MOST_SINGLES)
-        tried: list[Change] = []
-        batch: list[Candidate] = []
-        bands = iter(BANDS)
-        ceiling = next(bands)
-        for change, mutant in singles:
-            if change.cost > ceiling:
-                if mend := self._try(batch, below=ceiling):
-                    return mend
-                batch, ceiling = [], next(bands)
-            tried.append(change)
-            batch.append(Candidate((change,), mutant))
-        mend = self._try(batch, below=4.0)
-        if not mend and pairs:
-            mend = self._try(self._pairs(tried))
-        return mend or self._try([])
+        for top, band in self._bands:
+            if mend := self._try_band(band, top):
+                return mend
+        return self._try(self._pairs(self.tried) if pairs else ())
+
+    def _try_band(self, band: Iterable[Candidate], top: float) -> Mend | None:
+        candidates = list(band)
+        self.tried += [candidate.changes[0] for candidate in candidates]
+        return self._try(candidates, below=top + USUAL_PENALTY)
 
     def _best_renaming(self, pairs: bool) -> Mend | None:
         case = self.case
@@ -134,7 +141,6 @@ class Search:
                 continue
             if self.proofs_left[Effort.FULL] and (proof := self._prove(candidate, Effort.FULL)):
                 return Mend(candidate, proof)
-            self.unproved.append(candidate)
         return None
 
     def _prove(self, candidate: Candidate, effort: Effort) -> Proved | None:
