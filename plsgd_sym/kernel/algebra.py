@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 
 from gmpy2 import mpq
 
@@ -15,6 +15,7 @@ from plsgd_sym.kernel import polynomials as p
 from plsgd_sym.kernel.errors import Rejected, TooLarge
 from plsgd_sym.kernel.polynomials import Atom, Factor, Monomial, Poly, Rational, atom
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.lazy import lazy
 
 MAX_POWER_OF_SUM = 64
 MAX_NUMBER_BITS = 100_000
@@ -52,7 +53,7 @@ class Scalar:
     def __hash__(self) -> int:
         return self._hash
 
-    @cached_property
+    @lazy
     def _hash(self) -> int:
         return hash(frozenset(self.terms.items()))
 
@@ -89,7 +90,7 @@ class Scalar:
         half = self ** (exponent // 2)
         return half * half * self if exponent % 2 else half * half
 
-    @cached_property
+    @lazy
     def reciprocal(self) -> Scalar:
         if not self.terms:
             raise Rejected("division by zero")
@@ -98,18 +99,18 @@ class Scalar:
             [Scalar({(): mpq(1)}, powers), *(Scalar(dict(f)) ** e for f, e in self.below.items())]
         )
 
-    @cached_property
+    @lazy
     def factors(self) -> tuple[Rational, list[tuple[Scalar, int]]]:
         """A number, and powers of atoms and of sums, whose product this non-zero scalar is."""
         scale, monomial, powers = p.factorise(self.terms)
         sums = [*sorted(powers.items()), *((f, -e) for f, e in sorted(self.below.items()))]
         return scale, [(Scalar.of(a), e) for a, e in monomial] + [(Scalar(dict(f)), e) for f, e in sums]
 
-    @cached_property
+    @lazy
     def atoms(self) -> frozenset[Atom]:
         return frozenset(p.atoms_of([*self.terms, *(m for factor in self.below for m, _ in factor)]))
 
-    @cached_property
+    @lazy
     def has_roots(self) -> bool:
         return any(base.square is not None for monomial in self.terms for base, _ in monomial)
 
@@ -126,7 +127,7 @@ class Scalar:
     def as_atom(self) -> Atom | None:
         return next((a for a in self.atoms if len(self.terms) == 1 and self == Scalar.of(a)), None)
 
-    @cached_property
+    @lazy
     def tree(self) -> t.Expr:
         top = _sum_tree([_term_tree(m, c) for m, c in sorted(self.terms.items(), key=lambda x: (not x[0], x[0]))])
         below = [_power_tree(Scalar(dict(f)).tree, e) for f, e in sorted(self.below.items())]
@@ -192,7 +193,7 @@ class Vector:
     def as_atom(self) -> Atom | None:
         return next((base for base, c in self.parts.items() if len(self.parts) == 1 and c == ONE), None)
 
-    @cached_property
+    @lazy
     def tree(self) -> t.Expr:
         parts = sorted(self.parts.items(), key=lambda part: (part[1] != ONE, part[0]))
         return _sum_tree([_scaled_tree(base.tree, c) for base, c in parts]) if parts else t.ZeroVector()
@@ -212,6 +213,12 @@ def add(a: Value, b: Value) -> Value:
 @lru_cache(maxsize=1 << 16)
 def _inner(u: Atom, v: Atom) -> Scalar:
     return Scalar.of(atom(t.Inner(min(u, v).tree, max(u, v).tree)))
+
+
+def forget_atoms() -> None:
+    """Atoms keep the spelling in which they were first met, which one document must not pass on to the next."""
+    for cached in (atom, p.times, p.divisors, _inner):
+        cached.cache_clear()
 
 
 def _power_tree(base: t.Expr, exponent: int) -> t.Expr:

@@ -1,9 +1,8 @@
 """Side conditions: what must hold for a tree to have a value."""
 
-from functools import lru_cache
-
 from plsgd_sym.kernel.errors import Rejected, insist
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.lazy import kept
 from plsgd_sym.syntax.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
 from plsgd_sym.syntax.walk import children, free
 
@@ -35,7 +34,7 @@ def over_range(var: Var, low: Expr, high: Expr, statement: Prop) -> Prop:
     return t.Forall(var, t.Implies(Rel(">=", var, low), t.Implies(Rel("<=", var, high), statement)))
 
 
-@lru_cache(maxsize=1 << 16)
+@kept
 def conditions(node: Node) -> tuple[Prop, ...]:
     """Innermost first, so that each is defined once those before it hold."""
     match node:

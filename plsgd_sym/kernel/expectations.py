@@ -14,7 +14,7 @@ from plsgd_sym.kernel.randomness import Given
 from plsgd_sym.kernel.sums import RUNNING
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, N, Var
-from plsgd_sym.syntax.walk import map_children, substitute
+from plsgd_sym.syntax.walk import free, map_children, substitute
 
 
 def value(frame: Frame, expectation: t.Expect) -> Value:
@@ -42,8 +42,8 @@ def _average_a_draw(frame: Frame, given: Given, term: Expr) -> Expr | None:
         if limits and all(randomness.is_independent(frame, draw, s) for s in (sources - {draw}) | conditions):
             low, high = limits
             var = frame.unused(RUNNING, term, low, high, *given)
-            outcomes = t.Big("sum", var, low, high, t.Expect(with_outcome(term, draw, var), given))
-            return t.Div(outcomes, t.Add(t.Sub(high, low), t.ONE))
+            outcomes = t.Big("sum", var, low, high, with_outcome(term, draw, var))
+            return t.Expect(outcomes, given) / (high - low + 1)
     return None
 
 
@@ -51,7 +51,7 @@ def with_outcome(node: N, draw: Var, outcome: Var) -> N:
     """Inside an expectation, the draw is that expectation's own."""
     if node == draw:
         return outcome  # type: ignore[return-value]
-    return node if isinstance(node, t.Expect) else map_children(node, lambda child: with_outcome(child, draw, outcome))
+    return node if isinstance(node, t.Expect) or draw not in free(node) else map_children(node, lambda child: with_outcome(child, draw, outcome))
 
 
 def _tower(frame: Frame, given: Given, term: Expr) -> Expr | None:

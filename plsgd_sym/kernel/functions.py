@@ -15,7 +15,7 @@ from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import FunctionClass
 from plsgd_sym.syntax.tree import Expr, Fn, Sort, Var
-from plsgd_sym.syntax.walk import free, substitute, symbol
+from plsgd_sym.syntax.walk import free, substitute, subtrees, symbol
 
 POINT = Var("x", Sort.VECTOR)
 IMPLIED_BY: dict[FunctionClass, tuple[FunctionClass, ...]] = {
@@ -88,13 +88,19 @@ def family_of(frame: Frame, fn: Fn) -> t.Big | None:
     return None
 
 
-def mean_of(frame: Frame, total: t.Big) -> Expr | None:
-    """`f(x)` or `∇f(x)`, if `total` sums the values or gradients of the terms of the mean f at x."""
+def by_its_mean(frame: Frame, total: t.Big) -> Expr | None:
+    """`m f(x)` or `m ∇f(x)`, if `total` sums the m terms of the mean f, or their gradients; under an expectation too."""
     call = total.body
+    if isinstance(call, t.Expect) and total.var not in free(t.Expect(t.ZERO, call.given)):
+        if not any(isinstance(x, Fn) and total.var in x.index for x in free(call)):
+            return None
+        inner = normal.value(frame, replace(total, body=call.body)).tree
+        has_sum = any(isinstance(x, t.Big) for x in subtrees(inner))
+        return None if has_sum else replace(call, body=inner)
     if isinstance(call, t.Apply | t.Grad) and call.fn.index == (total.var,) and total.var not in free(call.arg):
         for name, arity in frame.scope.equations:
             if arity == 0 and attempt(frame, partial(_sums_terms_of, frame, total, Fn(name))):
-                return replace(call, fn=Fn(name))
+                return (total.high - total.low + 1) * replace(call, fn=Fn(name))
     return None
 
 

@@ -123,7 +123,7 @@ def factorise(poly: Poly) -> tuple[Rational, Monomial, dict[Factor, int]]:
     """A number, a monomial and powers whose product is `poly`. Each power is checked here, by division."""
     scale, monomial, rest = primitive(poly)
     powers: dict[Factor, int] = {}
-    for divisor in _divisors(rest):
+    for divisor in divisors(rest):
         while quotient := divide(dict(rest), divisor):
             ratio, _, rest = primitive(quotient)
             scale *= ratio
@@ -134,7 +134,7 @@ def factorise(poly: Poly) -> tuple[Rational, Monomial, dict[Factor, int]]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _divisors(poly: Factor) -> tuple[Factor, ...]:
+def divisors(poly: Factor) -> tuple[Factor, ...]:
     """Polynomials among which are all the irreducible factors of `poly`, or all but one, size permitting."""
     atoms = sorted(atoms_of(monomial for monomial, _ in poly))
     degrees = [[dict(monomial).get(base, 0) for monomial, _ in poly] for base in atoms]

@@ -33,8 +33,8 @@ def value(frame: Frame, big: t.Big) -> Value:
         if base is None and scale == ONE:
             return count
         term = _bound(frame, t.Big("sum", var, low.tree, high.tree, term_tree(scale, base)))
-        mean = functions.mean_of(frame, term)
-        return normal.opaque(term) if mean is None else normal.value(frame, mean) * count
+        mean = functions.by_its_mean(frame, term)
+        return normal.opaque(term) if mean is None else normal.value(frame, mean)
 
     def may_divide(factor: Scalar) -> bool:
         # An empty sum asks nothing of its denominators: the sum of 1/n from 1 to n is not 1 at n = 0.

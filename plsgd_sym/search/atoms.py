@@ -1,19 +1,18 @@
 """Kinds of atom."""
 
-from functools import lru_cache
-
 from plsgd_sym.kernel.polynomials import Atom
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.lazy import kept
 from plsgd_sym.syntax.walk import free, is_vector, subtrees
 
 
-@lru_cache(maxsize=1 << 16)
+@kept
 def is_numeric(base: Atom) -> bool:
     """Whether it is built from real numbers alone."""
     return not any(isinstance(x, t.Fn) or is_vector(x) for x in free(base.tree))
 
 
-@lru_cache(maxsize=1 << 16)
+@kept
 def is_constant(base: Atom) -> bool:
     """Whether it is a named number, or a root, power, exp or log of such."""
     plain = not any(isinstance(x, t.Big | t.Expect) for x in subtrees(base.tree))

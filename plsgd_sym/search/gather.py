@@ -78,6 +78,7 @@ def _at_site(
     frame = survey.frame
     hints = [frame.scope.expand(x) for x in search.hints]
     survey.add(hints)
+    survey.slack = 3 if breadth.invented or breadth.summed else 0
     theorems = search.lemmas[: breadth.lemmas]
     if breadth.wide:
         nearby = instances.lemmas(search, survey, theorems[:2], ())

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import islice, product
 
 from plsgd_sym.kernel import normal, randomness, signs
@@ -21,6 +21,7 @@ from plsgd_sym.search.survey import Survey, index_roles
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Assumption
+from plsgd_sym.syntax.lazy import kept
 from plsgd_sym.syntax.tree import Expr, Node, Prop, Rel, Sort, Text, Var
 from plsgd_sym.syntax.walk import free, is_vector, substitute, subtrees, symbol, symbols, variables
 
@@ -109,28 +110,35 @@ def values_for(survey: Survey, var: Var, statement: Node, points: Sequence[Expr]
     return [x for x in points if is_vector(x) == is_vector(var)] or [var]
 
 
-@lru_cache(maxsize=4096)
-def _uses_of(var: Var, statement: Node) -> list[tuple[object, Expr]]:
-    found = (pair for node in subtrees(statement) for pair in index_roles(node))
-    return list(dict.fromkeys((role, index) for role, index in found if var in free(index)))
+@kept
+def _indices(statement: Node) -> list[tuple[Hashable, Expr]]:
+    return list(dict.fromkeys(pair for node in subtrees(statement) for pair in index_roles(node)))
+
+
+def _uses_of(var: Var, statement: Node) -> list[tuple[Hashable, Expr]]:
+    return [(role, index) for role, index in _indices(statement) if var in free(index)]
 
 
 def _indices_for(survey: Survey, var: Var, statement: Node) -> list[Expr]:
-    """The values that put most of the statement's indices on indices of the goal."""
-    frame, votes = survey.frame, Counter[Expr]()
-    uses = _uses_of(var, statement)
-    steps = [
-        index for role, found in survey.indices.items() if role == "step" or isinstance(role, tuple) for index in found
-    ]
+    """The values that put the statement's indices on those of the goal: all of them, or as many as can be."""
+    frame, uses = survey.frame, _uses_of(var, statement)
+    steps = {index: None for role, found in survey.indices.items() if role not in ("limit", "exponent") for index in found}
+    hits: dict[Expr, int] = {}
+    misses: Counter[Expr] = Counter()
     for role, pattern in uses:
         with suppress(Rejected):
             shift = normal.scalar(frame.root, substitute(pattern, {var: t.ZERO}))
-            for weight, found in ((1.0, survey.indices.get(role, ())), (0.01, dict.fromkeys(steps))):
-                for index in found:
-                    votes[(normal.scalar(frame, index) - shift).tree] += weight  # type: ignore[assignment]
-    ranked = [(x, count) for x, count in votes.most_common() if is_integer(x) and signs.is_natural_here(frame, x)]
-    best = [x for x, count in ranked if count >= 1][:MAX_INDICES] or [x for x, _ in ranked[:2]]
-    return best or [var]
+            for index in (*survey.indices.get(role, ()), *steps):
+                value = (normal.scalar(frame, index) - shift).tree
+                hits[value] = hits.get(value, 0) + (index in survey.indices.get(role, ()))
+    options = [x for x in hits if is_integer(x) and signs.is_natural_here(frame, x)]
+    for value, (role, pattern) in product(options, uses):
+        with suppress(Rejected):
+            index = normal.scalar(frame, substitute(pattern, {var: value})).tree
+            misses[value] += index not in survey.indices.get(role, steps)
+    options.sort(key=lambda x: (not hits[x], misses[x], -hits[x]))
+    best = [x for x in options if bool(hits[x]) == bool(hits[options[0]]) and misses[x] <= misses[options[0]] + survey.slack]
+    return best[:MAX_INDICES] or [var]
 
 
 def lemmas(search: Search, survey: Survey, theorems: Sequence[Theorem], points: Sequence[Expr]) -> Iterator[Fact]:
@@ -169,11 +177,11 @@ def _lemma_at(search: Search, frame: Frame, theorem: Theorem, surcharge: float, 
     return search.once((frame, theorem, pairs), make)
 
 
-@lru_cache(maxsize=4096)
+@kept
 def _movable(theorem: Theorem) -> list[Var]:
     """The points and indices of a theorem that no definition pins down."""
     pinned = [x for x in theorem.relies_on if isinstance(x, h.Hypothesis) and not isinstance(x, Assumption)]
-    fixed = frozenset().union(*map(free, pinned))
+    fixed = frozenset().union(*map(free, pinned), [x.point for x in theorem.context if isinstance(x, h.Minimizer)])
     return [
         var
         for var in variables(theorem.general)

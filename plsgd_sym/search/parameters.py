@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from plsgd_sym.kernel import signs
 from plsgd_sym.kernel.algebra import Scalar
@@ -15,6 +14,7 @@ from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.polynomials import in_denominator
 from plsgd_sym.search.region import Region, Samples, arguments
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.lazy import kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,7 @@ class Parameters:
     samples: Samples
 
 
-@lru_cache(maxsize=1 << 16)
+@kept
 def _reluctance(base: Atom) -> int:
     """Of two atoms that multiply each other, the less reluctant becomes a parameter."""
     match base.tree:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from plsgd_sym.kernel import normal
+from plsgd_sym.kernel import algebra, normal
 from plsgd_sym.kernel import theorem as kernel
 from plsgd_sym.kernel.errors import Rejected, TooLarge
 from plsgd_sym.kernel.frame import Frame
@@ -28,6 +28,7 @@ MAX_FRAMES = 64
 
 class Prover:
     def __init__(self) -> None:
+        algebra.forget_atoms()
         self._frames: dict[tuple[Context, int], Frame] = {}
         self._contradictions: dict[Context, Context] = {}
 

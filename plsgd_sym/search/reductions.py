@@ -16,6 +16,7 @@ from plsgd_sym.search.elementary import lengths, unsquared
 from plsgd_sym.search.gather import conditions
 from plsgd_sym.search.outcome import Effort
 from plsgd_sym.search.polynomials import by_sign, coefficients, in_denominator
+from plsgd_sym.search.series import is_over_family
 from plsgd_sym.search.state import Failed, Found, Search, combination
 from plsgd_sym.search.survey import Survey, summand
 from plsgd_sym.syntax import tree as t
@@ -79,7 +80,7 @@ def path_by_path(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Fou
 
 def term_by_term(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
     bigs = [x for x in subtrees(goal) if isinstance(x, t.Big) and not is_vector(x) and x.op != "prod"]
-    for op, low, high in dict.fromkeys((x.op, x.low, x.high) for x in bigs if free(x.low + x.high) <= free(goal)):
+    for op, low, high in dict.fromkeys((x.op, x.low, x.high) for x in bigs if free(x.low + x.high) <= free(goal) and (effort is Effort.FULL or not is_over_family(x))):
         var = frame.unused(bigs[0].var, goal)
 
         def take(expr: Expr, kind: tuple[str, Expr, Expr] = (op, low, high), var: Var = var) -> Expr | None:

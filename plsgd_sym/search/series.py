@@ -32,9 +32,13 @@ def folded(frame: Frame) -> Frame:
 
 
 def sums_in(value: Scalar) -> Iterator[Big]:
-    for base in sorted(value.atoms):
-        parts = (base.tree.left, base.tree.right) if isinstance(base.tree, t.Inner) else (base.tree,)
-        yield from (part for part in parts if isinstance(part, Big))
+    """Its ranges of numbers; a sum of vectors counts with the vector that it multiplies."""
+    for tree in (base.tree for base in sorted(value.atoms)):
+        if isinstance(tree, Big):
+            yield tree
+        for big, other in ((tree.left, tree.right), (tree.right, tree.left)) if isinstance(tree, t.Inner) else ():
+            if isinstance(big, Big) and big.var not in free(other):
+                yield replace(big, body=t.Inner(big.body, other))
 
 
 def is_over_family(big: Big) -> bool:

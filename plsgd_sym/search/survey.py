@@ -35,6 +35,8 @@ class Survey:
 
     def __init__(self, frame: Frame, trees: Iterable[Node]) -> None:
         self.frame = frame
+        # How many of a statement's indices may fall outside the goal's, beyond the fewest possible.
+        self.slack = 0
         self.nodes: dict[Node, None] = {}
         # The author's name for each vector, by its normal form.
         self.names: dict[Expr, Expr] = {}

@@ -9,9 +9,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
-from functools import cached_property
 from typing import ClassVar, Literal, TypeVar, dataclass_transform
 
+from plsgd_sym.syntax.lazy import lazy
 from plsgd_sym.syntax.span import Span
 
 N = TypeVar("N", bound="Node")
@@ -30,7 +30,7 @@ class Node:
     # Set only where that stretch of the source is this node's text and nothing else, without enclosing brackets.
     span: Span | None = field(default=None, kw_only=True)
 
-    @cached_property
+    @lazy
     def key(self) -> str:
         """An injective spelling of the node's meaning."""
         return f"{type(self).__name__}({','.join([_spell(getattr(self, name)) for name in self.__match_args__])})"
@@ -44,9 +44,14 @@ class Node:
     def __hash__(self) -> int:
         return hash(self.key)
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in self.__dict__.items() if name in self.__dataclass_fields__}
+
 
 def _spell(value: object) -> str:
-    return str(value) if isinstance(value, Fraction | Sort) else repr(value)
+    if isinstance(value, Node):
+        return value.key
+    return str(value) if type(value) in (Fraction, Sort) else repr(value)
 
 
 NODE_TYPES: dict[str, type[Node]] = {}

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Hypothesis
+from plsgd_sym.syntax.lazy import kept
 from plsgd_sym.syntax.tree import Expr, Fn, N, Node, Sort, Var
 
 Symbol = tuple[str, int]
+_BINDERS = (t.Big, t.InfOver, t.Forall)
 
 
 def symbol(named: Var | Fn) -> Symbol:
@@ -49,7 +50,12 @@ def map_children(node: N, change: Callable[[Any], Node]) -> N:
             items = tuple([change(item) for item in value])
             if any(a is not b for a, b in zip(items, value, strict=True)):
                 changed[name] = items
-    return replace(node, span=None, **changed) if changed else node
+    if not changed:
+        return node
+    # As `dataclasses.replace`, at a third of the cost.
+    rebuilt = object.__new__(type(node))
+    rebuilt.__dict__.update(node.__getstate__(), span=None, **changed)
+    return rebuilt
 
 
 def is_vector(expr: Node) -> bool:
@@ -68,12 +74,12 @@ def is_vector(expr: Node) -> bool:
 
 
 def bound_by(node: Node) -> tuple[Var, ...]:
-    if isinstance(node, t.Big | t.InfOver | t.Forall):
+    if isinstance(node, _BINDERS):
         return (node.var,)
     return node.forall if isinstance(node, Hypothesis) else ()
 
 
-@lru_cache(maxsize=1 << 16)
+@kept
 def free(node: Node) -> frozenset[Var | Fn]:
     """Every variable, sequence term and function that occurs free. A term such as `x_j` may have a bound index."""
     if isinstance(node, Var | Fn):
@@ -83,7 +89,7 @@ def free(node: Node) -> frozenset[Var | Fn]:
     return frozenset().union(*map(free, children(node))).difference(bound_by(node))
 
 
-@lru_cache(maxsize=1 << 16)
+@kept
 def symbols(node: Node) -> frozenset[Symbol]:
     return frozenset(map(symbol, free(node)))
 
