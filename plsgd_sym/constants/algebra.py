@@ -152,7 +152,7 @@ class Algebra:
 
     def _sum(self, value: Any) -> Expr:
         """`1 − 2ηε + M²ε²`, but `k + 1`: by degree, and starting with a term that is added."""
-        terms = sorted(value.as_ordered_terms(), key=sympy.count_ops)
+        terms = sorted(value.as_ordered_terms(), key=_degree)
         is_subtracted = [term.could_extract_minus_sign() for term in terms]
         if not any(is_subtracted):
             terms.sort(key=lambda term: term.is_number)
@@ -188,6 +188,11 @@ class Algebra:
         if not isinstance(tree, Var):
             return (0 if factor.is_number else 3), 0
         return 1 if is_capital(tree.name) else 2, list(self.trees).index(base)
+
+
+def _degree(term: Any) -> int:
+    powers = (factor.as_base_exp()[1] for factor in sympy.Mul.make_args(term) if not factor.is_number)
+    return sum(abs(int(power)) if power.is_Integer else 1 for power in powers)
 
 
 def _product(number: int, factors: list[Expr]) -> Expr:

@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from plsgd_sym.constants.algebra import Algebra, slack
-from plsgd_sym.constants.pins import Pin
+from plsgd_sym.constants.pins import OF_THE_STATEMENT, Pin
 from plsgd_sym.constants.setting import Setting, relation_of
 from plsgd_sym.reading.read import read
 from plsgd_sym.search.outcome import Effort, Proved
@@ -131,6 +131,8 @@ class _Comparison:
 
         # A constant that only one side shows has not changed: the proof, or the release, is another.
         for name, before in old.pin.constants.items():
+            if name in OF_THE_STATEMENT and not (dropped or added):
+                continue
             after = new.pin.constants.get(name, before)
             if before != after and not self._are_equal(old.constant(name), new.constant(name), Effort.ALGEBRA):
                 yield Difference(name, before, after)

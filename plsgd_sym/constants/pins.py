@@ -12,6 +12,9 @@ from plsgd_sym.syntax.printer import latex
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Expr, Prop, Rel
 
+# The constants that only spell out a part of the statement.
+OF_THE_STATEMENT = ("rate", "floor")
+
 
 @dataclass(frozen=True)
 class Pin:

@@ -33,13 +33,14 @@ def subject_of(relation: Rel, context: Context) -> Var | None:
 class Signs:
     def __init__(self) -> None:
         self.prover = Prover()
-        self._answers: dict[tuple[Prop, Context], Proved | None] = {}
+        self._answers: dict[tuple[Prop, Context, Effort], Proved | None] = {}
 
-    def proof(self, statement: Prop, context: Context) -> Proved | None:
-        if (statement, context) not in self._answers:
-            outcome = self.prover.prove(statement, context, effort=Effort.ALGEBRA)
-            self._answers[statement, context] = outcome if isinstance(outcome, Proved) else None
-        return self._answers[statement, context]
+    def proof(self, statement: Prop, context: Context, effort: Effort = Effort.ALGEBRA) -> Proved | None:
+        question = statement, context, effort
+        if question not in self._answers:
+            outcome = self.prover.prove(statement, context, effort=effort)
+            self._answers[question] = outcome if isinstance(outcome, Proved) else None
+        return self._answers[question]
 
     def imply(self, premises: Sequence[Rel], conclusions: Sequence[Rel], context: Context) -> bool:
         return all(self.proof(conclusion, (*context, *assumed(premises))) for conclusion in conclusions)

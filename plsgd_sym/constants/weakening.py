@@ -91,8 +91,18 @@ class Weakener:
             return None
         self.proofs_left -= 1
         lemmas = [proof.theorem for proof in parents.values() if proof]
-        outcome = self.signs.prover.prove(step.statement, context, lemmas, step.result.claim.hints, Effort.FULL)
+        effort = Effort.FULL if self._is_promising(step, changes, context) else Effort.DIRECT
+        outcome = self.signs.prover.prove(step.statement, context, lemmas, step.result.claim.hints, effort)
         return outcome if isinstance(outcome, Proved) else None
+
+    def _is_promising(self, step: Step, changes: Changes, context: Context) -> bool:
+        """A full search is slow to fail, so it is kept for steps whose certificate may well carry over."""
+        if any(is_sign(relation_of(change.condition)) for change in changes):
+            return False
+        demands = (
+            x for change in changes if rests_on(step, change.condition) for x in self._demands(step, change.condition)
+        )
+        return all(self.signs.proof(demand, context, Effort.DIRECT) for demand in demands)
 
     def needs(self, step: Step, condition: Assumption) -> bool:
         return rests_on(step, condition) and not self.proof(step, (Change(condition),))

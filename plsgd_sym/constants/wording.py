@@ -64,11 +64,11 @@ class Wording:
         through = f", and in consequence by {self._lines(inherited)}" if inherited else ""
         yield (f"needed by {self._lines(condition.used_directly_by)}{through}",)
         if not condition.can_be_weakened:
-            yield ("it suffices, and the proof was not found to stand under anything weaker",)
+            yield ("it suffices; no weaker condition was found for this proof",)
             return
         instead = ("under the weaker ", *_all(condition.weakest)) if condition.weakest else ("without it",)
         but = f", but for the remark on {self._lines(condition.restated_by)}" if condition.restated_by else ""
-        yield ("it suffices, and the proof also stands ", *instead, but)
+        yield ("it suffices; the proof also stands ", *instead, but)
 
     def _recursion(self, recursion: Recursion) -> Iterator[Text]:
         yield self._headline(recursion)
