@@ -9,7 +9,7 @@ from plsgd_sym.models.build import Candidate
 from plsgd_sym.models.chance import Frame
 from plsgd_sym.models.evaluate import Env
 from plsgd_sym.models.failures import NoValue
-from plsgd_sym.models.genes import Genome
+from plsgd_sym.models.genes import Genome, Namer
 from plsgd_sym.models.numbers import dot, estimate, root
 from plsgd_sym.models.relations import Comparison, order
 from plsgd_sym.models.stock import Stock, established
@@ -60,12 +60,12 @@ class Bench:
         self._admissible: dict[Candidate, bool] = {}
 
     def _drawn(self) -> Iterator[Column]:
-        candidates = []
+        candidates, namer = [], Namer()
         for number, candidate in enumerate(self.stock.candidates(_CANDIDATES, _WORK)):
             candidates.append(candidate)
-            yield from (Column(candidate, Genome(_POINTS_EACH * number + n)) for n in range(_POINTS_EACH))
+            yield from (Column(candidate, Genome(_POINTS_EACH * number + n, namer)) for n in range(_POINTS_EACH))
         for seed in range(_POINTS_EACH * len(candidates), _POINTS_IN_ALL if candidates else 0):
-            yield Column(candidates[seed % len(candidates)], Genome(seed))
+            yield Column(candidates[seed % len(candidates)], Genome(seed, namer))
 
     def learn(self, trial: Trial) -> None:
         """Takes over a counterexample, which may have been found under other hypotheses, if it fits these."""

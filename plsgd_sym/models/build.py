@@ -23,19 +23,20 @@ from plsgd_sym.syntax.walk import Symbol, symbol
 
 DIMENSION = ("", "dimension")
 _POSITIVE = "1 1 2 @1 @1 @1 @1 @1 @1 @1 @1 1/2 @1/2 @1/2 3 4 1/4 0 @3/4 @1/4 10 1/10 @0 @9/10 @1/20"
-_POSITIVES, _REALS = numbers(_POSITIVE), numbers(_POSITIVE + " -1 -1 -2 -1/2 -1/2 -3 -1/4 -10")
-_SIZES = numbers("0 1 -1 @1 @1 @1 @1 @1 @1 1/2 -1/2 @1/2 2 -2 -10 -10 -10 4 @9/10")
+_POSITIVES = numbers(_POSITIVE, tight="@1")
+_REALS = numbers(_POSITIVE + " -1 -1 -2 -1/2 -1/2 -3 -1/4 -10", tight="@1")
+_SIZES = numbers("0 1 -1 @1 @1 @1 @1 @1 @1 1/2 -1/2 @1/2 2 -2 -10 -10 -10 4 @9/10", tight="@1 @1 -10")
 _NATURALS = numbers("0 0 1 1 1 2 2 2 2 3 3 4 5 8", scales=False)
 _COUNTS = numbers("1 2 2 2 2 2 2 3 3 4", scales=False)
 _KNOBS = {
     "share": numbers("0 1 1/2", scales=False),
-    "profile": numbers("1 1 1 1 1 0 0 1/2 1/2 1/4", scales=False),
-    "slack": numbers("0 0 0 0 1 1 2 1/2 1/4 10"),
+    "profile": numbers("1 1 1 1 1 0 0 1/2 1/2 1/4", scales=False, tight="1"),
+    "slack": numbers("0 0 0 0 1 1 2 1/2 1/4 10", tight="0"),
     "rate": numbers("1/2 1/2 1 2 1/4 3/4 9/10", scales=False),
     "direction": numbers("1 1 1 1 0 -1", scales=False),
 }
-_DIMENSIONS = Pool([1, 1, 1, 1, 2, 2, 2, 3])
-_ORDERS = Pool([0] * 8 + [1, 1, 2, 3, 4, 5])
+_DIMENSIONS = Pool([1, 1, 1, 1, 1, 2, 2, 2, 3], tight=[1, 1, 1, 2])
+_ORDERS = Pool([0] * 8 + [1, 1, 2, 3, 4, 5], tight=[0, 0, 0, 0, 1])
 _LENGTHS = Pool([1, 2, 2, 3, 3, 4, 4])
 _SHORT = Pool([1, 1, 1, 2, 2, 3])
 _MEMBERS = Pool([1, 2, 2, 3, 3])

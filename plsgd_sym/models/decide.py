@@ -120,7 +120,7 @@ def _meaning(name: str, atom: Atom) -> list[str]:
     args = [_term(arg) for arg in atom.args if arg is not None]
     match atom.kind:
         case "cases":
-            lines.append(f"(ite (< 0.0 {args[0]}) (= {name} {args[1]}) (= {name} {args[2]}))")
+            lines += [f"(or (>= 0.0 {args[0]}) (= {name} {args[1]}))", f"(or (< 0.0 {args[0]}) (= {name} {args[2]}))"]
         case "sqrt":
             lines.append(f"(=> (<= 0.0 {args[0]}) (= (* {name} {name}) {args[0]}))")
         case "inverse":

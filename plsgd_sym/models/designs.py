@@ -110,7 +110,11 @@ def _from_equality(
     terms = _latest_terms(equality, forall)
     for term in sorted(terms, key=lambda term: term not in (equality.left, equality.right)) if not forall else terms:
         key = symbol(term)
-        if key in taken or not (_lacks_a_recurrence(key, theory) if forall else theory.is_open(key)) or (key in theory.random and _has_mean(equality)):
+        if (
+            key in taken
+            or not (_lacks_a_recurrence(key, theory) if forall else theory.is_open(key))
+            or (key in theory.random and _has_mean(equality))
+        ):
             continue
         values = solutions(equality, term) or _proximal(equality, term)
         values = [value if is_vector(value) == is_vector(term) else t.ZeroVector() for value in values]
@@ -240,7 +244,7 @@ def _signs(term: t.Var, theory: Theory) -> Iterator[tuple[t.Expr, Design]]:
 
     own, own_law = coin(term.name, forall, 2)
     yield from [(fair(own), own_law)] * 6
-    leader, arity = min(theory.random)
+    leader, arity = theory.random[0]
     if leader != term.name or len(forall) > 1:
         shared, law = coin(leader, forall[: arity if leader != term.name else 1], 2)
         yield from [(fair(shared), law)] * 4

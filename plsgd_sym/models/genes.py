@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -25,8 +24,10 @@ class Share(NamedTuple):
 class Pool:
     """Values from the simplest on. One that is listed twice is drawn twice as often."""
 
-    def __init__(self, values: Iterable[Any], scales: bool = False) -> None:
+    def __init__(self, values: Iterable[Any], scales: bool = False, tight: Iterable[Any] = ()) -> None:
         self.values = list(values)
+        # What a tight genome draws from.
+        self.tight = list(tight) or self.values
         self.distinct = list(dict.fromkeys(self.values))
         # Whether a multiple of a number in the pool will do as well.
         self.scales = scales
@@ -41,20 +42,33 @@ class Pool:
         return other if other != value else rng.choice(self.distinct)
 
 
-def numbers(text: str, scales: bool = True) -> Pool:
+def numbers(text: str, scales: bool = True, tight: str = "") -> Pool:
     """`@1/2` is a share of the admissible range."""
-    return Pool((Share(mpq(word[1:])) if word[0] == "@" else mpq(word) for word in text.split()), scales)
+    values, extremes = ([Share(mpq(w[1:])) if w[0] == "@" else mpq(w) for w in part.split()] for part in (text, tight))
+    return Pool(values, scales, extremes)
 
 
-@lru_cache(maxsize=1 << 14)
-def _checksum(gene: Gene) -> int:
-    return crc32(repr(gene).encode())
+class Namer:
+    """Numbers genes by the places of their symbols, so that other letters give the same instances."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._places = {name: str(place) for place, name in enumerate(dict.fromkeys(names))}
+        self._checksums: dict[Gene, int] = {}
+
+    def checksum(self, gene: Gene) -> int:
+        if (found := self._checksums.get(gene)) is None:
+            role, _, name = gene[0].rpartition(" ")
+            found = self._checksums[gene] = crc32(repr((role, self._places.get(name, name), gene[1:])).encode())
+        return found
 
 
 class Genome:
-    def __init__(self, seed: int, values: dict[Gene, Any] | None = None) -> None:
-        """Under seed 0, a gene that is not given has its simplest value."""
-        self.seed = seed
+    def __init__(self, seed: int, namer: Namer, values: dict[Gene, Any] | None = None) -> None:
+        """Under seed 0, a gene that is not given has its simplest value.
+
+        Every third seed is tight: many slips show only when all the hypotheses are met without slack at once.
+        """
+        self.seed, self.namer = seed, namer
         self.values = values or {}
         # The genes that were read, in order.
         self.pools: dict[Gene, Pool] = {}
@@ -64,12 +78,13 @@ class Genome:
 
     def __call__(self, gene: Gene, pool: Pool) -> Any:
         self.pools[gene] = pool
-        if gene not in self.values:
+        if (value := self.values.get(gene)) is None:
             seed = self.seed + 7919 * self._attempts.get(gene[0], 0)
-            mixed = ((_checksum(gene) + 1) * 0x9E3779B97F4A7C15 + seed * 0xD1B54A32D192ED03) & _MASK
+            mixed = ((self.namer.checksum(gene) + 1) * 0x9E3779B97F4A7C15 + seed * 0xD1B54A32D192ED03) & _MASK
             mixed = ((mixed ^ (mixed >> 31)) * 0xBF58476D1CE4E5B9) & _MASK
-            self.values[gene] = pool.values[(mixed >> 24) % len(pool.values) if seed else 0]
-        return self.values[gene]
+            values = pool.tight if self.seed % 3 == 1 else pool.values
+            value = self.values[gene] = values[(mixed >> 24) % len(values) if seed else 0]
+        return value
 
     def draw_again(self, name: str) -> None:
         self._attempts[name] = self._attempts.get(name, 0) + 1
@@ -78,4 +93,4 @@ class Genome:
             self.pools.pop(gene, None)
 
     def changed(self, changes: dict[Gene, Any], seed: int | None = None) -> Genome:
-        return Genome(self.seed if seed is None else seed, self.values | changes)
+        return Genome(self.seed if seed is None else seed, self.namer, self.values | changes)

@@ -8,10 +8,10 @@ from random import Random
 from gmpy2 import mpq
 
 from plsgd_sym.models.build import DIMENSION, Candidate
-from plsgd_sym.models.genes import Gene, Genome, Pool
+from plsgd_sym.models.genes import Gene, Genome, Namer, Pool
 from plsgd_sym.models.problem import Problem
 from plsgd_sym.models.stock import Stock, established
-from plsgd_sym.models.trials import FUEL, WILD, Trial, outcome_of, point_of, seeded_point
+from plsgd_sym.models.trials import FUEL, WILD, Trial, outcome_of, point_of
 from plsgd_sym.syntax.walk import subtrees, symbols
 
 # Work is counted in evaluations of a small formula.
@@ -35,6 +35,7 @@ class Hunt:
         self.unconfirmed: Trial | None = None
         self._size = 1 + sum(1 for _ in subtrees(problem.statement)) // 12
         self._names = {name for name, _ in symbols(problem.statement)}
+        self._namer = Namer(var.name for var, _ in problem.variables)
         self._confirmations: float = _CONFIRMATIONS
         self._verdicts: dict[tuple[object, bool], bool] = {}
         self._undefined: list[Trial] = []
@@ -48,9 +49,10 @@ class Hunt:
                 break
         return next(filter(None, map(self._confirmed, self._undefined[: _CONFIRMATIONS // 2])), None)
 
-    def _trial(self, candidate: Candidate, point: Genome, fuel: int = FUEL) -> Trial:
-        arguments = self.problem.variables, candidate.dimension, bool(candidate.plan.theory.draws)
-        point, env = seeded_point(point.seed, *arguments) if point.is_fresh else (point, point_of(point, *arguments))
+    def _trial(self, candidate: Candidate, point: Genome | int, fuel: int = FUEL) -> Trial:
+        """A number for a point is its seed."""
+        point = Genome(point, self._namer) if isinstance(point, int) else point
+        env = point_of(point, self.problem.variables, candidate.dimension, bool(candidate.plan.theory.draws))
         outcome = outcome_of(self.problem.comparison, candidate.world, env, fuel)
         self.work += self._size + outcome.work // 2
         return Trial(candidate, point, env, outcome)
@@ -59,13 +61,13 @@ class Hunt:
         candidates = []
         for number, candidate in enumerate(self.stock.candidates(_STOCK_SIZE, _STOCK_WORK)):
             candidates.append(candidate)
-            for seed in (0, 2 * number + 1, 2 * number + 2) if self.problem.variables else (0,):
-                yield self._trial(candidate, Genome(seed))
+            for seed in range(3 * number, 3 * number + 3) if self.problem.variables else (0,):
+                yield self._trial(candidate, seed)
             if self.work > _TRIAL_WORK:
                 return
         limit = self.work + _TRIAL_WORK // 3
         for number in range(_POINTS_IN_ALL if candidates and self.problem.variables else 0):
-            yield self._trial(candidates[number % len(candidates)], Genome(WILD - _POINTS_IN_ALL // 3 + number))
+            yield self._trial(candidates[number % len(candidates)], WILD - _POINTS_IN_ALL // 3 + number)
             if self.work > limit:
                 return
 
@@ -73,7 +75,7 @@ class Hunt:
         """Gives one number of the hypotheses after another a huge or tiny value."""
         limit = self.work + _TRIAL_WORK // 6
         for candidate in self.stock.candidates(3, _STOCK_WORK):
-            trial = self._trial(candidate, Genome(0))
+            trial = self._trial(candidate, 0)
             for gene in (gene for gene in candidate.built_from if gene[-1] == "value"):
                 for value in _EXTREME_VALUES if candidate.built_from[gene].scales else _LATE_INDICES:
                     if self.work < limit and (varied := self._varied(trial, [(False, gene, value)])):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.walk import Symbol, children, subtrees, symbol
+from plsgd_sym.syntax.walk import Symbol, children, free, subtrees, symbol
 
 
 def shifted(index: t.Expr) -> tuple[t.Var | None, int] | None:
@@ -44,6 +44,12 @@ def is_whole(expr: t.Expr, signed: bool = False) -> bool:
         case t.Pow():
             return is_whole(expr.base, signed) and is_whole(expr.exponent)
     return False
+
+
+def in_order(node: t.Node) -> list[t.Var | t.Fn]:
+    """The free symbols in order of appearance, which unlike that of their names survives renaming."""
+    occurring = free(node)
+    return list(dict.fromkeys(x for x in subtrees(node) if isinstance(x, t.Var | t.Fn) and x in occurring))
 
 
 def negative_starts(node: t.Node) -> Iterator[tuple[Symbol, int]]:

@@ -62,7 +62,7 @@ def instances(context: Context, count: int = 10, seed: int = 0) -> list[Instance
         return []
     found: list[Instance] = []
     for attempt in range(1, _ATTEMPTS_EACH * count + 1):
-        candidate = stock.build(Genome(seed * 1_000_003 + attempt), exact=True)
+        candidate = stock.build(Genome(seed * 1_000_003 + attempt, stock.namer), exact=True)
         if candidate and candidate.passes_more_probes() and established(candidate):
             found.append(Instance(candidate))
         if len(found) == count:

@@ -8,11 +8,12 @@ from random import Random
 
 from plsgd_sym.models import nodes
 from plsgd_sym.models.designs import role_of
+from plsgd_sym.models.indices import in_order
 from plsgd_sym.models.requirements import Requirement
 from plsgd_sym.models.theory import Theory
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.walk import Symbol, free, subtrees, symbol, symbols
+from plsgd_sym.syntax.walk import Symbol, subtrees, symbol, symbols
 
 # Knobs that are fitted to the requirements. They are 0 until then.
 FITTED = ("size", "bias")
@@ -42,14 +43,9 @@ class Plan:
         hypotheses = (*theory.context, *theory.design)
         self.kinds = _kinds(hypotheses)
         self._uses = {r: theory.closure(frozenset(map(symbol, r.named))) for r in theory.requirements}
-        # A requirement on one symbol alone says nothing of when to choose it.
-        listed = [x for r in sorted(theory.requirements, key=lambda r: len(self._uses[r]) < 2) for x in r.named]
-        listed += [x for rule in theory.all_rules for x in sorted(free(rule.value), key=repr)]
         needed = frozenset().union(*self._uses.values())
-        unknowns = {symbol(x): x for x in reversed(listed) if symbol(x) in needed and theory.is_open(symbol(x))}
-        self._unknowns = sorted(
-            (unknowns[key] for key in dict.fromkeys(map(symbol, listed)) if key in unknowns), key=_rank
-        )
+        unknowns = {symbol(x): x for x in self._listed() if symbol(x) in needed and theory.is_open(symbol(x))}
+        self._unknowns = sorted(unknowns.values(), key=_rank)
         self._steps: dict[int, list[Step]] = {}
         self.closed = [r for r, uses in self._uses.items() if not uses & unknowns.keys()]
         self.quantified = [r for r in theory.requirements if r.naturals and not _is_about_a_class(r)]
@@ -63,6 +59,24 @@ class Plan:
         self.rigid: set[Step] = set()
         self.counts, self.first_member = _family_range(theory)
         self.needed_classes, self.favoured_classes = _classes(theory)
+
+    def _listed(self) -> list[t.Var | t.Fn]:
+        """In order of appearance, except that a number comes after those of any formula that bounds it."""
+        listed: list[t.Var | t.Fn] = []
+        # A requirement on one symbol alone says nothing of when to choose it.
+        for requirement in sorted(self.theory.requirements, key=lambda r: len(self._uses[r]) < 2):
+            listed += requirement.named
+            sides = requirement.comparisons[1].low, requirement.comparisons[1].high
+            alone = [side for side in sides if isinstance(side, t.Var) and not side.index]
+            if len(alone) == 1 and len(self._uses[requirement]) > 1:
+                behind = self._uses[requirement]
+                listed = [x for x in listed if x != alone[0]]
+                listed += [x for x in self._in_rules if symbol(x) in behind and x != alone[0]] + alone
+        return listed + self._in_rules
+
+    @cached_property
+    def _in_rules(self) -> list[t.Var | t.Fn]:
+        return [x for rule in self.theory.all_rules for x in in_order(rule.value)]
 
     def counts_members(self, named: t.Var | t.Fn) -> bool:
         return isinstance(named, t.Fn) and bool(self.counts)

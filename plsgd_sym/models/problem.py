@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from plsgd_sym.models.failures import Beyond
+from plsgd_sym.models.indices import in_order
 from plsgd_sym.models.relations import Comparison, comparison
 from plsgd_sym.models.requirements import flattened, presupposed
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.walk import Symbol, free, subtrees, symbol, symbols, variables
+from plsgd_sym.syntax.walk import Symbol, subtrees, symbol, symbols
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ def problem_of(statement: t.Prop, context: h.Context) -> Problem:
 
 
 def own_variables(statement: t.Prop, parts: Parts, bound: Iterable[t.Var] = ()) -> tuple[tuple[t.Var, bool], ...]:
-    own = [var for var in variables(statement) if symbol(var) not in parts.group_of]
+    own = [x for x in in_order(statement) if isinstance(x, t.Var) and not x.index and symbol(x) not in parts.group_of]
     return tuple((var, symbol(var) in parts.declared or var in bound) for var in own)
 
 
@@ -106,7 +107,7 @@ def _perhaps_random(statement: t.Prop, declared: frozenset[Symbol]) -> h.Context
     coin = t.Var("coin undeclared", t.Sort.NATURAL, (t.ZERO,))
     found: dict[Symbol, h.Hypothesis] = {}
     for mean in (part for part in subtrees(statement) if isinstance(part, t.Expect)):
-        for x in sorted(free(mean.body), key=repr):
+        for x in in_order(mean.body):
             if (
                 isinstance(x, t.Var)
                 and len(x.index) == 1

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from plsgd_sym.models import nodes
 from plsgd_sym.models.failures import Beyond
-from plsgd_sym.models.indices import is_whole, plus, shifted
+from plsgd_sym.models.indices import in_order, is_whole, plus, shifted
 from plsgd_sym.models.relations import Comparison, comparison
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -51,8 +51,7 @@ class Requirement:
     def named(self) -> list[t.Var | t.Fn]:
         """The free symbols, in order of appearance."""
         bound = {var for var, _ in self.naturals} | set(self.points)
-        parts = [(part, free(prop)) for prop in (*self.premises, self.conclusion) for part in subtrees(prop)]
-        return [p for p, occurring in parts if isinstance(p, t.Var | t.Fn) and p in occurring and p not in bound]
+        return [x for prop in (*self.premises, self.conclusion) for x in in_order(prop) if x not in bound]
 
 
 def _required(conclusion: t.Prop, premises: tuple[t.Prop, ...], bound: Mapping[t.Var, int]) -> Requirement:

@@ -19,15 +19,15 @@ if TYPE_CHECKING:
 
 POINTS = numbers("0 0 0 1 1 1 -1 -1 2 2 -2 3 -3 1/2 -1/2 4 1/4 -1/4 5 -6 10 1/10")
 _CENTRES = numbers("0 0 0 0 1 1 -1 -1 2 -2 3 1/2 -4")
-_OFFSETS = numbers("0 0 0 0 0 -1 1 -2 -1/2 3 -10")
+_OFFSETS = numbers("0 0 0 0 0 -1 1 -2 -1/2 3 -10", tight="0")
 _SCALES = numbers("1 1 1 2 1/2 1/2 4 1/4 1/4 10 1/10")
-_CURVATURES = numbers("1 1 1 1 1 2 2 1/2 3 4 1/4 8")
+_CURVATURES = numbers("1 1 1 1 1 2 2 1/2 3 4 1/4 8", tight="1 1 1 2")
 _RATIOS = numbers("2 1/2 1/2 1/4 4 1/10 10")
 _WIDTHS = numbers("1 1 1 2 1/2 1/4 1/10 4")
 _TILTS = numbers("0 0 0 0 0 1/2 -1/2 1 -1")
 _ENTRIES = numbers("1 1 0 -1 2 1/2 -1/2 1/4 3")
 _SOMETIMES = Pool([False, False, True])
-_RARELY = Pool([False] * 7 + [True])
+_RARELY = Pool([False] * 9 + [True], tight=[False, False, False, True])
 _SELDOM = Pool([False] * 4 + [True])
 
 
@@ -76,7 +76,9 @@ _SHAPES = {
 @lru_cache(maxsize=256)
 def shape_pool(needed: frozenset[str], favoured: frozenset[str]) -> Pool:
     fitting = [(name, shape) for name, shape in _SHAPES.items() if needed <= shape.classes]
-    return Pool(name for name, shape in fitting for _ in range(shape.weight * (3 if favoured <= shape.classes else 1)))
+    names = [name for name, shape in fitting for _ in range(shape.weight * (3 if favoured <= shape.classes else 1))]
+    # The worst cases of the usual classes are among these.
+    return Pool(names, tight=[name for name in names if name in ("quadratic", "concave", "absolute", "Huber")])
 
 
 @lru_cache(maxsize=1 << 12)

@@ -18,7 +18,7 @@ from plsgd_sym.models.describe import Description
 from plsgd_sym.models.designs import role_of
 from plsgd_sym.models.evaluate import Env
 from plsgd_sym.models.failures import NoValue
-from plsgd_sym.models.genes import Genome
+from plsgd_sym.models.genes import Genome, Namer
 from plsgd_sym.models.numbers import Value
 from plsgd_sym.models.probes import failing_probe
 from plsgd_sym.models.problem import Problem, problem_of
@@ -57,7 +57,7 @@ class Simulator:
     def __init__(self, problem: Problem, index: t.Var, candidate: Candidate, seed: int) -> None:
         self.index = index
         self._problem, self._candidate, self._seed = problem, candidate, seed
-        self._env = point_of(Genome(0), problem.variables, candidate.dimension, is_random=False)
+        self._env = point_of(Genome(0, Namer()), problem.variables, candidate.dimension, is_random=False)
         self._sides = [problem.comparison.low_code, problem.comparison.high_code][
             :: -1 if problem.comparison.flipped else 1
         ]

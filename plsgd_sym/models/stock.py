@@ -9,10 +9,12 @@ from plsgd_sym.models.build import DIMENSION, Candidate
 from plsgd_sym.models.designs import Design, designs
 from plsgd_sym.models.establish import Verifier
 from plsgd_sym.models.failures import NoValue
-from plsgd_sym.models.genes import Gene, Genome, Pool
+from plsgd_sym.models.genes import Gene, Genome, Namer, Pool
 from plsgd_sym.models.plan import Plan
 from plsgd_sym.models.theory import Theory
 from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.tree import Fn, Var
+from plsgd_sym.syntax.walk import subtrees
 
 # Building a candidate costs about this many evaluations of a requirement besides those that it counts.
 _OVERHEAD = 8
@@ -26,6 +28,7 @@ class Stock:
         """Raises `Beyond` if the hypotheses are of a kind that no instance can be checked against."""
         self.context = context
         self.theory = Theory(context)
+        self.namer = Namer(part.name for x in context for part in subtrees(x) if isinstance(part, Var | Fn))
         alternatives = designs(self.theory)
         self._designs = {key: list(dict.fromkeys(choices)) for key, choices in alternatives.items()}
         self._pools = {key: Pool(map(self._designs[key].index, choices)) for key, choices in alternatives.items()}
@@ -71,13 +74,15 @@ class Stock:
 
     def _attempt(self, number: int) -> Candidate | None:
         """A fresh draw; or, where few of those fit, every other time a variation of one that did."""
-        genome = Genome(number)
+        genome = Genome(number, self.namer)
         if self._found and number % 2 and 5 * len(self._found) < number:
             rng = Random(number)
             parent = rng.choice(self._found)
             genes = rng.sample(list(parent.built_from), min(3, len(parent.built_from)))
             values = {gene: parent.genome.values[gene] for gene in parent.built_from}
-            genome = Genome(number, values | {gene: rng.choice(parent.built_from[gene].values) for gene in genes})
+            genome = Genome(
+                number, self.namer, values | {gene: rng.choice(parent.built_from[gene].values) for gene in genes}
+            )
         candidate = self.build(genome)
         if not candidate or not candidate.passes_more_probes():
             return None

@@ -33,7 +33,7 @@ class Theory:
         self.rules: dict[Symbol, list[Rule]] = {}
         self.draws: dict[Symbol, tuple[Rule, Rule]] = {}
         self.designed: list[Rule] = []
-        self.random = {symbol(x.symbol) for x in context if isinstance(x, h.Random)}
+        self.random = [symbol(x.symbol) for x in context if isinstance(x, h.Random)]
         ruled = [x for x in sorted(context, key=_precedence) if self._add(x, 0)]
         delays = {x: self._add_designed(x) for x in design}
         ruled += [equality for x, delay in delays.items() if not delay for equality in _restatements(x)]

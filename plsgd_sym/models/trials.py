@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from gmpy2 import mpfr, mpq
 
@@ -23,8 +22,8 @@ FUEL = 700
 _POSITIVE = "1 1 1 2 2 1/2 1/2 3 4 1/4 1/3 10 1/10 3/2"
 _UNDECLARED = numbers(_POSITIVE)
 _DECLARED = numbers("0 0 1 -1 -1 2 -2 -1/2 -3 -1/4 -10 " + _POSITIVE)
-_STEPS = numbers("0 0 0 0 1 1 1 1 2 2 2 3 3 4 5 8 12 30", scales=False)
-_FEW_STEPS = numbers("0 0 0 0 0 1 1 1 1 2 2 3", scales=False)
+_STEPS = numbers("0 0 0 0 1 1 1 1 2 2 2 3 3 4 5 8 12 30", scales=False, tight="2 3 3 4 6")
+_FEW_STEPS = numbers("0 0 0 0 0 1 1 1 1 2", scales=False, tight="2 3")
 _EXTREMES = [sign * mpq(10) ** power for power in (2, -2, 3, -3, 6, -6, 9, -9, 16, -16, 32, -32) for sign in (1, 1, -1)]
 _LATE = [mpq(n) for n in (20, 50, 100, 300, 1000, 3000, 10_000, 20_000, 50_000, 100_000, 10**6, 10**9, 10**18)]
 _WILD = {
@@ -49,12 +48,6 @@ def point_of(genome: Genome, variables: Variables, dimension: int, is_random: bo
         else:
             env[var.name] = genome((var.name, var.sort.value), pool)
     return env
-
-
-@lru_cache(maxsize=1 << 12)
-def seeded_point(seed: int, variables: Variables, dimension: int, is_random: bool) -> tuple[Genome, Env]:
-    genome = Genome(seed)
-    return genome, point_of(genome, variables, dimension, is_random)
 
 
 @dataclass(frozen=True, eq=False)
