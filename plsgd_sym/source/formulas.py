@@ -80,7 +80,8 @@ def collect(expander: Expander, closer: str) -> Collected:
         elif text in (r"\begin", r"\end"):
             name = stream.argument() or []
             written = [token, *_braced(name, token)]
-            if macro := expander.table.macros.get(f"{text[1:]} {text_of(name)}"):
+            macro = expander.table.macros.get(f"{text[1:]} {text_of(name)}")
+            if macro and not is_maths(text_of(name)):
                 expander.expand(macro, token._replace(end=max(token.end, stream.reach)))
                 (expander.table.enter_group if text == r"\begin" else expander.table.leave_group)()
                 continue

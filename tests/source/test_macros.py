@@ -74,6 +74,7 @@ def test_a_redefinition_in_an_environment_ends_with_it(seen):
         r"\def\be{\begin{equation}}\def\ee{\end{equation}}\be a=b \ee",
         r"\newcommand{\eq}[1]{\begin{align*}#1\end{align*}}\eq{a=b}",
         r"\newenvironment{eq}{\begin{equation}}{\end{equation}}\begin{eq}a=b\end{eq}",
+        r"\renewenvironment{equation}{\small\old}{\endold}\begin{equation}a=b\end{equation}",
         r"\newcommand{\claim}{\ensuremath{a=b}} So \claim.",
         r"\newcommand{\ignore}[1]{}\ignore{$c=d$}\[a=b\]",
     ],
