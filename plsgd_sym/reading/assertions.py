@@ -8,7 +8,7 @@ from plsgd_sym.reading.claims import Claim, Mention
 from plsgd_sym.reading.conventions import relied_on
 from plsgd_sym.reading.formulas import Cut
 from plsgd_sym.reading.readings import Setting, read_links
-from plsgd_sym.reading.relations import Link, Relations, Statement, implication, links, quantified
+from plsgd_sym.reading.relations import Link, Relations, Statement, implication, is_claim, links, quantified
 from plsgd_sym.reading.retyping import typed
 from plsgd_sym.reading.scope import Scope
 from plsgd_sym.reading.sorts import Clash
@@ -31,8 +31,9 @@ class Place:
     block: Begin | None
 
     def claimed(self, scope: Scope) -> list[Link]:
-        relations = Relations(Parser(self.cut.places, scope.vocabulary))
-        return [link for chain in self.cut.chains for link in links(chain) if relations.is_claim(link)]
+        parser, chains = Parser(self.cut.places, scope.vocabulary), self.cut.chains
+        is_alone = self.formula.display and len(chains) == 1
+        return [link for chain in chains for link in links(chain) if is_claim(link, parser, is_alone)]
 
     def claim(self, link: Link, role: Literal["claim", "assumed", "skipped", "unread"], **details: object) -> Claim:
         around = self.cut.places.around

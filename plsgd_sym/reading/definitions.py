@@ -1,7 +1,5 @@
 """`let a = ...`: definitions of numbers, points, sequences and functions."""
 
-from dataclasses import replace
-
 from plsgd_sym.reading import recurrences
 from plsgd_sym.reading.assumptions import Stating, state_quantified
 from plsgd_sym.reading.formulas import Cut
@@ -12,12 +10,13 @@ from plsgd_sym.reading.subjects import faulty, introduced, ranging
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Atom, Kind
+from plsgd_sym.syntax.calls import without_spans
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.scripts import resolve
 from plsgd_sym.syntax.statements import Chain, Side
-from plsgd_sym.syntax.tree import N, Prop, Sort
+from plsgd_sym.syntax.tree import Prop, Sort
 from plsgd_sym.syntax.vocabulary import CALLABLE, Abbreviation
-from plsgd_sym.syntax.walk import map_children, subtrees, symbol, symbols, variables
+from plsgd_sym.syntax.walk import subtrees, symbol, symbols, variables
 
 
 def oriented(link: Link) -> Link | None:
@@ -108,16 +107,11 @@ def _abbreviated(stating: Stating, cut: Cut, link: Link, bound: dict[str, Sort])
     if stating.guessed and (named.symbol in vocabulary.roles or named.symbol in vocabulary.usage.functions):
         raise faulty(cut, "this function is used elsewhere with a vector as its argument", "sort-clash")
     parameters = tuple(t.Var(name, readings.sorts.sort((name, 0))) for name in (*indices, *bound))
-    body = _without_spans(equation.right)
+    body = without_spans(equation.right)
     vocabulary.callables.discard(named.symbol)
     vocabulary.abbreviations[named.symbol] = Abbreviation(parameters, body)
     stating.scope.mention(h.Assumption(parameters, equation), stating.guessed)
     return True
-
-
-def _without_spans(node: N) -> N:
-    inside: N = map_children(node, _without_spans)
-    return replace(inside, span=None)
 
 
 def _definition(

@@ -14,6 +14,7 @@ from plsgd_sym.reading.sentences import Sentence, nearest, sentence
 from plsgd_sym.reading.subjects import Faulty
 from plsgd_sym.reading.survey import survey
 from plsgd_sym.source.document import Begin, Directive, Document, End, Formula, Heading, Problem
+from plsgd_sym.source.edit import tex_of
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Unreadable
@@ -41,7 +42,7 @@ def read(document: Document) -> Reading:
         elif isinstance(item, Begin | End | Heading):
             reader.follow(item)
     reader.finish()
-    hypotheses = tuple(entry.hypothesis for entry in reader.entries)
+    hypotheses = tuple(entry.seen or entry.draft for entry in reader.entries)
     return Reading(document, tuple(reader.claims), tuple(reader.mentions), hypotheses, tuple(reader.problems))
 
 
@@ -85,7 +86,9 @@ class _Reader:
         elif said.form == "region":
             self._region(said)
         elif not said.form:
-            self._report(directive, f"this is not a directive; the nearest is `{nearest(said)}`")
+            suggestion = nearest(said)
+            advice = ", with its formulas between dollar signs" * ("$" in suggestion and not said.formulas)
+            self._report(directive, f"this is not a directive; the nearest is `{suggestion}`{advice}")
             self._stand_in(directive, directive.span)
         elif said.form != "macros":
             stating = self._stating(directive)
@@ -137,7 +140,7 @@ class _Reader:
     def _stand_in(self, directive: Directive, span: Span) -> None:
         """No counterexample is believed while a written hypothesis is missing."""
         if directive.guessed_from is None:
-            unread = t.OpaqueProp(" ".join(span.text.split()), "a hypothesis that could not be read")
+            unread = t.OpaqueProp(" ".join(tex_of(span).split()), "a hypothesis that could not be read")
             self.scope.add(h.Assumption((), unread, span=directive.span))
 
     def take(self, place: Place) -> None:
@@ -148,7 +151,7 @@ class _Reader:
             self._refuse(place, fault)
             return
         claimed = place.claimed(self.scope)
-        said = self.waiting if claimed or any(link.sign.value == "in" for link in _links(place.cut)) else None
+        said = self.waiting if self.waiting and _is_next(place, claimed, self.waiting) else None
         if said:
             self.waiting = None
         if said.word("verb") == "skip" if said else self.is_skipping:
@@ -219,8 +222,11 @@ class _Reader:
         return assumed
 
 
-def _links(formula: Cut) -> list[Link]:
-    return [link for chain in formula.chains for link in links(chain)]
+def _is_next(place: Place, claimed: list[Link], said: Sentence) -> bool:
+    """A written `next` passes over the `x ∈ C` and `k → ∞` of the prose before its formula."""
+    if place.formula.display or said.directive.guessed_from:
+        return any(chain.signs for chain in place.cut.chains)
+    return any(link.sign.value != "to" for link in claimed)
 
 
 def _stated(stating: Stating, formula: Cut, link: Link, verb: directives.Verb) -> Problem | None:

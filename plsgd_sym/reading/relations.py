@@ -85,6 +85,21 @@ def uniform_values(parser: Parser, atoms: list[Atom]) -> tuple[Expr, Expr] | Non
     return (low, high) if low and high else None
 
 
+def is_claim(link: Link, parser: Parser, is_whole_display: bool) -> bool:
+    """Prose uses `∈`, `≠` and `→` to introduce and to suppose, so they assert something only by themselves."""
+    sign, left = link.sign.value, link.left.atoms
+    if sign not in UNCLAIMED:
+        return True
+    if len(link.chain.signs) > 1:
+        return False
+    if sign == "to":
+        is_arrow = link.chain.subject or space_sort(left) or space_sort(link.right.atoms)
+        return not is_arrow and any(atom.has_scripts or atom.kind is Kind.GROUP for atom in left)
+    return is_whole_display and (
+        sign == "!=" or (sign == "in" and calls.set_named(parser, link.right.atoms) is not None)
+    )
+
+
 class Relations:
     """Reads links with one parser, and each side only once."""
 
@@ -93,19 +108,6 @@ class Relations:
         # What `k ∈ N` and `x ∈ R^d` say.
         self.sorts: dict[Symbol, Sort] = {}
         self._sides: dict[Side, list[Expr]] = {}
-
-    def is_claim(self, link: Link) -> bool:
-        if link.sign.value == "in":
-            return calls.set_named(self.parser, link.right.atoms) is not None
-        if link.sign.value == "to":
-            return (
-                not link.chain.subject
-                and not link.left.fault
-                and any(atom.has_scripts or atom.kind is Kind.GROUP for atom in link.left.atoms)
-                and not space_sort(link.left.atoms)
-                and not space_sort(link.right.atoms)
-            )
-        return link.sign.value not in UNCLAIMED
 
     def statement(self, link: Link) -> Statement:
         conclusions = self._propositions(link)

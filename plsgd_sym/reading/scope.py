@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from plsgd_sym.reading import presuppositions
@@ -20,22 +20,22 @@ from plsgd_sym.syntax.walk import Symbol, bound_by, subtrees, symbol, symbols
 class Entry:
     """A hypothesis whose sorts a later directive or a claim may still narrow."""
 
-    def __init__(self, draft: Hypothesis) -> None:
-        self.draft = draft
-        self.symbols = sorted(symbols(draft))
-        self.presupposed = presuppositions.presupposed([draft])
-        self._typed: dict[tuple[Sort, ...], Hypothesis] = {}
+    def __init__(self, draft: Hypothesis, sorts: Sorts) -> None:
+        self.draft = typed(draft, sorts)
+        self.symbols = sorted(symbols(self.draft))
+        self.presupposed = presuppositions.presupposed([self.draft])
+        self.granted = presuppositions.granted(self.draft)
+        # As the first claim saw it.
+        self.seen: Hypothesis | None = None
+        self._typed = {tuple(map(sorts.sort, self.symbols)): self.draft}
 
-    def typed(self, sorts: Sorts) -> Hypothesis:
-        key = tuple(map(sorts.sort, self.symbols))
+    def typed(self, sorts: Sorts, table: Mapping[Symbol, Sort]) -> Hypothesis:
+        """`table` has the same sorts, already looked up."""
+        key = tuple([table[named] for named in self.symbols])
         if key not in self._typed:
             self._typed[key] = typed(self.draft, sorts)
+        self.seen = self.seen or self._typed[key]
         return self._typed[key]
-
-    @property
-    def hypothesis(self) -> Hypothesis:
-        """As claims first saw it."""
-        return next(iter(self._typed.values()), self.draft)
 
 
 @dataclass
@@ -72,7 +72,7 @@ class Scope:
             sorts.add(draft)
         self._learn(sorts)
         sorts.settle()
-        new = Entry(typed(hypothesis, sorts))
+        new = Entry(hypothesis, sorts)
         self.mention(new.draft, hypothesis.guessed)
         entry = next((entry for entry in self.entries if entry.draft.key == new.draft.key), new)
         if entry is new:
@@ -177,11 +177,11 @@ class _Contexts:
     def __init__(self, scope: Scope) -> None:
         roles, declared = scope.vocabulary.roles, scope.vocabulary.declared
         self.entries, self.implicit = list(scope.entries), scope.implicit
-        occurring = {named for entry in self.entries for named in entry.symbols}
+        self.occurring = occurring = {named for entry in self.entries for named in entry.symbols}
         self.open = sorted(
             named for named in occurring if roles.get(named) in (None, Role.REAL) and named not in declared
         )
-        self.granted = {given for entry in self.entries for given in presuppositions.granted(entry.draft)}
+        self.granted = {given for entry in self.entries for given in entry.granted}
         needed = {key: node for entry in reversed(self.entries) for key, node in entry.presupposed.items()}
         self.presupposed = self._hypotheses(needed)
         self.granted |= needed.keys()
@@ -197,7 +197,8 @@ class _Contexts:
     def get(self, sorts: Sorts, needed: dict[Presupposition, t.Grad | t.Inf]) -> Context:
         key = tuple(map(sorts.sort, self.open)), self._hypotheses(needed)
         if key not in self.known:
-            self.known[key] = (*(entry.typed(sorts) for entry in self.entries), *self.presupposed, *key[1])
+            table = {named: sorts.sort(named) for named in self.occurring}
+            self.known[key] = (*[entry.typed(sorts, table) for entry in self.entries], *self.presupposed, *key[1])
         return self.known[key]
 
 

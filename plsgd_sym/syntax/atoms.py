@@ -9,6 +9,7 @@ from enum import Enum, auto
 from plsgd_sym.syntax.names import Letter
 
 MAX_LENGTH = 20_000
+MAX_RELATIONS = 200
 MAX_NESTING = 30
 MAX_DEPTH = 100
 MAX_DIGITS = 100
@@ -16,6 +17,9 @@ MAX_EXPONENT = 10_000
 
 
 class Kind(Enum):
+    # Kinds are looked up in sets for every token, and the inherited hash is written in Python.
+    __hash__ = object.__hash__
+
     NUMBER = auto()
     NAME = auto()
     # An operator with a name: "sum", "nabla", "log".
@@ -75,7 +79,7 @@ class Atom:
     primes: int = 0
     # Where it ends without its superscript, if that comes last.
     base_end: int = 0
-    # For a bar: whether the author marked it as opening (1) or closing (-1).
+    # Whether the author marked a bar as opening (1) or closing (-1). A bracket has one if it stood in text.
     side: int = 0
     # An explicit small space comes before it.
     spaced: bool = False

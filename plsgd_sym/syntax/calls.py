@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from plsgd_sym.syntax import expectations
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import MAX_DEPTH, Atom, Kind, Unreadable, split
 from plsgd_sym.syntax.names import core, is_bold, is_capital, spell
-from plsgd_sym.syntax.runs import Factor, Run
+from plsgd_sym.syntax.runs import Factor, Run, is_sign
 from plsgd_sym.syntax.scripts import Named, is_plain_t, resolve
-from plsgd_sym.syntax.tree import Expr, Sort
+from plsgd_sym.syntax.tree import Expr, N, Sort
 from plsgd_sym.syntax.vocabulary import CALLABLE, SORTS, Abbreviation, Role
-from plsgd_sym.syntax.walk import children, substitute, variables
+from plsgd_sym.syntax.walk import children, map_children, substitute, variables
 
 if TYPE_CHECKING:
     from plsgd_sym.syntax.parser import Parser
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _ORDERS_OF_GROWTH = ("O", "o", r"\Omega", r"\Theta")
 _PROJECTIONS = (r"\Pi", "P", r"\pi")
 _SAMPLES = (r"\xi", r"\zeta", r"\omega")
+_IDENTITIES = ("I", r"\mathrm{Id}", r"\mathrm{I}", r"\mathbf{I}")
 _MAX_EXPANSION = 2_000
 
 
@@ -134,7 +136,7 @@ def _derived(parser: Parser, atom: Atom, named: Named, run: Run) -> Factor | Non
     if "*" in (named.upper, named.lower):
         plain = replace(named, upper=named.upper.strip("*"), lower=named.lower.strip("*"))
         if _is_known_function(parser, plain) and (fn := function(parser, atom, plain)):
-            if call and vocabulary.looks_vector(parser.expression(call.body, call)) is not False:
+            if call and not _looks_scalar(parser, call.body):
                 return skipped(parser, "a convex conjugate", atom, run)
             end = _name_end(atom, named)
             least = t.Inf(replace(fn, span=None), starred=True, span=parser.span(atom.start, end) if end else None)
@@ -188,11 +190,14 @@ def _is_call(parser: Parser, named: Named, call: Atom) -> bool:
 def _looks_scalar(parser: Parser, atoms: list[Atom]) -> bool:
     """Judged by the first term, without parsing: a number, a norm or a function's value."""
     first = atoms[: Run(atoms).term_ends()[0]]
-    if len(first) == 2 and first[0].kind is Kind.NAME and first[1].is_(Kind.GROUP, "("):
-        return parser.vocabulary.is_function(resolve(first[0], parser.vocabulary, parser.bound).symbol)
-    return (
-        len(atoms) > 1 and len(first) == 1 and (first[0].kind is Kind.NUMBER or first[0].is_(Kind.GROUP, "|", "‖", "<"))
-    )
+    if not first or len(first) > 2 or len(atoms) == 1:
+        return False
+    if first[0].kind is not Kind.NAME:
+        return len(first) == 1 and (first[0].kind is Kind.NUMBER or first[0].is_(Kind.GROUP, "|", "‖", "<"))
+    named = resolve(first[0], parser.vocabulary, parser.bound).symbol
+    if len(first) == 1:
+        return parser.bound.get(named[0]) is not Sort.VECTOR and parser.vocabulary.leans_vector(named) is False
+    return first[1].is_(Kind.GROUP, "(") and parser.vocabulary.is_function(named)
 
 
 def _value(parser: Parser, atom: Atom, named: Named, run: Run, call: Atom | None) -> Factor:
@@ -266,6 +271,33 @@ def projection(parser: Parser, atom: Atom, run: Run) -> Factor:
         return skipped(parser, "a projection onto a set that is not declared", atom, run)
     value = t.Proj(onto, parser.expression(call.body, call), span=parser.base_span(atom.start, run.take()))
     return parser.scripted(value, atom.start, call, run)
+
+
+def applied_operator(parser: Parser, group: Atom, run: Run) -> Factor | None:
+    """`(I - γ∇f)(x)` or `(I - γA)x`, as the sum of each term at that point."""
+    body, roles = group.body, parser.vocabulary.roles
+    if len(body) < 3 or body[0].value not in _IDENTITIES or (body[0].value, 0) in roles or not is_sign(body[1]):
+        return None
+    point = run.peek(Kind.GROUP, "(") or run.peek(Kind.NAME)
+    ends = Run(body).term_ends()
+    last = [body[end - 1] for end in ends[1:]]
+    is_linear = all(roles.get((atom.value, 0)) is Role.LINEAR for atom in last)
+    is_gradient = all(body[end - 1].primes == 1 or body[end - 2].is_(Kind.WORD, "nabla") for end in ends[1:])
+    if (
+        not point
+        or group.has_scripts
+        or not (is_linear or (is_gradient and point.kind is Kind.GROUP and not point.has_scripts))
+    ):
+        return None
+    atoms = [point, *(atom for start, end in pairwise(ends) for atom in (*body[start:end], point))]
+    with parser.deeper(MAX_DEPTH // 4, group):
+        value = without_spans(parser.expression(atoms, group))
+    return Factor(replace(value, span=parser.span(group.start, run.take().end)), group.start, run.end)
+
+
+def without_spans(node: N) -> N:
+    inside: N = map_children(node, without_spans)
+    return replace(inside, span=None)
 
 
 def _expanded(parser: Parser, abbreviation: Abbreviation, atom: Atom, named: Named, run: Run) -> Factor:

@@ -204,7 +204,7 @@ class Plain(Dialect):
         body = re.sub(r" ?([+−=,]) ", r"\1", body)
         if sign == "^" and all(character in self._RAISED for character in body):
             return "".join(self._RAISED[character] for character in body)
-        return sign + (body if re.fullmatch(r"[^\W_]+|.|\([^()]*\)|\[[^\[\]]*\]", body) else f"{{{body}}}")
+        return sign + (body if re.fullmatch(r"[A-Za-z0-9]+|.|\([^()]*\)|\[[^\[\]]*\]", body) else f"{{{body}}}")
 
     def fenced(self, opener: str, body: str) -> str:
         return opener + body + _CLOSERS[opener]

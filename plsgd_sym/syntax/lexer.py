@@ -257,6 +257,10 @@ class _Lexer:
                 atoms.append(word_atom(content, at, self.position))
             return
         kind, value = classify(content)
+        # A remark's brackets may open in the text and close in the mathematics, or the other way round.
+        unclosed = content.count("(") - content.count(")") if token in sp.TEXTS else 0
+        if unclosed > 0:
+            atoms.append(Atom(Kind.OPEN, "(", at, at + 1, side=1))
         if token.endswith("intertext"):
             atoms.append(Atom(Kind.ROW, "", at, self.position))
         elif token in sp.REMARKS and kind is not Kind.GUARD:
@@ -266,6 +270,8 @@ class _Lexer:
             for number, maths in enumerate(MATHS.finditer(self.text, start, end) if kind is not Kind.COMMENT else ()):
                 atoms += [Atom(Kind.AND, "", maths.start(), maths.start() + 1)] * bool(number)
                 atoms += self.sequence(*maths.span(maths.lastindex or 1))
+        if unclosed < 0:
+            atoms.append(Atom(Kind.CLOSE, "(", self.position - 1, self.position, side=-1))
 
     def _environment(self, atoms: list[Atom], token: str, at: int) -> None:
         if not (match := _ENVIRONMENT.match(self.text, self.position, self.end)):

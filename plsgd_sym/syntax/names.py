@@ -69,6 +69,7 @@ class Name:
     lower: Letter | str = ""
 
 
+@lru_cache(maxsize=4096)
 def spell(letter: str, primes: int = 0, upper: str = "", lower: str = "") -> str:
     """The canonical name of a letter with labels, all given in TeX."""
     scripts = [

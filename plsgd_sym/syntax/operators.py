@@ -82,7 +82,8 @@ def _gradient(parser: Parser, atom: Atom, run: Run) -> Factor | None:
     if atom.sub:
         # With respect to the argument itself; anything else would need the chain rule.
         call = run.peek(Kind.GROUP, "(")
-        found = call and calls.application(parser, head, named, call)
+        is_short = call and all(inner.kind in (Kind.NAME, Kind.COMMA) for inner in call.body)
+        found = calls.application(parser, head, named, call) if call and is_short else None
         if (
             not found
             or len(atom.sub) != 1

@@ -22,6 +22,7 @@ from plsgd_sym.syntax.vocabulary import Vocabulary
 from plsgd_sym.syntax.walk import subtrees
 
 _ARITHMETIC = ("+", "-", "*", "cdot", "/")
+_SIMPLE = (Kind.NAME, Kind.NUMBER)
 _INDEX_NODES = (t.Var, t.Num, t.Add, t.Sub, t.Mul, t.Neg, t.Pow)
 
 
@@ -45,6 +46,8 @@ class Parser:
 
     def expression(self, atoms: list[Atom], owner: Atom) -> Expr:
         """`owner` is pointed at if there are no atoms."""
+        if len(atoms) == 1 and atoms[0].kind in _SIMPLE:
+            return products.product(self, [self.factor(Run(atoms))])
         atoms = [atom for atom in atoms if not atom.is_(Kind.COMMENT, "")]
         if not atoms:
             raise Unreadable("something is missing here", owner.start, owner.end)
@@ -62,8 +65,11 @@ class Parser:
     def index(self, atoms: list[Atom], owner: Atom) -> Expr | None:
         """None unless the atoms are whole-number arithmetic."""
         index = self.expression(atoms, owner)
-        whole = all(isinstance(part, _INDEX_NODES) and getattr(part, "value", 1) % 1 == 0 for part in subtrees(index))
-        return index if whole else None
+        parts = subtrees(index) if len(atoms) > 1 or not isinstance(index, t.Var | t.Num) else [index]
+        for part in parts:
+            if not isinstance(part, _INDEX_NODES) or (isinstance(part, t.Num) and part.value.denominator > 1):
+                return None
+        return index
 
     def span(self, start: int, end: int) -> Span | None:
         return self.places.exactly(start, end)
@@ -129,6 +135,8 @@ class Parser:
                 raise Unreadable(atom.value, atom.start, atom.end)
             case Kind.OPERATOR:
                 raise Unreadable("something is missing before this", atom.start, atom.end)
+            case Kind.GROUP if applied := calls.applied_operator(self, atom, run):
+                return applied
             case Kind.OPAQUE:
                 return Factor(self.opaque(atom.value, atom.start, atom.end), atom.start, atom.end)
             case Kind.NUMBER if not run.is_over and run.next.kind is Kind.NUMBER and not atom.has_scripts:

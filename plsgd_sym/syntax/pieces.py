@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from plsgd_sym.syntax.atoms import (
     ENDS_OPERAND,
@@ -53,7 +53,7 @@ class Piece:
 
 def cut(atoms: list[Atom], one_statement: bool) -> tuple[list[Piece], list[Atom], set[Atom]]:
     """The pieces, the separators after the last of them, and the atoms that brackets keep from separating."""
-    atoms, shielded = _shielded(_with_angles(atoms))
+    atoms, shielded = _shielded(_with_remarks(_with_angles(atoms)))
     pieces, trailing = _pieces(atoms, shielded)
     return _listed(_with_leading_guards(_joined(pieces, one_statement))), trailing, shielded
 
@@ -70,6 +70,32 @@ def _with_angles(atoms: list[Atom]) -> list[Atom]:
                 atoms[first] = replace(atoms[first], kind=Kind.OPEN)
                 atoms[second] = replace(atoms[second], kind=Kind.CLOSE, value="<")
     return atoms
+
+
+def _with_remarks(atoms: list[Atom]) -> list[Atom]:
+    """Takes the brackets off `(by convexity)` and the like at the end of a row."""
+    pairs = partners(atoms)
+    changed: dict[Atom, Atom] = {}
+    for opener, closer in pairs.items():
+        is_last = closer + 1 == len(atoms) or atoms[closer + 1].kind in SEPARATORS
+        if is_last and opener and atoms[opener].value in "([" and _is_remark(atoms[opener - 1 : closer + 1][:12]):
+            is_guard = atoms[opener + 1].kind is Kind.GUARD
+            changed[atoms[opener]] = replace(atoms[opener], kind=Kind.GAP if is_guard else Kind.COMMENT, value="")
+            changed[atoms[closer]] = replace(atoms[closer], kind=Kind.GAP, value="")
+    paired = {*pairs, *pairs.values()}
+    is_kept = (n in paired or not (atom.side and atom.kind in (Kind.OPEN, Kind.CLOSE)) for n, atom in enumerate(atoms))
+    return [changed.get(atom, atom) for atom in compress(atoms, is_kept)]
+
+
+def _is_remark(atoms: list[Atom]) -> bool:
+    """The atoms are the one before a bracket, the bracket and what follows."""
+    before, opener, first, *rest = atoms
+    if before.kind not in ENDS_OPERAND | SEPARATORS:
+        return False
+    is_apart = opener.spaced or opener.side > 0 or before.kind is not Kind.NAME
+    is_word = len(rest) == 1 and first.letter is not None and len(first.letter.core) > 3 and first.letter.core.isalpha()
+    has_words = any(atom.kind in (Kind.COMMENT, Kind.GUARD) for atom in (first, *rest[:2]))
+    return first.is_(Kind.COMMENT, "") or (is_apart and (has_words or (is_word and not first.has_scripts)))
 
 
 def _shielded(atoms: list[Atom]) -> tuple[list[Atom], set[Atom]]:

@@ -3,6 +3,7 @@
 import re
 
 from plsgd_sym.source.document import Mapped
+from plsgd_sym.source.edit import tex_of
 from plsgd_sym.syntax.span import Span
 
 _STRUCTURE = re.compile(r"\\\\|\\.|[{}&%]", re.DOTALL)
@@ -26,11 +27,13 @@ class Places:
         """The stretch of the file that is this text and nothing else, so that it can be replaced."""
         if self._is_verbatim:
             span = Span(self.tex.file, self._offset + start, self._offset + end)
+            if end - start == 1:
+                return span
         else:
             span = self.around(start, end)
             if self._shares_source(span, start - 1, -1) or self._shares_source(span, end, 1):
                 return None
-        return span if _is_whole(span.text) else None
+        return span if _is_whole(tex_of(span)) else None
 
     def _shares_source(self, span: Span, position: int, step: int) -> bool:
         """Whether the nearest character in that direction comes from the same macro call."""

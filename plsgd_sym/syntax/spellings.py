@@ -13,8 +13,8 @@ def _commands(names: str) -> frozenset[str]:
 
 
 ORDERS = ("=", "<=", "<", ">=", ">", "!=")
-# Relations that are no claims by themselves.
-UNCLAIMED = ("in", "to", "a relation between sets")
+# Relations that are not always claims.
+UNCLAIMED = ("!=", "in", "to", "a relation between sets")
 
 _BY_KIND = {
     Kind.RELATION: {

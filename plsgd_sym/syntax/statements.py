@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from plsgd_sym.syntax.atoms import (
+    MAX_RELATIONS,
     Atom,
     Kind,
     Unreadable,
@@ -50,11 +51,19 @@ class Chain:
 
 def chains(atoms: list[Atom], one_statement: bool = False) -> list[Chain]:
     """`one_statement` is for environments whose rows are pieces of one long line."""
+    signs = [atom for atom in atoms if atom.kind is Kind.RELATION]
+    if len(signs) > MAX_RELATIONS:
+        message = f"this formula has more relation signs than the limit of {MAX_RELATIONS}"
+        raise Unreadable(message, signs[MAX_RELATIONS].start, signs[MAX_RELATIONS].end)
     pieces, trailing, shielded = cut(atoms, one_statement)
     found = _conditioned(pieces, shielded)
     separators = [*(separator for piece in pieces for separator in piece.before), *trailing]
     hedges = [separator.value for separator in separators if separator.kind is Kind.HEDGE]
     hedges += [_IN_WORDS for separator in separators if separator.is_(Kind.GUARD, "words")]
+    # As in `for k large`.
+    following = [*(piece.before for piece in pieces[1:]), trailing]
+    words = (after[0] for piece, after in zip(pieces, following, strict=False) if piece.is_guard and after)
+    hedges += [_IN_WORDS for word in words if word.kind is Kind.COMMENT and word.value]
     for chain in found if hedges else ():
         chain.hedge = hedges[0]
     return found

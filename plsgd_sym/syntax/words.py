@@ -7,7 +7,9 @@ from plsgd_sym.syntax.atoms import Kind
 MATHS = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
 
 _GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else|long as"
-_GUARD = re.compile(rf"\b(?:{_GUARDS})\b")
+_GUARD = re.compile(
+    rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|eventually|asymptotically)$"
+)
 _ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
 # Words that add no condition of their own.
 _FILLER = re.compile(
@@ -43,17 +45,16 @@ def classify(text: str) -> tuple[Kind, str]:
     words = " ".join(re.findall(r"[a-z]+", re.sub(r"\\[A-Za-z]+", " ", MATHS.sub(" ", text)).lower()))
     if words in _CONNECTIVES:
         return _CONNECTIVES[words], ""
-    if _REASON.match(words):
-        is_guard = _ENDS_IN_GUARD.search(words) and not MATHS.search(text)
-        return (Kind.GUARD, _quantifier(words)) if is_guard else (Kind.COMMENT, "")
-    for pattern, what in _HEDGES.items():
+    is_reason = _REASON.match(words) or words in ("a s", "almost surely")
+    for pattern, what in () if is_reason else _HEDGES.items():
         if re.search(pattern, words):
             return Kind.HEDGE, what
-    if _GUARD.search(words) or (
-        not words and any(re.search(r"[<>≤≥]|\\[lg]e|\\forall", m[0]) for m in MATHS.finditer(text))
-    ):
+    maths = "".join(found[0] for found in MATHS.finditer(text))
+    if _GUARD.match(words) or (not words and re.search(r"[<>≤≥]|\\[lg]e|\\forall", maths)):
         return Kind.GUARD, "words" if _FILLER.sub("", words).strip() else _quantifier(words)
-    return Kind.COMMENT, words
+    if _ENDS_IN_GUARD.search(words) and not maths:
+        return Kind.GUARD, _quantifier(words)
+    return Kind.COMMENT, "" if is_reason else words
 
 
 def _quantifier(words: str) -> str:
