@@ -14,7 +14,7 @@ from plsgd_sym.drafts.terms import is_about_parameters, is_opaque
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import FunctionClass, Property
 from plsgd_sym.syntax.tree import Expr, Fn, Var
-from plsgd_sym.syntax.walk import Symbol, symbol
+from plsgd_sym.syntax.walk import Symbol, symbol, symbols
 
 _CONVEX = r"(?:convex[eao]?s?|konvex\w{0,2}|convess[aoie]|выпукл\w*|볼록|凸)"
 _WORDS: dict[FunctionClass, str] = {
@@ -62,10 +62,22 @@ _BY_CONVEXITY = re.compile(
 
 def class_guesses(survey: Survey) -> list[Guess]:
     worded = [guess for sentence in survey.sentences for guess in _worded(sentence, survey)]
+    worded = [_as_its_inequality_shows(guess, survey) for guess in worded]
     shaped = list(_shaped(survey, worded))
     # Authors differ by a factor of 2 in what they call the constant. Their own inequality settles it.
     own = {(shape.kind, shape.letter): guess.hypothesis for shape, guess in shaped if shape.factor != 1}
     return [*(_rescaled(guess, own) for guess in worded), *(guess for _, guess in shaped)]
+
+
+def _as_its_inequality_shows(guess: Guess, survey: Survey) -> Guess:
+    """ "Lipschitz constant L" is often said of a function whose gradient is meant."""
+    stated = guess.hypothesis
+    if not isinstance(stated, Property) or stated.kind != "Lipschitz":
+        return guess
+    links = (link for sentence in guess.sentence.unit.sentences for link in links_of(sentence))
+    shapes = (shape_of(link.rel) for link in links if link.rel and guess.constants & symbols(link.rel))
+    kinds = {shape.kind for shape in shapes if shape and shape.letter == stated.constant}
+    return replace(guess, hypothesis=replace(stated, kind="smooth")) if kinds == {"smooth"} else guess
 
 
 def _rescaled(guess: Guess, own: dict[tuple[FunctionClass, Var | None], object]) -> Guess:
@@ -145,6 +157,8 @@ def _subjects(sentence: Sentence, before: str, after: str) -> tuple[list[Fn] | N
     following = _SUBJECT_AFTER.match(after)
     preceding = [*_SUBJECTS_BEFORE.finditer(before)][-1:]
     between = before[preceding[0].end() :] if preceding else before
+    if preceding and re.search(r"\b(?:domain|hessian|sets?|epigraph) of $", before[: preceding[0].start()]):
+        return None, False
     if following and (not preceding or not re.search(r"\b(?:is|be|are|has)\b[^⟦]*(?:⟦s\d+⟧[- ]*)?$", between)):
         words, is_gradient = following[1], bool(re.search(_GRADIENT, after[: following.start(1)]))
     elif _OTHER_SUBJECT.search(between) and not re.search(

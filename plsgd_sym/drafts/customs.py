@@ -29,7 +29,11 @@ class Customs:
         self.marks: dict[Node, Span] = {}
         for link in links:
             for node in subtrees(link.statement):
-                if isinstance(node, t.Proj | t.Prox | t.Expect | t.Inf | t.Apply | t.Grad) or is_optimum(node):
+                if (
+                    isinstance(node, t.Proj | t.Prox | t.Expect | t.Inf | t.Apply | t.Grad)
+                    or is_optimum(node)
+                    or _is_term(node)
+                ):
                     self.marks.setdefault(node, link.claim.formula.span)
         self._completed: dict[tuple[h.Hypothesis, ...], Stated] = {}
 
@@ -38,6 +42,7 @@ class Customs:
         if key not in self._completed:
             seen = {node: span for known, span in stated.items() for node in subtrees(known)} | self.marks
             whole = dict(_sets(seen)) | dict(self._optima(stated, seen))
+            whole |= dict(self._abbreviations(whole))
             whole |= dict(self._draws(whole, seen)) | dict(_noise(whole, seen))
             self._completed[key] = whole | dict(_signs(whole)) | dict(_curvatures(whole))
         return self._completed[key]
@@ -77,6 +82,22 @@ class Customs:
                 return rule.target.fn
         return None if any(found(t.Prox, *rules)) else fn
 
+    def _abbreviations(self, stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:
+        """`f_k` is f at the k-th iterate, and `f'_k` the gradient there."""
+        targets = [known.target for known in stated if isinstance(known, h.Definition)]
+        terms = [_general(node) for node in self.marks if isinstance(node, Var) and _is_term(node)]
+        points = {symbol(term): term for term in terms if term.sort is Sort.VECTOR and not term.name.endswith("'")}
+        defined = {symbol(target) for target in targets if isinstance(target, Var)}
+        iterates = [point for key, point in points.items() if key in defined] or list(points.values())
+        for term, span in self.marks.items():
+            if isinstance(term, Var) and _is_term(term) and symbol(term) not in defined and len(iterates) == 1:
+                fn = self.survey.symbols.functions.get((term.name.removesuffix("'"), 0))
+                if fn and (term.sort is Sort.VECTOR) == term.name.endswith("'"):
+                    defined.add(symbol(term))
+                    name, point = replace(_general(term), index=iterates[0].index), iterates[0]
+                    value = t.Grad(fn, point) if term.sort is Sort.VECTOR else t.Apply(fn, point)
+                    yield h.Definition(tuple(of_sort(Sort.NATURAL, name)), name, value), span
+
     def _draws(self, stated: Stated, seen: dict[Node, Span]) -> Iterator[tuple[h.Hypothesis, Span]]:
         """An index of a family that is a sequence itself, or that an expectation is taken over."""
         drawn = {symbol(known.draw) for known in stated if isinstance(known, h.Uniform)}
@@ -86,13 +107,17 @@ class Customs:
                 continue
             for fn in named(node):
                 if isinstance(fn, Fn) and len(fn.index) == 1 and isinstance(draw := fn.index[0], Var):
-                    ends = self.survey.families.get(symbol(fn)) or _range_in(stated, symbol(fn))
+                    ends = _range_in(stated, symbol(fn)) or self.survey.families.get(symbol(fn))
                     is_draw = is_general(draw) or (
                         isinstance(node, t.Expect) and not draw.index and symbol(fn) in is_mean
                     )
                     if ends and is_draw and symbol(draw) not in drawn:
                         drawn.add(symbol(draw))
                         yield h.Uniform(tuple(of_sort(Sort.NATURAL, _general(draw))[1:]), _general(draw), *ends), span
+
+
+def _is_term(node: Node) -> bool:
+    return isinstance(node, Var) and node.sort is not Sort.NATURAL and len(node.index) == 1 and is_general(node)
 
 
 def _range_in(stated: Stated, family: Symbol) -> tuple[t.Expr, t.Expr] | None:

@@ -4,10 +4,11 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from plsgd_sym.drafts.formulas import guessed_directive
 from plsgd_sym.drafts.layout import Line, lay_out
 from plsgd_sym.drafts.plan import plan
 from plsgd_sym.reading.read import read
-from plsgd_sym.source.document import Directive, Document, Item, Mapped
+from plsgd_sym.source.document import Directive, Document, Item
 from plsgd_sym.syntax.span import SourceFile, Span
 
 _LONGEST_QUOTE = 90
@@ -21,7 +22,7 @@ _HEADER = """\
 def with_draft(document: Document) -> Document:
     """The document with guessed directives in their places."""
     lines = _lines(document)
-    return _with(document, lines, [_directive(line.text, line.origin) for line in lines])
+    return _with(document, lines, [guessed_directive(line.text, line.origin) for line in lines])
 
 
 def context_file(document: Document) -> str:
@@ -52,13 +53,11 @@ def _lines(document: Document) -> list[Line]:
 def _readable(document: Document, lines: list[Line]) -> list[Line]:
     """A guess that cannot be read where it stands is passed over in silence, but in a file it would be an error."""
     files = [SourceFile(f"draft {number}", line.text) for number, line in enumerate(lines)]
-    written = [replace(_directive(file.text, Span(file, 0, len(file.text))), guessed_from=None) for file in files]
+    written = [
+        replace(guessed_directive(file.text, Span(file, 0, len(file.text))), guessed_from=None) for file in files
+    ]
     faulty = {problem.span.file.path for problem in read(_with(document, lines, written)).problems}
     return [line for line, file in zip(lines, files, strict=True) if file.path not in faulty]
-
-
-def _directive(text: str, origin: Span) -> Directive:
-    return Directive(Mapped(text, origin.file, (origin.start,) * len(text), (origin.end,) * len(text)), origin, origin)
 
 
 def _with(document: Document, lines: list[Line], directives: list[Directive]) -> Document:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from plsgd_sym.drafts.terms import found, named, of_sort, ordered, relation
+from plsgd_sym.drafts.terms import found, is_about_parameters, named, of_sort, ordered, relation
 from plsgd_sym.reading.claims import Claim
 from plsgd_sym.reading.read import read
-from plsgd_sym.source.document import Document, Formula, Item, Mapped
+from plsgd_sym.source.document import Directive, Document, Formula, Item, Mapped, Prose
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Expr, Fn, Prop, Rel, Sort, Var
 from plsgd_sym.syntax.walk import Symbol, is_vector, symbol
 
@@ -28,14 +29,19 @@ _NOTATIONS = {
     "subgradient": rf"(?:^|,|\\q?quad|\\\\)\s*(?P<subject>{_NAME})\s*&?\\in\s*\\partial\s*(?P<object>[^,=]+\)){_END}",
     "interval": rf"^\s*(?P<subject>[^=<>]+?)\s*\\in\s*(?:\\left|\\[bB]igg?l?)?(?P<open>[(\[\]])(?P<low>[^,]+),"
     rf"(?P<high>[^,]+?)(?:\\right|\\[bB]igg?r?)?(?P<close>[)\[\]]){_END}",
-    "member": rf"^\s*(?P<subject>{_NAME})\s*\\in(?![a-z])\s*(?P<set>.+?){_END}",
+    "member": rf"^\s*(?P<subject>{_NAME})\s*\\in(?![a-z])\s*(?P<set>(?:(?!\\[lg]e)[^=<>])+?){_END}",
     "signature": rf"^\s*(?P<subject>{_NAME})\s*(?::|\\colon)[^=]*\\(?:to|(?:long)?rightarrow|mapsto)",
     "assignment": rf"^\s*(?P<subject>{_NAME})\s*&?\\(?:leftarrow|gets)(?![a-z])(?P<object>[^=]+?){_END}",
+    "prefix": rf"^\s*(?P<subject>{_NAME})\s*(?:-|\\text\{{-\}})\s*$",
     "list": rf"^\s*(?P<subject>{_NAME})\s*,(?:{_NAME},)?\s*\\[lc]?dots[bc]?\s*,(?P<object>{_NAME}){_END}",
     "gradient": rf"^\s*\\nabla(?![a-z])\s*(?P<subject>[^()=<>,]+?)(?:\(\s*\\cdot\s*\))?{_END}",
 }
 _PATTERNS = {name: re.compile(pattern, re.DOTALL) for name, pattern in _NOTATIONS.items()}
 _LONGEST_NOTATION = 400
+_PROJECTION = re.compile(
+    r"(?:\\Pi|(?<![A-Za-z])P|[pP]roj)[\s}]*_[\s{]*(\\(?:math[a-z]+\s*(?:\{[A-Z]\}|[A-Z])|[A-Z][a-z]+)|[A-Z])[\s}]*(?:\\[a-zA-Z]+)?[(\[]"
+)
+_MOST_SETS = 8
 _DEFINING_SIGN = re.compile(
     r":=|≔|≜|\\(?:coloneqq?|triangleq|equiv|doteq|defeq)|def|\\(?:triangle|Delta)\W*=|colon\W*="
 )
@@ -100,7 +106,7 @@ class Symbols:
 def spots_of(document: Document) -> tuple[dict[int, Spot], Symbols]:
     """Each formula by its position, with what the whole document shows of its symbols."""
     spots = {n: Spot(item, n) for n, item in enumerate(document.items) if isinstance(item, Formula)}
-    items: list[Item] = []
+    items: list[Item] = list(_sets(document))
     owners: dict[int, tuple[Spot, str]] = {}
     for position, item in enumerate(document.items):
         items.append(item)
@@ -125,6 +131,20 @@ def spots_of(document: Document) -> tuple[dict[int, Spot], Symbols]:
     for spot in spots.values():
         _name(spot, symbols)
     return spots, symbols
+
+
+def _sets(document: Document) -> Iterator[Directive]:
+    """A projection is read only if its set is declared."""
+    formulas = [item for item in document.items if isinstance(item, Formula)]
+    names = {match[1]: formula.span for formula in formulas for match in _PROJECTION.finditer(formula.tex.text)}
+    is_spoken_of = any(isinstance(item, Prose) and "project" in item.text.lower() for item in document.items)
+    for name, origin in list(names.items())[:_MOST_SETS]:
+        if is_spoken_of or any("Pi" in formula.tex.text or "proj" in formula.tex.text.lower() for formula in formulas):
+            yield guessed_directive(f"let ${name}$ be a closed convex set", origin)
+
+
+def guessed_directive(text: str, origin: Span) -> Directive:
+    return Directive(Mapped(text, origin.file, (origin.start,) * len(text), (origin.end,) * len(text)), origin, origin)
 
 
 def _parts(spot: Spot) -> Iterator[tuple[str, Formula]]:
@@ -167,7 +187,7 @@ def _symbols(spots: list[Spot]) -> Symbols:
 
 def _name(spot: Spot, symbols: Symbols) -> None:
     subject = spot.part("subject") or spot.term
-    if spot.links and spot.notation != "argmin":
+    if spot.claims and spot.notation != "argmin":
         spot.role, subject = "r", None
         if bounded := _bounded_scalar(spot):
             spot.role, spot.value = "b", bounded
@@ -186,4 +206,5 @@ def _name(spot: Spot, symbols: Symbols) -> None:
 
 def _bounded_scalar(spot: Spot) -> Var | None:
     sides = (side for link in spot.links if link.rel for side in ordered(link.rel) or (link.rel.left,))
-    return next((side for side in sides if isinstance(side, Var) and side.sort is not Sort.VECTOR), None)
+    is_scalar = all(is_about_parameters(link.statement) for link in spot.links)
+    return next((side for side in sides if isinstance(side, Var)), None) if is_scalar else None

@@ -77,6 +77,11 @@ def replaces(new: Guess, old: Guess) -> bool:
         return True
     if isinstance(new.hypothesis, h.Property) and isinstance(old.hypothesis, h.Property):
         return _replaces_property(new, new.hypothesis, old, old.hypothesis)
+    if isinstance(new.hypothesis, h.Definition) and isinstance(old.hypothesis, h.Definition) and _is_mean(new):
+        # One family has one mean.
+        shared = {key for key in new.symbols & old.symbols if key[1]}
+        if _is_mean(old) and shared:
+            return True
     if not new.subject or not old.subject or new.about != old.about:
         return False
     kinds = [isinstance(guess.hypothesis, h.Assumption | h.Property | h.Declaration) for guess in (new, old)]
@@ -101,6 +106,14 @@ def _replaces_property(new: Guess, stated: h.Property, old: Guess, known: h.Prop
         or kinds == {"Lipschitz", "strongly convex"}
         or (new.is_denied and "convex" in known.kind and stated.kind == "convex")
     )
+
+
+def _is_mean(guess: Guess) -> bool:
+    stated = guess.hypothesis
+    is_scaled = (
+        isinstance(stated, h.Definition) and isinstance(stated.value, t.Mul) and isinstance(stated.value.right, t.Big)
+    )
+    return is_scaled and isinstance(guess.subject, Fn)
 
 
 def _same_terms(first: Var | Fn, second: Var | Fn) -> bool:

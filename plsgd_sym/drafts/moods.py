@@ -26,19 +26,22 @@ _CUES = {
     r"looking for|stop\w*|terminat\w+|accept\w*|(?:we|will|would) need(?! (?:the following|not|to (?:show|prove)))",
     Mood.DERIVED: r"then|hence|thus|therefore|so(?! (?:that|if|as))|consequently|yield(?:s|ing)?|giv(?:es?|ing)|"
     r"impl(?:y|ies|ying)|follows|shows?|proves?|becomes?|leads?|means|says|tells|results in|produces?|guarantees|"
-    r"ensures|gets?|obtain\w*|conclude|deduce|derive|arrive|find|see|verify|alors|donc|dann|also gilt|allora|"
+    r"ensures|gets?|obtain(?:s|ed)?|conclude|deduce|derive|arrive|find|see|verify|alors|donc|dann|also gilt|allora|"
     r"quindi|entonces",
     Mood.RECALLED: r"since|because|know|chose|took|using|uses?|used|recall\w*|not(?:e|ing|ice)|observ\w+|substitut\w+|plug\w*|"
     r"apply\w*|applied|insert\w*|combin\w+|fact that|by (?:the )?(?:definition|assumption|hypothesis|construction)",
     Mood.ASSUMED: r"assum\w+|suppos\w+|let(?!'s| us)|provided|given(?! (?:by|in|the past))|requir\w+|"
     r"as long as|soit|soient|sei|seien|sia|sea|пусть",
     Mood.CHOSEN: r"defin(?:e|es|ed|ing)|denot\w+|sets?|setting|put(?:ting)?|cho(?:ose|osing|sen|ice)|pick\w*|"
-    r"tak(?:e|es|ing)|select\w*|fix(?:ed|ing)?|where|letting|writ(?:e|ing)|introduc\w+|consider\w*|"
+    r"tak(?:e|es|ing)|select\w*|fix(?:ed(?![- ]point)|ing)?|where|letting|writ(?:e|ing)|introduc\w+|consider\w*|"
     r"with(?! respect)|under|given by|step[- ]?(?:size|length)s?|learning rates?|posons|wobei",
     Mood.CONDITION: r"if|when|whenever|in (?:the )?case|of the form|for(?= ⟦[rb])|si|wenn|falls|если",
 }
 _CUE = re.compile("|".join(rf"\b(?P<{mood.name}>{words})\b" for mood, words in _CUES.items()))
-_STATING = re.compile(r"\b(?:have|has|holds?|satisf\w+|obeys?|admits?)\b")
+# How far a wish reaches: over a few words, or up to "such that".
+_WANTS = re.compile(
+    r"(?!.*\b(?:show|prove|bound)\b)(?:\W*\w+){0,4}?[^\w:]*|.*\b(?:such that|so that|s\.t\.|with|satisfying|for which)\W*"
+)
 _JOINING = re.compile(r"\b(?:and|such that|s\.t|so that|satisf\w+|with|i\.e|ie|that is|namely)\b|:")
 _STATED = re.compile(r"⟦[rb]|smooth|convex|lipschitz|\bpl\b|differentiable|minimi[sz]er")
 _DEFINITIONAL = re.compile(
@@ -68,6 +71,8 @@ def cue_at(sentence: Sentence, offset: int) -> Cue:
         if not (is_aside and current.mood in (Mood.ASSUMED, Mood.WANTED)) or match[0] in ("where", "with"):
             current, end = Cue(mood, match[0]), match.end()
     gap = sentence.text[end:offset]
+    if current.mood is Mood.WANTED and not _WANTS.fullmatch(gap):
+        current = Cue(Mood.NEUTRAL)
     if current.mood is not Mood.WANTED and re.search(r"\b(?:we|one|it)(?: \w+){0,2} (?:have|has|holds)\b", gap):
         is_reported = current.mood is Mood.ASSUMED and not _STATED.search(gap) and current.word != "let"
         current = current if is_reported else Cue(Mood.DERIVED, "have")

@@ -12,7 +12,7 @@ from plsgd_sym.drafts.roles import role_guesses
 from plsgd_sym.drafts.sentences import Unit, sentences_of
 from plsgd_sym.drafts.survey import Survey, links_of
 from plsgd_sym.drafts.timeline import Timeline
-from plsgd_sym.drafts.updates import constant_steps, implied_directions, implied_updates, update_rules
+from plsgd_sym.drafts.updates import constant_steps, expected_losses, implied_directions, implied_updates, update_rules
 from plsgd_sym.source.document import Document
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax.span import Span
@@ -37,7 +37,7 @@ def plan(document: Document) -> Plan:
     guesses += relations.guesses
     guesses += [*role_guesses(survey, update_rules(guesses))]
     guesses += [*implied_updates(survey, guesses)]
-    guesses += [*implied_directions(survey, guesses), *constant_steps(survey, guesses)]
+    guesses += [*implied_directions(survey, guesses), *constant_steps(survey, guesses), *expected_losses(survey)]
     return _Planner(survey, guesses, relations.idle).plan()
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from plsgd_sym.drafts.formulas import Link, Spot
 from plsgd_sym.drafts.guess import Guess, Reach, reach_of
@@ -51,7 +52,7 @@ class Relations:
         offset = sentence.offset_of(spot)
         cue = cue_at(sentence, offset)
         for link in spot.links:
-            if link in self._taken or is_opaque(link.statement):
+            if link in self._taken:
                 continue
             guesses = list(self._guesses(sentence, spot, link, cue))
             self.guesses += guesses
@@ -78,6 +79,8 @@ class Relations:
             return
         if rel.op == "=" and (guess := self._definition(sentence, spot, link, rel, cue)):
             yield guess
+        elif is_opaque(link.statement):
+            return
         elif is_about_parameters(rel) and not link.defines:
             yield from self._condition(sentence, spot, link, rel, cue)
         elif link.defines or self._is_assumed(sentence, spot, link, rel, cue):
@@ -120,6 +123,10 @@ class Relations:
         target, value = rel.left, rel.right
         if link.defines and not isinstance(target, Var | t.Apply):
             target, value = value, target
+        if spot.links[0] is link and is_opaque(value):
+            # In `x_{k+1} = (I - γ∇f)(x_k) = ...` a later side may be easier to read.
+            sides = (later.rel.right for later in takewhile(_is_continued_equation, spot.links[1:]) if later.rel)
+            value = next((side for side in sides if not is_opaque(side)), value)
         is_continued = link.claim.continues and not link.defines and spot.links[0] is not link
         if (is_continued and not is_update(target, value)) or not (stated := definition(target, value)):
             return None
@@ -129,7 +136,10 @@ class Relations:
         if not link.defines and not self._introduces(sentence, spot, link, subject, value, cue):
             return None
         reach = Reach.LASTING if link.defines or sentence.kind == "definition" else reach_of(sentence, cue)
-        if is_plain_point(subject) and isinstance(value, Var):
+        is_value_in_passing = (
+            isinstance(value, t.Num) and cue.mood not in (Mood.ASSUMED, Mood.CHOSEN) and not subject.index
+        )
+        if is_value_in_passing or (is_plain_point(subject) and isinstance(value, Var)):
             reach = Reach.SENTENCE
         elif is_plain_point(subject) and sentence.kind != "proof" and not self.survey.is_new(subject, link):
             reach = Reach.PASSAGE if reach is Reach.LASTING and not sentence.in_statement else reach
@@ -142,7 +152,8 @@ class Relations:
         known = [
             guess
             for guess in self._known(subject, sentence)
-            if isinstance(guess.hypothesis, h.Definition) and (is_general(subject) or guess.subject == subject)
+            if isinstance(guess.hypothesis, h.Definition)
+            and (is_general(subject) or guess.subject == subject or _covers_all(guess))
         ]
         if is_update(subject, value):
             is_nearby = any(guess.sentence.section == sentence.section for guess in known)
@@ -263,3 +274,12 @@ class Relations:
         is_explained = any(not guess.is_sign for guess in self._said.get(symbol(letter), ()))
         is_explained |= any(symbol(letter) in guess.symbols and not guess.subject for guess in self.guesses[-50:])
         return (is_initial or is_noise_bound(replace(rel, op="<=", left=small, right=bound))) and not is_explained
+
+
+def _covers_all(guess: Guess) -> bool:
+    """It gives every term of a sequence, the first among them."""
+    return isinstance(guess.subject, Var) and all(isinstance(index, Var) for index in guess.subject.index)
+
+
+def _is_continued_equation(link: Link) -> bool:
+    return link.claim.continues and link.rel is not None and link.rel.op == "="

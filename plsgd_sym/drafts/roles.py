@@ -39,7 +39,7 @@ _COMPARISONS: dict[str, Op] = {
 }
 _STEP = r"(?:step(?:[- ]?(?:size|length))?|learning rate)"
 _COMPARED = re.compile(
-    rf"(?:(?P<left>⟦[sbv]\d+⟧)|{_STEP}) (?:(?:is|be|are|being|chosen|taken|to|strictly|that|which|does|uniformly) +)*"
+    rf"(?:(?P<left>⟦[sbvd]\d+⟧)|{_STEP}) (?:(?:is|be|are|being|chosen|taken|to|strictly|that|which|does|uniformly) +)*"
     rf"(?:{'|'.join(f'({words})' for words in _COMPARISONS)}) +(?:(?:some|a|the|constant) +)*(?P<right>{_SCALAR})"
 )
 _BOUND_ON = re.compile(

@@ -6,10 +6,12 @@ still unexplained then borrows its meaning from a passage that is over, or from 
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from plsgd_sym.drafts.guess import Guess, Reach, replaces
 from plsgd_sym.drafts.sentences import ILLUSTRATIONS, Sentence, Unit
 from plsgd_sym.drafts.statements import is_update
+from plsgd_sym.drafts.survey import links_of
 from plsgd_sym.drafts.terms import found, is_general, is_plain_point
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -88,9 +90,14 @@ class Timeline:
             if _is_lent(guess, sentence):
                 stated = _unless_settled(stated, guess)
         _, wanted = _relevant(stated, used, sentence)
+        terms = list(found(Var, *(link.statement for link in links_of(sentence))))
+        # Two points called x_1 and x_2 are no iterates.
+        numbered = {symbol(var) for var in terms if var.index} - {symbol(var) for var in terms if is_general(var)}
         for key in sorted(wanted):
-            if (later := self._next(key, sentence)) and later.about & wanted:
+            if key not in numbered and (later := self._next(key, sentence)) and later.about & wanted:
                 stated = _unless_settled(stated, later)
+                if later in stated and sentence.unit.kind == "":
+                    self.recalled.setdefault(sentence.unit, []).append(replace(later, sentence=sentence))
         return _relevant(stated, {*used, *nearby}, sentence)[0]
 
     def _next(self, key: Symbol, sentence: Sentence) -> Guess | None:

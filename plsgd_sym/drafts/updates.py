@@ -7,7 +7,7 @@ from dataclasses import replace
 from plsgd_sym.drafts.guess import Guess, Reach
 from plsgd_sym.drafts.sentences import Sentence
 from plsgd_sym.drafts.statements import assumption, definition, is_update
-from plsgd_sym.drafts.survey import Survey
+from plsgd_sym.drafts.survey import Survey, links_of
 from plsgd_sym.drafts.terms import first, found, is_general, is_plain_point, of_sort, same_letter, shifted
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -15,10 +15,11 @@ from plsgd_sym.syntax.names import core
 from plsgd_sym.syntax.phrases import index_letters
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Expr, Fn, Rel, Sort, Var
-from plsgd_sym.syntax.walk import Symbol, substitute, symbol
+from plsgd_sym.syntax.walk import Symbol, fresh, substitute, symbol
 
 _PLAIN_DESCENT = re.compile(r"(?<![a-z])(?:gradient[- ]descent|steepest[- ]descent|gd)(?![a-z])")
 _OTHER_METHOD = re.compile(r"stochastic|sgd|projected|proximal|accelerat|momentum|coordinate|mirror|line[- ]?search")
+_SAMPLED = re.compile(r"(?:\\\w+\s*\{?)?E\b|(?:\\\w+\s*\{?)?E\}?_")
 _STEP_NAMED = re.compile(r"(?:step[- ]?(?:size|length)|learning rate) (⟦[sb]\d+⟧)")
 
 
@@ -72,10 +73,9 @@ def _plain_descent(survey: Survey, iterate: Var, guesses: list[Guess]) -> Iterat
     uses = survey.uses.get(symbol(iterate), [])
     slopes = (grad for use in uses for grad in found(t.Grad, use.statement) if isinstance(grad.arg, Var))
     slope = first(grad for grad in slopes if isinstance(grad.arg, Var) and symbol(grad.arg) == symbol(iterate))
+    sections = {sentence.section for sentence in survey.sentences if not set(uses).isdisjoint(links_of(sentence))}
     words = " ".join(
-        f"{sentence.heading} {sentence.text}"
-        for sentence in survey.sentences
-        if sentence.spots or len(sentence.text) > 80
+        f"{sentence.heading} {sentence.text}" for sentence in survey.sentences if sentence.section in sections
     )
     if not slope or slope.fn.index or _has_unread_rule(survey, iterate) or update_rules(guesses):
         return
@@ -96,6 +96,21 @@ def _has_unread_rule(survey: Survey, iterate: Var) -> bool:
     start = re.compile(rf"\W*(?:\\\w+\{{)*{re.escape(core(iterate.name))}\W*[_^][^=<]*(?:=|\\leftarrow|\\gets)")
     spots = (spot for sentence in survey.sentences for spot in sentence.spots.values())
     return any(start.match(spot.formula.tex.text[:60]) for spot in spots)
+
+
+def expected_losses(survey: Survey) -> Iterator[Guess]:
+    """`F(x) = E[f(x, ξ)]` is drafted as the mean of any number of functions, one for each value of the sample."""
+    families = [fn for fn in survey.symbols.functions.values() if len(fn.index) == 1]
+    count = fresh(Var("N", Sort.NATURAL), frozenset(survey.uses))
+    for sentence in survey.sentences:
+        for link in links_of(sentence):
+            match link.rel:
+                case Rel("=", t.Apply(Fn(index=()) as fn, Var() as point), t.Opaque(tex)) if _SAMPLED.match(tex):
+                    if member := first(each for each in families if re.search(rf"{re.escape(each.name)}\s*\(", tex)):
+                        index = Var("j", Sort.NATURAL)
+                        total = t.Big("sum", index, t.ONE, count, t.Apply(Fn(member.name, (index,)), point))
+                        mean = h.Definition((point,), t.Apply(fn, point), t.ONE / count * total)
+                        yield Guess(mean, link.claim.span, sentence, Reach.LASTING, fn, link)
 
 
 def constant_steps(survey: Survey, guesses: list[Guess]) -> Iterator[Guess]:
