@@ -59,6 +59,7 @@ def _conditions(steps: Sequence[Step], weakener: Weakener) -> Iterator[Condition
             tuple(step.result for step in needing if weakener.uses_directly(step, condition)),
             tuple(map(Term, weakest)),
             tuple(step.result for step in needing if not weakener.proof(step, loosened)),
+            all(step.block and step.block == scope[0].block for step in scope),
         )
 
 

@@ -71,16 +71,16 @@ def _theorem_named(typed: str, steps: Sequence[Step]) -> str:
 
 
 def _settings(steps: Sequence[Step]) -> dict[Setting, tuple[str, ...]]:
-    """The largest sets of conditions that are in force together, each with the theorems that have just that set."""
+    """The largest sets of conditions that are in force together, each with the theorems that set it apart."""
     groups: dict[frozenset[object], list[Step]] = {}
     for step in steps:
         setting = step.setting
         constants = (x.constant for x in setting.class_constants)
         groups.setdefault(frozenset([*setting.conditions, *setting.formulas, *constants]), []).append(step)
+    largest = [members for group, members in groups.items() if not any(group < other for other in groups)]
     return {
-        members[-1].setting: tuple(dict.fromkeys(name for step in members for name in step.theorems))
-        for group, members in groups.items()
-        if not any(group < other for other in groups)
+        members[-1].setting: tuple(dict.fromkeys(x for step in members for x in step.theorems if len(largest) > 1))
+        for members in largest
     }
 
 

@@ -56,6 +56,8 @@ class Condition:
     weakest: tuple[Term[Rel], ...] = ()
     # The exceptions: steps about parameters alone, which would have to change with the condition.
     restated_by: tuple[ClaimResult, ...] = ()
+    # It is in force in one theorem and nowhere else.
+    is_local: bool = False
 
     @property
     def can_be_weakened(self) -> bool:

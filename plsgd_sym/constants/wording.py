@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from pathlib import PurePath
 
 from plsgd_sym.constants.algebra import to_sympy
 from plsgd_sym.constants.evaluation import Check, Evaluation, Plan, Range
@@ -22,9 +23,8 @@ LONGEST_NUMBER = 30
 
 
 class Wording:
-    def __init__(self, constants: Constants, main_file: str | None = None) -> None:
+    def __init__(self, constants: Constants) -> None:
         self.constants = constants
-        self.main_file = main_file or constants.path
 
     def sections(self, theorem: str | None = None) -> list[Section]:
         constants = self.constants
@@ -56,7 +56,8 @@ class Wording:
         return [(heading, entries) for heading, entries in sections if entries]
 
     def _condition(self, condition: Condition) -> Iterator[Text]:
-        yield (*describe(condition.hypothesis), self._where(condition.hypothesis.span, condition.theorems))
+        theorems = condition.theorems if condition.is_local else ()
+        yield (*describe(condition.hypothesis), self._where(condition.hypothesis.span, theorems))
         if not condition.needed_by:
             yield ("no proved step needs it",)
             return
@@ -130,7 +131,8 @@ class Wording:
         return _remark([*([self._place(span)] if span else []), *remarks[:MOST_LINES_LISTED]])
 
     def _place(self, span: Span) -> str:
-        return f"line {span.line}" + ("" if span.file.path == self.main_file else f" of {span.file.path}")
+        file = PurePath(span.file.path)
+        return f"line {span.line}" + ("" if file == PurePath(self.constants.path) else f" of {file.name}")
 
     def _lines(self, claims: Sequence[ClaimResult]) -> str:
         places = list(dict.fromkeys(self._place(claim.claim.sign).removeprefix("line ") for claim in claims))
