@@ -11,6 +11,7 @@ from plsgd_sym import settings
 from plsgd_sym.errors import InputError
 from plsgd_sym.options import Options
 from plsgd_sym.settings import Settings
+from plsgd_sym.source.files import real_path
 
 if TYPE_CHECKING:
     from plsgd_sym.result import Result
@@ -101,7 +102,7 @@ class Inputs:
         found: dict[Path, Path] = {}
         for path in paths:
             for document in self._expand(path, annotated) if annotated or path.is_dir() else [path]:
-                found.setdefault(document.absolute(), document)
+                found.setdefault(real_path(document.parent) / document.name, document)
         return list(found.values())
 
     def _expand(self, path: Path, annotated: bool) -> list[Path]:

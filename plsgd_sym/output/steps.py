@@ -15,10 +15,7 @@ def steps(result: Result, style: Style) -> list[str]:
     """Blocks of lines."""
     blocks = []
     if result.reading.hypotheses:
-        lines = [
-            f"{words.place(stated.span) + ': ' if stated.span else ''}{words.hypothesis(stated)}"
-            for stated in result.reading.hypotheses
-        ]
+        lines = [words.listed(stated, result) for stated in result.reading.hypotheses]
         blocks.append(_titled("hypotheses", lines, style))
     blocks += [_step(step, style) for step in result.claims]
     if result.conventions:

@@ -143,10 +143,9 @@ def _wrapped(line: str, width: int) -> list[str]:
 
 def _guesses(result: Result, style: Style) -> Iterator[str]:
     if guessed := words.guesses(result):
-        yield style.show("note", "note") + style.show(": these hypotheses were guessed from the text", "bold")
+        yield style.show("note", "note") + style.show(f": hypotheses guessed from the text of {result.path}", "bold")
     for stated in guessed:
-        where = f"{words.place(stated.span)}: " if stated.span else ""
-        yield style.show(f"  {where}{words.hypothesis(stated)}")
+        yield style.show(f"  {words.listed(stated, result)}")
 
 
 def _summary(result: Result, style: Style) -> Iterator[str]:

@@ -32,6 +32,14 @@ def hypothesis(stated: Hypothesis) -> str:
     return plain(describe(stated))
 
 
+def listed(stated: Hypothesis, result: Result) -> str:
+    """A hypothesis after its line, with the file unless it is the document itself."""
+    if not (span := stated.span):
+        return hypothesis(stated)
+    where = "line " if span.file.path == result.reading.document.file.path else f"{span.file.path}:"
+    return f"{where}{span.line}: {hypothesis(stated)}"
+
+
 def instance(counterexample: Counterexample) -> list[str]:
     """The givens, and last the values of both sides."""
     return [*map(plain, counterexample.givens), plain(counterexample.outcome)]

@@ -9,7 +9,7 @@ def test_folders_give_their_documents_in_order_and_once(plsgd, project):
     for name in ("b/z.tex", "b/a.md", "a.Rmd", "note.txt", "requirements.txt", "style.sty", ".hidden/a.tex"):
         project(name, "$1 < 2$")
     project("note.plsgd", "let $a$ be a real")
-    assert found(plsgd, "b/z.tex", ".") == ["b/z.tex", "a.Rmd", "b/a.md", "note.txt"]
+    assert found(plsgd, "b/z.tex", "b/../b/z.tex", ".") == ["b/z.tex", "a.Rmd", "b/a.md", "note.txt"]
 
 
 def test_an_included_file_is_checked_only_as_a_part(plsgd, project):
