@@ -29,8 +29,7 @@ class Column:
 
     def env(self, variables: Variables) -> Env:
         if (env := self._envs.get(variables)) is None:
-            is_random = bool(self.candidate.plan.theory.draws)
-            env = self._envs[variables] = point_of(self.point, variables, self.candidate.dimension, is_random)
+            env = self._envs[variables] = point_of(self.point, variables, self.candidate)
         return env
 
     def margin(self, comparison: Comparison, variables: Variables) -> float | None:

@@ -10,24 +10,27 @@ from gmpy2 import mpq
 
 from plsgd_sym.models import shapes
 from plsgd_sym.models.designs import role_of
+from plsgd_sym.models.failures import NoValue
 from plsgd_sym.models.fit import Line
 from plsgd_sym.models.genes import Gene, Genome, Pool, Share, numbers
-from plsgd_sym.models.numbers import ONE, ZERO, Number, Value
+from plsgd_sym.models.nodes import Measure
+from plsgd_sym.models.numbers import ONE, ZERO, Number, Value, estimate
 from plsgd_sym.models.objects import Operator, Separable, Table
 from plsgd_sym.models.plan import FITTED, Plan, Step
-from plsgd_sym.models.probes import failing_probe, survives_distant_points
+from plsgd_sym.models.probes import FUEL, failing_probe, survives_distant_points
 from plsgd_sym.models.requirements import Requirement
-from plsgd_sym.models.world import World
+from plsgd_sym.models.world import World, value_in
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.walk import Symbol, symbol
 
 DIMENSION = ("", "dimension")
-_POSITIVE = "1 1 2 @1 @1 @1 @1 @1 @1 @1 @1 1/2 @1/2 @1/2 3 4 1/4 0 @3/4 @1/4 10 1/10 @0 @9/10 @1/20"
+_POSITIVE = "1 1 2 1/2 @1/2 @1/2 @1 @1 @1 @1 @1 @1 @1 @1 3 4 1/4 0 @3/4 @1/4 10 1/10 @0 @9/10 @1/20"
 _POSITIVES = numbers(_POSITIVE, tight="@1")
 _REALS = numbers(_POSITIVE + " -1 -1 -2 -1/2 -1/2 -3 -1/4 -10", tight="@1")
-_SIZES = numbers("0 1 -1 @1 @1 @1 @1 @1 @1 1/2 -1/2 @1/2 2 -2 -10 -10 -10 4 @9/10", tight="@1 @1 -10")
+_SIZES = numbers("0 1 -1 1/2 -1/2 @1 @1 @1 @1 @1 @1 @1/2 2 -2 -10 -10 -10 4 @9/10", tight="@1 @1 -10")
 _NATURALS = numbers("0 0 1 1 1 2 2 2 2 3 3 4 5 8", scales=False)
 _COUNTS = numbers("1 2 2 2 2 2 2 3 3 4", scales=False)
+_LOOSENESS = numbers("1 1 1 2 4", scales=False, tight="1")
 _KNOBS = {
     "share": numbers("0 1 1/2", scales=False),
     "profile": numbers("1 1 1 1 1 0 0 1/2 1/2 1/4", scales=False, tight="1"),
@@ -112,7 +115,8 @@ class Candidate:
 
     def _adjust(self, step: Step, drawn: Value) -> bool:
         """Moves what was drawn, along one line after another, until it fits."""
-        if step in self.plan.rigid or role_of(step.named.name):
+        is_natural = isinstance(step.named, t.Var) and step.named.sort is t.Sort.NATURAL
+        if step in self.plan.rigid or role_of(step.named.name) or is_natural:
             return False
         first = drawn.entries[0] if isinstance(drawn, Table) else drawn
         if type(first) is tuple:
@@ -134,8 +138,24 @@ class Candidate:
         arity = len(named.index)
         if not arity:
             return self._draw_one(named, kind, (named.name,))
+        if symbol(named) in self.plan.member_constants:
+            return self._best_constants(named.name, *self.plan.member_constants[symbol(named)])
         first, length = self._extent(named)
+        length = length if arity <= 3 else 1
         entries = [self._draw_one(named, kind, (named.name, arity, n)) for n in range(length**arity)]
+        return Table(entries, first, length)
+
+    def _best_constants(self, name: str, index: t.Var, best: Measure) -> Table:
+        first, length = self._extent(best.fn)
+        entries = []
+        for n in range(length):
+            try:
+                [value, *_] = value_in(self.world, best, {index.name: mpq(first + n)}, FUEL)
+            except NoValue:
+                value = ONE
+            looseness = self.genome((name, n, "looseness"), _LOOSENESS)
+            value = value if type(value) is mpq and value > 0 else mpq(int(estimate(abs(value))) + 1)
+            entries.append(value * looseness if best.quality in ("smoothness", "steepness") else value / looseness)
         return Table(entries, first, length)
 
     def _extent(self, named: t.Var | t.Fn) -> tuple[int, int]:

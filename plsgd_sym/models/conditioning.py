@@ -1,6 +1,7 @@
-"""Restates a hypothesis about `E` or `E[· | x_k]` with `E_k`, under which the state of an iteration is known.
+"""Restates requirements about expectations in forms that can be evaluated at a symbolic step.
 
-The restatement implies the original: take the original's expectation of both sides.
+With `E_k` in place of `E` or `E[· | x_k]`, the state of an iteration is known. That restatement implies the original:
+take the original's expectation of both sides.
 """
 
 from __future__ import annotations
@@ -18,11 +19,29 @@ from plsgd_sym.syntax.walk import children, free, map_children, substitute, subt
 _Given = tuple[t.Past | t.Expr, ...]
 
 
+def by_order(requirement: Requirement) -> list[Requirement]:
+    """Splits one about two draws, such as `b ≠ c ⟹ …`, into the cases b = c, b < c and b > c."""
+    compared = [
+        (var, first) for var, first in requirement.naturals if any(var in free(p) for p in requirement.premises)
+    ]
+    if len(compared) != 2 or compared[0][1] != compared[1][1]:
+        return [requirement]
+    (b, _), (c, _) = compared
+
+    def case(var: t.Var, value: t.Expr) -> Requirement:
+        conclusion, *premises = (substitute(p, {var: value}) for p in (requirement.conclusion, *requirement.premises))
+        naturals = tuple((other, 0 if other == var else first) for other, first in requirement.naturals)
+        return Requirement(conclusion, tuple(premises), naturals, requirement.points)
+
+    return [case(c, b), case(c, t.Add(b, plus(c, 1))), case(b, t.Add(c, plus(b, 1)))]
+
+
 def on_the_past(requirement: Requirement, theory: Theory) -> Requirement:
     statement, timing = requirement.conclusion, theory.timing
     if not timing.lags or requirement.premises or not isinstance(statement, t.Rel) or statement.op == "!=":
         return requirement
-    statement = map_children(statement, lambda side: _inlined(side, theory))
+    bound = frozenset(var for var, _ in requirement.naturals).union(requirement.points)
+    statement = map_children(statement, lambda side: _inlined(side, theory, bound))
     for var, _ in requirement.naturals:
         means = [part for part in subtrees(statement) if isinstance(part, t.Expect) and var in free(part)]
         if not means or any(isinstance(given, t.Past) for given in means[0].given):
@@ -38,17 +57,18 @@ def on_the_past(requirement: Requirement, theory: Theory) -> Requirement:
     return requirement
 
 
-def _inlined(node: t.Node, theory: Theory) -> t.Node:
+def _inlined(node: t.Node, theory: Theory, bound: frozenset[t.Var]) -> t.Node:
     """Writes out terms such as `r_k` that abbreviate an expectation."""
     if isinstance(node, t.Var) and node.index:
         key = symbol(node)
         if key in theory.rules and not theory.is_open(key) and key not in theory.laws.needs[key]:
             rule = theory.rules[key][0]
-            if any(isinstance(part, t.Expect) for part in subtrees(rule.value)):
+            is_captured = (free(rule.value) - {slot.var for slot in rule.slots}) & bound
+            if not is_captured and any(isinstance(part, t.Expect) for part in subtrees(rule.value)):
                 pairs = zip(rule.slots, node.index, strict=True)
                 return substitute(rule.value, {slot.var: plus(i, -slot.shift) for slot, i in pairs if slot.var})
     is_arithmetic = isinstance(node, t.Add | t.Sub | t.Neg | t.Mul | t.Div)
-    return map_children(node, lambda child: _inlined(child, theory)) if is_arithmetic else node
+    return map_children(node, lambda child: _inlined(child, theory, bound)) if is_arithmetic else node
 
 
 def _is_known(node: t.Node, given: _Given, timing: Timing) -> bool:

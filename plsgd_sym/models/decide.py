@@ -11,6 +11,8 @@ from plsgd_sym.models.polynomial import NOT_NEGATIVE, POSITIVE, Algebra, Atom, P
 
 # Z3 counts its own steps, so the answer is the same on every machine.
 _STEPS = 300_000
+# Only for arithmetic on algebraic numbers, which those steps do not count.
+_BACKSTOP_MS = 10_000
 _MAX_ATOMS = 40
 _MAX_TERMS = 1500
 _MAX_DEGREE = 8
@@ -84,6 +86,7 @@ def _is_unsatisfiable(problem: str) -> bool:
     context = z3.Context()
     solver = z3.Tactic("qfnra-nlsat", context).solver()
     solver.set("rlimit", _STEPS)
+    solver.set("timeout", _BACKSTOP_MS)
     solver.from_string(problem)
     return bool(solver.check() == z3.unsat)
 

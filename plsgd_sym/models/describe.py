@@ -33,12 +33,14 @@ class Description:
             for x in named
             if x.index and (form := shifted(x.index[0])) and form[0] and isinstance(x, t.Var)
         ]
-        self.counter = t.Var(next((name for name in counters if not role_of(name)), "k"), t.Sort.NATURAL)
+        counter = next((name for name in counters if not role_of(name) and (name, 0) not in self.world.chosen), None)
+        self.counter = t.Var(counter or self._fresh("kjl"), t.Sort.NATURAL)
         self.letter, self.basis = self._fresh("tzuwy"), self._fresh("eb")
         self.signs: dict[str, t.Var] = {}
         self._notes: dict[str, t.Text] = {}
         needed = self.theory.closure(frozenset(map(symbol, free(statement))))
         unknowns = {symbol(step.named) for step in candidate.plan.steps(0)}
+        unknowns |= {symbol(rule.named) for rule in self.theory.designed}
         listed = dict.fromkeys(symbol(x) for x in named if x != omit)
         self.keys = [key for key in listed if key in needed or key in unknowns]
 
@@ -61,8 +63,20 @@ class Description:
             is_ours = rule in self.theory.designed or any(role_of(x.name) == "noise" for x in free(rule.value))
             if is_ours and rule.slots and symbol(rule.named) in self.keys:
                 texts.append(self._designed(rule))
+            elif isinstance(rule.value, nodes.Slope) and symbol(rule.named) in self.keys:
+                texts += self._at_kinks(rule.value)
         dimension = self.candidate.dimension
         return [*([(f"dimension {dimension}",)] if dimension > 1 else []), *texts, *self._notes.values()]
+
+    def _at_kinks(self, slope: nodes.Slope) -> list[t.Text]:
+        assert isinstance(slope.share, t.Var)
+        parts = [self.chosen(key) for key in self.theory.closure(frozenset([symbol(slope.fn)]))]
+        members = [x for part in parts for x in (part.entries if isinstance(part, Table) else [part])]
+        share = self.chosen(symbol(slope.share))
+        if share is None or all(p.differentiable for x in members if isinstance(x, Separable) for p in x.parts):
+            return []
+        which = "the least" if share == 0 else "the greatest" if share == 1 else "the middle"
+        return [(f"at a kink, {which} subgradient of ", slope.fn)]
 
     def term(self, named: t.N, index: tuple[t.Expr, ...]) -> t.N:
         assert isinstance(named, t.Var | t.Fn)
@@ -123,6 +137,9 @@ class Description:
             at: dict[t.Var, t.Expr] = dict(zip(variables, letters, strict=False))
             at |= {variables[0]: t.number(step)} if step < steady else {}
             target, value = (self._filled(substitute(side, at), step) for side in (rule.target, rule.value))
+            if isinstance(value, nodes.Vertex):
+                cases.append((target, " is the corner of ", value.of, " furthest against ", value.cost))
+                continue
             cases.append((t.Rel("=", target, self._with_signs(tidied(value))),))
         if not variables:
             return cases[0]
@@ -170,11 +187,6 @@ class Description:
                 law,
             )
         return self.term(self.signs[coin.name], coin.index)
-
-    def is_worth_showing(self, named: t.Var) -> bool:
-        """Whether its value takes some work to find from what `givens` lists."""
-        rules = self.theory.rules.get(symbol(named), ())
-        return any(not rule.slots or isinstance(rule.value, nodes.Argmin) for rule in rules)
 
 
 def _same(a: Value, b: Value) -> bool:

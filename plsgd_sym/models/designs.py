@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from plsgd_sym.models import nodes
 from plsgd_sym.models.formulas import add, divide, is_zero, multiply, solutions, subtract
 from plsgd_sym.models.indices import plus, shifted
 from plsgd_sym.models.theory import Theory
@@ -57,6 +58,8 @@ def designs(theory: Theory) -> dict[Symbol, list[Design]]:
         for part in subtrees(assumption)
         if isinstance(part, t.Var) and part.index and free(part) & set(assumption.forall)
     }
+    for constant in (x.constant for x in theory.context if isinstance(x, h.Property) and isinstance(x.constant, t.Var)):
+        sequences.pop(symbol(constant), None)
     for key, named in (sequences | random).items():
         if key not in found and _lacks_a_recurrence(key, theory) and named.sort is not t.Sort.NATURAL:
             forall = tuple(t.Var(f"index {n}", t.Sort.NATURAL) for n in range(key[1]))
@@ -154,7 +157,8 @@ def _replaced(node: t.Expr, old: t.Expr, new: t.Expr) -> t.Expr:
 
 
 def _use(assumption: h.Assumption, key: Symbol, forall: tuple[t.Var, ...]) -> _Use | None:
-    terms = [term for term in _latest_terms(assumption.statement, assumption.forall) if symbol(term) == key]
+    naturals = tuple(var for var in assumption.forall if var.sort is t.Sort.NATURAL)
+    terms = [term for term in _latest_terms(assumption.statement, naturals) if symbol(term) == key]
     forms = [form for index in (terms[0].index if terms else ()) if (form := shifted(index)) and form[0]]
     if not terms or len(forms) != len(forall):
         return None
@@ -183,6 +187,9 @@ def _certain(term: t.Var, uses: list[_Use]) -> Iterator[Design]:
             for direction in [*directions, anywhere] if not sets else ():
                 size = multiply(knob("size", term), knob("profile", term, term.index))
                 yield from [_define(term, add(centre, multiply(size, direction)))] * 2
+        inners = [part for use in uses for part in subtrees(use.statement) if isinstance(part, t.Inner)]
+        costs = [a for x in inners for a, b in ((x.left, x.right), (x.right, x.left)) if term in free(b) - free(a)]
+        yield from [_define(term, nodes.Vertex(onto, cost)) for onto in sets for cost in costs[:1]] * 8
         yield from [_define(term, t.Proj(onto, anywhere)) for onto in sets] * 4
         yield ()
         return

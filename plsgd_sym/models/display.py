@@ -13,6 +13,7 @@ from plsgd_sym.models.numbers import Number, Surd, Value, bits, enclose, fractio
 from plsgd_sym.models.objects import Box, Operator, Separable
 from plsgd_sym.models.piecewise import Piece, Piecewise
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.walk import map_children
 
 _LONGEST_FRACTION = 160
 _DIGITS = 12
@@ -42,6 +43,28 @@ def scaled(factor: Number, term: t.Expr) -> t.Expr:
         return multiply(number_tree(factor), term)
     size = t.Div(multiply(t.number(abs(int(factor.numerator))), term), t.number(int(factor.denominator)))
     return size if factor > 0 else negated(size)
+
+
+def readable(text: t.Text) -> t.Text:
+    """Writes signs and fractions as an author would, where the trees have them inside numbers."""
+    return tuple(part if isinstance(part, str) else _readable(part) for part in text)
+
+
+def _readable(node: t.Node) -> t.Node:
+    match node:
+        case t.Num() if node.value < 0:
+            return t.Neg(_spelt(t.Num(-node.value)))
+        case t.Num() if node.value.denominator > 1:
+            return t.Div(t.number(node.value.numerator), t.number(node.value.denominator))
+        case t.Mul(left=t.Num() as factor) if factor.value < 0:
+            return t.Neg(_spelt(multiply(t.Num(-factor.value), node.right)))
+    return map_children(node, _readable)
+
+
+def _spelt(expr: t.Expr) -> t.Expr:
+    found = _readable(expr)
+    assert isinstance(found, t.Expr)
+    return found
 
 
 def joined(texts: Iterable[t.Text], separator: str = ", ") -> t.Text:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from gmpy2 import mpq
 
 from plsgd_sym.models.chance import Frame
-from plsgd_sym.models.conditioning import on_the_past
+from plsgd_sym.models.conditioning import by_order, on_the_past
 from plsgd_sym.models.decide import Fact, follows, is_evident, reachable
 from plsgd_sym.models.evaluate import Env
 from plsgd_sym.models.failures import Beyond, NoValue, TooEarly
@@ -35,7 +35,7 @@ class Verifier:
     def admits(self) -> bool:
         try:
             self._compute_fixed_terms()
-            requirements = [on_the_past(requirement, self.theory) for requirement in self.theory.requirements]
+            requirements = [on_the_past(case, self.theory) for r in self.theory.requirements for case in by_order(r)]
             unsettled = [requirement for requirement in requirements if not self._settled(requirement)]
             return not unsettled or self._by_induction(unsettled, requirements)
         except (NoValue, RecursionError):
@@ -120,7 +120,8 @@ class Verifier:
 
         def on_this_past() -> bool:
             wanted = at(goals, k + 1)
-            return not wanted or self._ask(world, wanted, at(given, k))
+            known = at(given, k) if wanted else []
+            return not wanted or (not world.is_blurred and self._ask(world, wanted, known))
 
         return all(held for held, _ in world.on_paths(on_this_past, Frame()))
 

@@ -67,7 +67,7 @@ def compiled(expr: t.Node) -> Code:
             return lambda w, env: tuple(map(mpq, w.range_of(key, index(w, env))))
         case nodes.Pair():
             first, second = compiled(expr.first), compiled(expr.second)
-            return lambda w, env: (first(w, env), second(w, env))
+            return lambda w, env: ends if (ends := (first(w, env), second(w, env)))[0] <= ends[1] else _beyond(w, env)
         case nodes.Coordinate():
             vector, axis = compiled(expr.vector), expr.axis
             return lambda w, env: vector(w, env)[axis]
@@ -297,6 +297,9 @@ def _analysis(expr: t.Node) -> Code:
             function, share = _function(expr.fn), compiled(expr.share)
             over = _of_kind(expr.over, "closed convex set") if expr.over else lambda w, env: None
             return lambda w, env: function(w, env).minimizer(over(w, env), share(w, env))
+        case nodes.Vertex():
+            box, arg = _of_kind(expr.of, "closed convex set"), _point(expr.cost)
+            return lambda w, env: box(w, env).vertex(arg(w, env))
         case nodes.Slope():
             function, arg, share = _function(expr.fn), _point(expr.at), compiled(expr.share)
             return lambda w, env: function(w, env).subgradient(arg(w, env), share(w, env))

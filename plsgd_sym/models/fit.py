@@ -23,6 +23,7 @@ from plsgd_sym.models.requirements import Requirement
 from plsgd_sym.models.world import World
 
 _TRIES = 6
+_MOST_BINARY_DIGITS = 1000
 _JUST_INSIDE = mpq(15, 16)
 _LADDER = [mpq(x) for x in ("1/4", "4", "1/32", "32", "1/1024", "1024")]
 
@@ -52,7 +53,7 @@ def _rational(x: Number) -> Number:
     if type(x) is mpq:
         return x
     x = estimate(x)
-    if not gmpy2.is_finite(x):
+    if not gmpy2.is_finite(x) or abs(gmpy2.get_exp(x)) > _MOST_BINARY_DIGITS:
         raise NoValue
     scale = mpq(2) ** (-gmpy2.get_exp(x) if 1e-12 < abs(x) < 0.5 else 0)
     return mpq(fraction(mpq(x) * scale).limit_denominator(64)) / scale

@@ -56,6 +56,12 @@ def multiply(a: t.Expr, b: t.Expr) -> t.Expr:
         if isinstance(a, t.Num):
             return t.Num(a.value * b.value)
         a, b = b, a
+    if isinstance(a, t.Mul) and isinstance(a.left, t.Num):
+        return multiply(a.left, multiply(a.right, b))
+    if isinstance(a, t.Neg):
+        return negated(multiply(a.arg, b))
+    if _is_negative(b) and not isinstance(b, t.Mul):
+        return negated(multiply(a, negated(b)))
     if isinstance(a, t.Num) and isinstance(b, t.Mul) and isinstance(b.left, t.Num):
         return multiply(multiply(a, b.left), b.right)
     if isinstance(a, t.Num) and abs(a.value) == 1:
@@ -68,6 +74,8 @@ def divide(a: t.Expr, b: t.Expr) -> t.Expr:
         return multiply(t.Num(Fraction(1) / b.value), a)
     if _is_negative(b):
         return divide(negated(a), negated(b))
+    if _is_negative(a):
+        return t.Neg(t.Div(negated(a), b))
     return a if is_zero(a) else t.Div(a, b)
 
 

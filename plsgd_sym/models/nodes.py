@@ -55,5 +55,15 @@ class Ends(Expr):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pair(Expr):
+    """The ends of a range that is not empty."""
+
     first: Expr
     second: Expr
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vertex(Expr):
+    """A point of a bounded set at which the inner product with `cost` is least."""
+
+    of: Fn
+    cost: Expr

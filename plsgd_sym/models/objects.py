@@ -5,7 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from plsgd_sym.models.failures import Beyond
-from plsgd_sym.models.numbers import ONE, ZERO, Number, Value, Varying, Vector, dot, larger, sign, smaller
+from plsgd_sym.models.numbers import (
+    ONE,
+    ZERO,
+    Number,
+    Value,
+    Varying,
+    Vector,
+    dot,
+    larger,
+    sign,
+    smaller,
+    where_positive,
+)
 from plsgd_sym.models.piecewise import NOTHING, Piecewise
 
 _ABSOLUTE = Piecewise([(ZERO, -ONE, ZERO), (ZERO, ONE, ZERO)], [ZERO])
@@ -109,6 +121,11 @@ class Box:
             raised = coordinate if low is None else larger(low, coordinate)
             point.append(raised if high is None else smaller(high, raised))
         return tuple(point)
+
+    def vertex(self, cost: Vector) -> Vector:
+        if any(low is None or high is None for low, high in self.sides):
+            raise Beyond
+        return tuple([where_positive(c, low, high) for c, (low, high) in zip(cost, self.sides, strict=True)])
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ class Plan:
         }
         # Steps whose requirements ask only for a class of functions, which shifting or scaling cannot change.
         self.rigid: set[Step] = set()
+        self.member_constants = _member_constants(theory)
         self.counts, self.first_member = _family_range(theory)
         self.needed_classes, self.favoured_classes = _classes(theory)
 
@@ -129,6 +130,18 @@ def _rank(named: t.Var | t.Fn) -> int:
 
 def _is_about_a_class(requirement: Requirement) -> bool:
     return any(isinstance(part, nodes.Measure) for part in subtrees(requirement.conclusion))
+
+
+def _member_constants(theory: Theory) -> dict[Symbol, tuple[t.Var, nodes.Measure]]:
+    """For a sequence such as `L_i` of class constants: its index, and the best constant of that member."""
+    found = {}
+    for requirement in theory.requirements:
+        match requirement.conclusion, requirement.naturals:
+            case t.Rel(left=t.Var(index=(index,)) as constant, right=nodes.Measure() as best), ((var, _),) if (
+                index == var
+            ):
+                found[symbol(constant)] = var, best
+    return found
 
 
 def _kinds(hypotheses: h.Context) -> dict[Symbol, str]:

@@ -42,8 +42,8 @@ def meets(world: World, requirement: Requirement, env: Env, fuel: int = FUEL) ->
 def failing_probe(world: World, requirement: Requirement, depth: int) -> Env | None:
     """Where it fails. Running out of fuel after the first probe is no failure."""
     envs = probes(requirement, world.dimension, depth)
-    if requirement.points and (knots := _knots(world)):
-        envs = envs + _through(requirement, world.dimension, envs[0], knots)
+    if requirement.points and (places := knots(world)):
+        envs = envs + _through(requirement, world.dimension, envs[0], places)
     return _first_failure(world, requirement, envs)
 
 
@@ -62,7 +62,7 @@ def _first_failure(world: World, requirement: Requirement, envs: list[Env]) -> E
     return None
 
 
-def _knots(world: World) -> list[Number]:
+def knots(world: World) -> list[Number]:
     members = [x for value in world.chosen.values() for x in (value.entries if type(value) is Table else [value])]
     functions = [x.bend if type(x) is Operator else x for x in members]
     return sorted({knot for x in functions if type(x) is Separable for part in x.parts for knot in part.knots})[:6]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,7 +13,9 @@ from plsgd_sym.models.relations import Comparison, comparison
 from plsgd_sym.models.requirements import flattened, presupposed
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.walk import Symbol, subtrees, symbol, symbols
+from plsgd_sym.syntax.walk import Symbol, free, substitute, subtrees, symbol, symbols
+
+_EARLY_TERM = re.compile(r"(.+)[_^]\{[(\[]?(-[1-3])[)\]]?\}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,7 @@ class Parts:
     group_of: dict[Symbol, int]
     declared: frozenset[Symbol]
     is_opaque: bool
+    early_terms: dict[t.Var, t.Expr]
 
     def touching(self, keys: Iterable[Symbol]) -> list[int]:
         return sorted({self.group_of[key] for key in keys if key in self.group_of})
@@ -36,8 +40,19 @@ def _is_opaque(node: t.Node) -> bool:
     return any(isinstance(part, t.Opaque | t.OpaqueProp) for part in subtrees(node))
 
 
-@lru_cache(maxsize=256)
+def _early_terms(context: h.Context) -> dict[t.Var, t.Expr]:
+    """`x_{-1}` is a symbol of its own. Letting the recurrence start from it too satisfies its author as well."""
+    found: dict[t.Var, t.Expr] = {}
+    sequences = frozenset().union(*map(symbols, context))
+    for var in (var for hypothesis in context for var in free(hypothesis) if isinstance(var, t.Var)):
+        if "-" in var.name and (match := _EARLY_TERM.fullmatch(var.name)) and (match[1], 1) in sequences:
+            found[var] = t.Var(match[1], var.sort, (t.number(int(match[2])),))
+    return found
+
+
 def parts_of(context: h.Context) -> Parts:
+    declared, early = frozenset().union(*map(symbols, context)), _early_terms(context)
+    context = tuple(substitute(hypothesis, early) for hypothesis in context) if early else context
     # Other declarations ask nothing of an instance that the use of the symbol does not show.
     binding = [x for x in dict.fromkeys(context) if not isinstance(x, h.Declaration) or x.kind == "linear map"]
     leader: dict[Symbol, Symbol] = {}
@@ -59,8 +74,9 @@ def parts_of(context: h.Context) -> Parts:
     return Parts(
         [tuple(group) for group in groups.values()],
         {key: numbers[find(key)] for key in list(leader)},
-        frozenset().union(*map(symbols, context)),
+        declared,
         any(map(_is_opaque, context)),
+        early,
     )
 
 
@@ -74,15 +90,16 @@ class Problem:
     variables: tuple[tuple[t.Var, bool], ...]
 
 
-def problem_of(statement: t.Prop, context: h.Context) -> Problem:
+def problem_of(statement: t.Prop, context: h.Context, split: Callable[[h.Context], Parts] = parts_of) -> Problem:
     """Premises become hypotheses, so they hold on every path. Raises `Beyond` if nothing could refute the claim."""
-    bound, premises, statement = flattened(statement, parts_of(context).declared)
+    bound, premises, statement = flattened(statement, split(context).declared)
     context += tuple(h.Assumption((), premise) for premise in premises)
     context += tuple(x for x in presupposed(statement) if x.kind != "convex" and not _is_implied(x, context))
-    context += _perhaps_random(statement, parts_of(context).declared)
-    parts = parts_of(context)
+    context += _perhaps_random(statement, split(context).declared)
+    parts = split(context)
     if parts.is_opaque or _is_opaque(statement):
         raise Beyond
+    statement = substitute(statement, parts.early_terms)
     near = parts.touching(symbols(statement))
     others = [group for number, group in enumerate(parts.groups) if number not in near]
     return Problem(statement, comparison(statement), parts.joined(near), others, own_variables(statement, parts, bound))

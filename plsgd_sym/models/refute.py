@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from plsgd_sym.models.bench import Bench
 from plsgd_sym.models.counterexample import Counterexample
 from plsgd_sym.models.display import joined
 from plsgd_sym.models.failures import NoValue
 from plsgd_sym.models.hunt import Hunt
-from plsgd_sym.models.problem import own_variables, parts_of, problem_of
+from plsgd_sym.models.problem import Parts, own_variables, parts_of, problem_of
 from plsgd_sym.models.relations import comparison
 from plsgd_sym.models.requirements import flattened
 from plsgd_sym.models.stock import Stock
@@ -17,7 +18,7 @@ from plsgd_sym.models.trials import Trial
 from plsgd_sym.models.witness import Witness
 from plsgd_sym.syntax.hypotheses import Assumption, Context
 from plsgd_sym.syntax.tree import Prop, Text
-from plsgd_sym.syntax.walk import symbols
+from plsgd_sym.syntax.walk import substitute, symbols
 
 _MOST_STOCKS = 200
 _MOST_LESSONS = 6
@@ -27,6 +28,7 @@ class Refuter:
     """One per document. What `refute` and `satisfiable` answer does not depend on what was asked before."""
 
     def __init__(self) -> None:
+        self._parts = lru_cache(maxsize=_MOST_STOCKS)(parts_of)
         self._stocks: dict[Context, Stock | None] = {}
         self._benches: dict[Context, Bench] = {}
         self._answers: dict[tuple[Prop, Context], tuple[Counterexample | None, Text]] = {}
@@ -41,18 +43,17 @@ class Refuter:
 
     def satisfiable(self, context: Context) -> bool:
         """Whether an instance of all the hypotheses was found."""
-        parts = parts_of(context)
+        parts = self._parts(context)
         return not parts.is_opaque and any(self._all_fit(parts.groups, dimension) for dimension in (1, 2, 3))
 
     def fails_quickly(self, statement: Prop, context: Context) -> bool:
         """Whether the claim fails, or is undefined, on a stored instance. A filter, never a verdict."""
         try:
-            _, premises, conclusion = flattened(statement, parts_of(context).declared)
-            context += tuple(Assumption((), premise) for premise in premises)
-            bench = self._bench([conclusion], context)
-            return bench is not None and bench.fails(
-                comparison(conclusion), own_variables(conclusion, parts_of(context))
-            )
+            _, premises, conclusion = flattened(statement, self._parts(context).declared)
+            parts = self._parts(context + tuple(Assumption((), premise) for premise in premises))
+            conclusion = substitute(conclusion, parts.early_terms)
+            bench = self._bench([conclusion], parts)
+            return bench is not None and bench.fails(comparison(conclusion), own_variables(conclusion, parts))
         except (NoValue, RecursionError):
             return False
 
@@ -61,9 +62,9 @@ class Refuter:
 
         A margin is negative where the statement fails, and None where it has no value. Premises are ignored.
         """
-        parts = parts_of(context)
-        conclusions = [flattened(statement, parts.declared)[2] for statement in statements]
-        bench = self._bench(conclusions, context)
+        parts = self._parts(context)
+        conclusions = [substitute(flattened(x, parts.declared)[2], parts.early_terms) for x in statements]
+        bench = self._bench(conclusions, parts)
         columns = list(bench.columns()) if bench else []
         rows: list[list[float | None]] = []
         for conclusion in conclusions:
@@ -88,8 +89,7 @@ class Refuter:
     def _all_fit(self, groups: list[Context], dimension: int) -> bool:
         return all((stock := self._stock(group)) is not None and stock.has_instance(dimension) for group in groups)
 
-    def _bench(self, statements: Sequence[Prop], context: Context) -> Bench | None:
-        parts = parts_of(context)
+    def _bench(self, statements: Sequence[Prop], parts: Parts) -> Bench | None:
         near = parts.joined(parts.touching(key for statement in statements for key in symbols(statement)))
         if (bench := self._benches.get(near)) is None:
             if (stock := self._stock(near)) is None:
@@ -109,7 +109,7 @@ class Refuter:
         return self._answers[statement, context]
 
     def _hunt(self, statement: Prop, context: Context) -> tuple[Counterexample | None, Text]:
-        problem = problem_of(statement, context)
+        problem = problem_of(statement, context, self._parts)
         if (stock := self._stock(problem.context)) is None:
             return None, ()
         hunt = Hunt(problem, stock, lambda dimension: self._all_fit(problem.others, dimension))

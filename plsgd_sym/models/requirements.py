@@ -15,6 +15,7 @@ from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.walk import Symbol, children, free, fresh, substitute, subtrees, symbol, symbols
 
 Floors = tuple[tuple[Symbol, int], ...]
+_MOST_NATURALS = 3
 _QUALITIES: dict[str, nodes.Quality] = {
     "smooth": "smoothness",
     "Lipschitz": "steepness",
@@ -58,6 +59,8 @@ def _required(conclusion: t.Prop, premises: tuple[t.Prop, ...], bound: Mapping[t
     used = free(conclusion).union(*map(free, premises))
     naturals = tuple((var, first) for var, first in bound.items() if var in used and var.sort is t.Sort.NATURAL)
     points = tuple(var for var in bound if var in used and var.sort is not t.Sort.NATURAL)
+    if len(naturals) > _MOST_NATURALS:
+        raise Beyond
     return Requirement(conclusion, premises, naturals, points)
 
 

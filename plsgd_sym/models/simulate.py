@@ -57,7 +57,7 @@ class Simulator:
     def __init__(self, problem: Problem, index: t.Var, candidate: Candidate, seed: int) -> None:
         self.index = index
         self._problem, self._candidate, self._seed = problem, candidate, seed
-        self._env = point_of(Genome(0, Namer()), problem.variables, candidate.dimension, is_random=False)
+        self._env = point_of(Genome(0, Namer()), problem.variables, candidate)
         self._sides = [problem.comparison.low_code, problem.comparison.high_code][
             :: -1 if problem.comparison.flipped else 1
         ]
@@ -74,7 +74,8 @@ class Simulator:
     @cached_property
     def givens(self) -> tuple[t.Text, ...]:
         own = [display.equation(var, self._env[var.name]) for var, _ in self._problem.variables if var != self.index]
-        return (*Description(self._candidate, self._problem.statement, omit=self.index).givens(), *own)
+        chosen = Description(self._candidate, self._problem.statement, omit=self.index).givens()
+        return tuple(map(display.readable, (*chosen, *own)))
 
     def _overridden(self, overrides: Overrides) -> tuple[dict[Symbol, Value], Env]:
         values = {var: mpq(Fraction(f"{value:.12g}")) for var, value in overrides.items()}

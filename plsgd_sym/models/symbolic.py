@@ -73,8 +73,9 @@ class SymbolicWorld(World):
         self.timing, self.algebra, self.fuel = timing, Algebra(), _FUEL
         self._origins: dict[int, Poly] = {}
         self._drawn: dict[Symbol, list[Index]] = {}
-        # Treating two draws as different covers the case that they are one, unless a mean is taken.
-        self._may_coincide = self._has_averaged = False
+        # Two draws that may be one are taken as different, and the tail of a random sum as a variable. That covers
+        # each single path, but says nothing of how paths relate, so no mean may be taken.
+        self.is_blurred = self._has_averaged = False
 
     def any_index(self, origin: int) -> Poly:
         beyond = self.algebra.atom(Atom("index", (), NOT_NEGATIVE))
@@ -96,7 +97,7 @@ class SymbolicWorld(World):
             gaps = conditions[-1].gaps
             if comparison is not conclusion and concrete and not comparison.accepts(*_against_zero(gaps)):
                 return Fact((), Condition("=", ()))
-        if self._may_coincide and self._has_averaged:
+        if self.is_blurred and self._has_averaged:
             raise TooEarly
         return Fact(tuple(conditions[:-1]), conditions[-1])
 
@@ -147,7 +148,7 @@ class SymbolicWorld(World):
     def drawn(self, key: Symbol, index: Index) -> Number:
         seen = self._drawn.setdefault(key, [])
         if index not in seen:
-            self._may_coincide |= not all(any(map(_surely_differ, index, other)) for other in seen)
+            self.is_blurred |= not all(any(map(_surely_differ, index, other)) for other in seen)
             seen.append(index)
         return super().drawn(key, index)
 
@@ -173,7 +174,7 @@ class SymbolicWorld(World):
             raise Beyond
         if (split := _least(last) - 2) < first:
             raise TooEarly
-        self._may_coincide |= self.timing.is_random(expr)
+        self.is_blurred |= self.timing.is_random(expr)
         head, body, inner = over(self, env, first, split), compiled(expr.body), self.any_index(split + 1)
         terms = [term for term, _ in self.on_paths(lambda: body(self, {**env, expr.var.name: inner}), Frame())]
         if type(head) is tuple:

@@ -44,6 +44,10 @@ class Theory:
         self.all_rules = [rule for rules in self.rules.values() for rule in rules]
         self.timing.settle(self.all_rules, list(self.draws))
         self._check_measurability()
+        if any(
+            isinstance(x, h.Declaration) and x.kind == "linear map" and symbol(x.symbol) in self.rules for x in context
+        ):
+            raise Beyond
         self.laws = Laws(self.rules, self.draws, dict(self.floors), self._needs())
 
     def _add_designed(self, hypothesis: h.Hypothesis) -> int:
@@ -58,7 +62,7 @@ class Theory:
         match hypothesis:
             case h.Definition():
                 target, value = hypothesis.target, hypothesis.value
-                if is_vector(target) != is_vector(value):
+                if is_vector(target) != (is_vector(value) or isinstance(value, nodes.Vertex)):
                     raise Beyond
             case h.Minimizer() if is_vector(hypothesis.point):
                 target = hypothesis.point

@@ -10,8 +10,9 @@ from plsgd_sym.models.build import Candidate
 from plsgd_sym.models.chance import Draw, Frame
 from plsgd_sym.models.evaluate import Env
 from plsgd_sym.models.failures import Beyond, Undefined
-from plsgd_sym.models.genes import Genome, Pool, numbers
+from plsgd_sym.models.genes import Genome, Pool, Share, numbers
 from plsgd_sym.models.numbers import Value, estimate
+from plsgd_sym.models.probes import knots
 from plsgd_sym.models.relations import Comparison
 from plsgd_sym.models.shapes import POINTS
 from plsgd_sym.models.world import World
@@ -24,30 +25,38 @@ _UNDECLARED = numbers(_POSITIVE)
 _DECLARED = numbers("0 0 1 -1 -1 2 -2 -1/2 -3 -1/4 -10 " + _POSITIVE)
 _STEPS = numbers("0 0 0 0 1 1 1 1 2 2 2 3 3 4 5 8 12 30", scales=False, tight="2 3 3 4 6")
 _FEW_STEPS = numbers("0 0 0 0 0 1 1 1 1 2", scales=False, tight="2 3")
+# A share picks one of the knots of the functions, between which their curvature is unusual.
+_POINTS = Pool([*POINTS.values, *numbers("@0 @1/3 @1/2 @2/3 @9/10").values], scales=True)
 _EXTREMES = [sign * mpq(10) ** power for power in (2, -2, 3, -3, 6, -6, 9, -9, 16, -16, 32, -32) for sign in (1, 1, -1)]
 _LATE = [mpq(n) for n in (20, 50, 100, 300, 1000, 3000, 10_000, 20_000, 50_000, 100_000, 10**6, 10**9, 10**18)]
 _WILD = {
     _STEPS: Pool([*_STEPS.distinct, *_LATE, *_LATE]),
     _DECLARED: Pool([*_DECLARED.distinct, *_EXTREMES], scales=True),
     _UNDECLARED: Pool([*_UNDECLARED.distinct, *(x for x in _EXTREMES if x > 0)], scales=True),
-    POINTS: Pool([*POINTS.distinct, *_EXTREMES[:12]], scales=True),
+    _POINTS: Pool([*_POINTS.distinct, *_EXTREMES[:12]], scales=True),
 }
 # From this seed on, variables take extreme values too.
 WILD = 1000
 _LOST, _ALL_ZERO, _TIGHT = -3.0, -2.0, -0.02
 
 
-def point_of(genome: Genome, variables: Variables, dimension: int, is_random: bool) -> Env:
+def point_of(genome: Genome, variables: Variables, candidate: Candidate) -> Env:
     env = {}
     for var, declared in variables:
-        pool = {t.Sort.VECTOR: POINTS, t.Sort.REAL: _DECLARED if declared else _UNDECLARED}.get(var.sort)
-        pool = pool or (_FEW_STEPS if is_random else _STEPS)
+        pool = {t.Sort.VECTOR: _POINTS, t.Sort.REAL: _DECLARED if declared else _UNDECLARED}.get(var.sort)
+        pool = pool or (_FEW_STEPS if candidate.plan.theory.draws else _STEPS)
         pool = _WILD.get(pool, pool) if genome.seed >= WILD else pool
         if var.sort is t.Sort.VECTOR:
-            env[var.name] = tuple([genome((var.name, axis), pool) for axis in range(dimension)])
+            places = [genome((var.name, axis), pool) for axis in range(candidate.dimension)]
+            env[var.name] = tuple([_at_a_knot(x, candidate) if type(x) is Share else x for x in places])
         else:
             env[var.name] = genome((var.name, var.sort.value), pool)
     return env
+
+
+def _at_a_knot(share: Share, candidate: Candidate) -> Value:
+    places = knots(candidate.world)
+    return places[int(share.of_range * len(places))] if places else share.of_range
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +81,9 @@ class Trial:
     point: Genome
     env: Env
     outcome: Outcome
+
+    def fails_as(self, other: Trial) -> bool:
+        return self.outcome.fails and bool(self.outcome.undefined) == bool(other.outcome.undefined)
 
 
 def outcome_of(comparison: Comparison, world: World, env: Env, fuel: int = FUEL) -> Outcome:

@@ -31,10 +31,9 @@ class Witness:
         self.description = Description(trial.candidate, problem.statement)
 
     def counterexample(self) -> Counterexample:
-        undefined = self.trial.outcome.undefined
-        if undefined:
-            return Counterexample(self.givens(), undefined, curves=self._curves(), undefined=True)
-        left, right = (plain(display.value_text(side)) for side in self._sides())
+        if self.trial.outcome.undefined:
+            return Counterexample(self.givens(), self.outcome(), curves=self._curves(), undefined=True)
+        left, right = (plain(display.readable(display.value_text(side))) for side in self._sides())
         return Counterexample(self.givens(), self.outcome(), left, right, self._curves())
 
     def _sides(self) -> tuple[Value, Value]:
@@ -42,8 +41,15 @@ class Witness:
         return self.trial.outcome.sides[::-1] if self.problem.comparison.flipped else self.trial.outcome.sides
 
     def outcome(self) -> t.Text:
-        if self.trial.outcome.undefined:
-            return self.trial.outcome.undefined
+        if reason := self.trial.outcome.undefined:
+            # Compiled code is shared between equal trees, which may be spelt differently.
+            spelt = {
+                part: part for source in (*self.problem.context, self.problem.statement) for part in subtrees(source)
+            }
+            return tuple(part if isinstance(part, str) else spelt.get(part, part) for part in reason)
+        return display.readable(self._values())
+
+    def _values(self) -> t.Text:
         statement, (left, right) = self.problem.statement, self._sides()
         if isinstance(statement, t.Distributed):
             drawn, claimed = ((f"{low}, …, {high}",) for low, high in (left, right))
@@ -72,7 +78,9 @@ class Witness:
 
     def givens(self) -> tuple[t.Text, ...]:
         own = [display.equation(var, self.trial.env[var.name]) for var, _ in self.problem.variables]
-        return tuple(dict.fromkeys([*self.description.givens(), *own, *self._draws(), *self._derived()]))
+        return tuple(
+            dict.fromkeys(map(display.readable, [*self.description.givens(), *own, *self._draws(), *self._derived()]))
+        )
 
     def _draws(self) -> Iterator[t.Text]:
         world, description = self.trial.candidate.world, self.description

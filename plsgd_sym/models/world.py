@@ -130,7 +130,7 @@ class World:
 
     def object(self, named: t.Fn, key: Symbol, index: Index, kind: str) -> Value:
         found = self.term(named, key, index, kind)
-        if type(found) is not _TYPES[kind]:
+        if type(found) is not _TYPES[kind] or (kind == "linear map" and (found.bend or any(found.centre))):
             raise Beyond
         return found
 
