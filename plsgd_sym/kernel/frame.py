@@ -12,6 +12,10 @@ from plsgd_sym.syntax.walk import Symbol, fresh, symbols
 
 Args = TypeVarTuple("Args")
 Result = TypeVar("Result")
+# A result, what it used, and whether it asked for a sign in vain.
+Entry = tuple[Any, set[object], bool]
+# Among the things used, this stands for any local assumption.
+LOCAL = "a local assumption"
 
 
 class Frame:
@@ -26,16 +30,18 @@ class Frame:
         self.lookback = lookback
         self.coarser: Frame | None = Frame(scope, lookback, refinements - 1) if refinements else None
         self.parent: Frame | None = None
+        self.root = self
         # Each local assumption, and whether it is known to hold on every path rather than on this one.
         self.assumed: tuple[tuple[Prop, bool], ...] = ()
         self.taken: frozenset[Symbol] = scope.symbols
-        self.memory: dict[Hashable, tuple[Any, set[object]]] = {}
+        self.memory: dict[Hashable, Entry] = {}
+        self.common: dict[Hashable, Entry] = {}
         self._children: dict[tuple[Prop, bool], Frame] = {}
 
     def assume(self, statement: Prop, surely: bool = False) -> Frame:
         if (statement, surely) not in self._children:
             child = Frame(self.scope, self.lookback, 0)
-            child.parent, child.coarser = self, self.coarser
+            child.parent, child.root, child.coarser = self, self.root, self.coarser
             child.assumed = (*self.assumed, (statement, surely))
             child.taken = self.taken | symbols(statement)
             self._children[statement, surely] = child
@@ -48,29 +54,34 @@ class Frame:
         """A variable like `var` about which nothing is known, and which is not free in `nodes`."""
         return fresh(var, self.taken.union(*map(symbols, nodes)))
 
-    @property
-    def root(self) -> Frame:
-        return self.parent.root if self.parent else self
 
+def remembered(work: Callable[[Frame, *Args], Result], shared: bool = False) -> Callable[[Frame, *Args], Result]:
+    """Caches a function of a frame, along with the hypotheses that it used.
 
-def remembered(work: Callable[[Frame, *Args], Result]) -> Callable[[Frame, *Args], Result]:
-    """Caches a function of a frame, along with the hypotheses that it used."""
+    If `shared`, a result that used no local assumption and missed no sign is the same in every frame, and serves all.
+    """
 
     @wraps(work)
     def recall(frame: Frame, *args: *Args) -> Result:
         scope, key = frame.scope, (work, *args)
-        entry = frame.memory.get(key)
+        entry = (shared and frame.root.common.get(key)) or frame.memory.get(key)
         if entry is None:
-            outer, scope.used = scope.used, set()
+            outer, scope.used, doubts = scope.used, set(), scope.doubts
             try:
-                entry = frame.memory[key] = work(frame, *args), scope.used
+                entry = work(frame, *args), scope.used, scope.doubts > doubts
             finally:
                 scope.used = outer
+            (frame.root.common if shared and not entry[2] and LOCAL not in entry[1] else frame.memory)[key] = entry
         scope.used |= entry[1]
+        scope.doubts += entry[2]
         result: Result = entry[0]
         return result
 
     return recall
+
+
+def widely_remembered(work: Callable[[Frame, *Args], Result]) -> Callable[[Frame, *Args], Result]:
+    return remembered(work, shared=True)
 
 
 def attempt(frame: Frame, test: Callable[[], Result]) -> Result:

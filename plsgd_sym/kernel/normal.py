@@ -8,7 +8,7 @@ from functools import partial
 from plsgd_sym.kernel import expectations, functions, powers, randomness, signs, sums
 from plsgd_sym.kernel.algebra import Scalar, Value, Vector, add
 from plsgd_sym.kernel.errors import Rejected
-from plsgd_sym.kernel.frame import Frame, attempt, remembered
+from plsgd_sym.kernel.frame import Frame, attempt, widely_remembered
 from plsgd_sym.kernel.polynomials import atom
 from plsgd_sym.kernel.scope import Equation
 from plsgd_sym.syntax import tree as t
@@ -32,7 +32,7 @@ def vector(frame: Frame, expr: Expr) -> Vector:
     raise Rejected("a number stands where a vector should")
 
 
-@remembered
+@widely_remembered
 def value(frame: Frame, expr: Expr) -> Value:
     match expr:
         case t.Num():

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from plsgd_sym.kernel import normal, signs, timing
-from plsgd_sym.kernel.frame import Frame, remembered
+from plsgd_sym.kernel.frame import Frame, remembered, widely_remembered
 from plsgd_sym.kernel.timing import Timing
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -26,7 +26,7 @@ Sources = frozenset[Source]
 UNKNOWN: Sources = frozenset([Anything()])
 
 
-@remembered
+@widely_remembered
 def sources(frame: Frame, node: Node) -> Sources:
     match node:
         case Var() | Fn():
@@ -110,7 +110,7 @@ def precedes(frame: Frame, source: Source, step: Expr) -> bool:
     return isinstance(past, Past) and signs.evident(frame, Rel("<=", past.step, step))
 
 
-@remembered
+@widely_remembered
 def is_known(frame: Frame, given: Given, node: Node) -> bool:
     """Whether a term is a function of what is given."""
     found = sources(frame, node)

@@ -43,6 +43,8 @@ class Scope:
         self.symbols = frozenset[Symbol]().union(*map(symbols, context))
         # What the proof being checked has relied on so far: hypotheses, lemmas and the timing of random symbols.
         self.used: set[object] = set()
+        # How often a sign was asked for in vain.
+        self.doubts = 0
         self.about: dict[Symbol, list[Hypothesis]] = defaultdict(list)
         for hypothesis in context:
             if (named := subject(hypothesis)) is not None:

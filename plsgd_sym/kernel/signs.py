@@ -10,7 +10,7 @@ from plsgd_sym.kernel import normal, randomness
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.conditions import conditions, is_integer, is_natural
 from plsgd_sym.kernel.errors import Rejected, Undefined
-from plsgd_sym.kernel.frame import Frame, attempt, remembered
+from plsgd_sym.kernel.frame import LOCAL, Frame, attempt, remembered
 from plsgd_sym.kernel.polynomials import Atom, Monomial, inverse, times
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Assumption, Definition
@@ -63,7 +63,10 @@ def is_natural_here(frame: Frame, expr: t.Expr) -> bool:
 @remembered
 def evident(frame: Frame, statement: Prop) -> bool:
     """Whether a statement, whose side conditions hold, is true at sight."""
-    return any(statement == assumed for assumed, _ in frame.assumed) or attempt(frame, lambda: _seen(frame, statement))
+    if any(statement == assumed for assumed, _ in frame.assumed):
+        frame.scope.used.add(LOCAL)
+        return True
+    return attempt(frame, lambda: _seen(frame, statement))
 
 
 def _seen(frame: Frame, statement: Prop) -> bool:
@@ -89,7 +92,9 @@ def introduce(frame: Frame, statement: t.Forall | t.Implies) -> tuple[Frame, Pro
 
 
 def has_sign(frame: Frame, value: Scalar, allowed: Signs) -> bool:
-    return _has_sign(frame, value, allowed, CHAIN_LENGTH)
+    found = _has_sign(frame, value, allowed, CHAIN_LENGTH)
+    frame.scope.doubts += not found and bool(value.atoms)
+    return found
 
 
 @remembered
@@ -217,7 +222,7 @@ def _of_parts(frame: Frame, tree: t.Expr, depth: int) -> Signs:
             inside = frame.unused(var, tree)
             found = of(substitute(body, {var: inside}), frame.within(inside, low, high))
             if op == "sum" and found != NONZERO:
-                return found if evident(frame, Rel(">=", high, low)) else found | NULL
+                return found if of(high - low) <= NONNEGATIVE else found | NULL
             return found if found <= NONNEGATIVE else ANY
     return ANY
 
@@ -233,7 +238,7 @@ def _known_about(frame: Frame, value: Scalar) -> Iterator[Known]:
 @remembered
 def _known(frame: Frame) -> list[Known]:
     if frame.parent:
-        return [*_as_known(frame.parent, frame.assumed[-1][0], ()), *_known(frame.parent)]
+        return [*_as_known(frame.parent, frame.assumed[-1][0], [LOCAL]), *_known(frame.parent)]
     fixed = [a for a in frame.scope.assumptions if not a.forall]
     found = [k for a in fixed if frame.coarser for k in _as_known(frame.coarser, a.statement, [a])]
     return sorted(found, key=lambda known: len(known[0].terms))

@@ -32,7 +32,7 @@ def value(frame: Frame, big: t.Big) -> Value:
     def on_term(scale: Scalar, base: Atom | None) -> Value:
         if base is None and scale == ONE:
             return count
-        term = _bound(frame, t.Big("sum", var, low.tree, high.tree, term_tree(scale, base)))
+        term = _bound(frame.root, t.Big("sum", var, low.tree, high.tree, term_tree(scale, base)))
         mean = functions.by_its_mean(frame, term)
         return normal.opaque(term) if mean is None else normal.value(frame, mean)
 
@@ -50,7 +50,7 @@ def value(frame: Frame, big: t.Big) -> Value:
         )
         if shift == body:
             return body
-    rest = normal.opaque(_bound(frame, t.Big(big.op, var, low.tree, high.tree, (body - shift).tree)))
+    rest = normal.opaque(_bound(frame.root, t.Big(big.op, var, low.tree, high.tree, (body - shift).tree)))
     assert isinstance(rest, Scalar)
     return rest + shift
 

@@ -18,7 +18,7 @@ from plsgd_sym.search.state import Failed, OutOfBudget, Search, opened
 from plsgd_sym.search.system import NEGLIGIBLE, System
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Prop, Rel
-from plsgd_sym.syntax.walk import is_vector, variables
+from plsgd_sym.syntax.walk import free, is_vector, subtrees, variables
 
 MAX_LEFTOVER_TERMS = 6
 
@@ -32,10 +32,15 @@ def of_failure(search: Search, frame: Frame, statement: Prop, failure: Failed, e
         with suppress(Failed, Rejected, OutOfBudget):
             leftover = _leftover(search, *opened(frame, frame.scope.expand(statement))[:2])
     known = {*variables(statement), *(var for x in frame.scope.context for var in variables(x))}
-    needs = [x for x in dict.fromkeys(search.needs) if variables(x) and known.issuperset(variables(x))]
+    needs = [x for x in dict.fromkeys(search.needs) if _is_about_constants(x) and known.issuperset(variables(x))]
     return Stuck(
         "no proof", ("no combination of the hypotheses and the other steps gives it",), leftover, tuple(needs[:3])
     )
+
+
+def _is_about_constants(condition: Prop) -> bool:
+    plain = all(isinstance(x, t.Var) and not x.index and not is_vector(x) for x in free(condition))
+    return plain and bool(free(condition)) and not any(isinstance(x, t.Pow) and free(x.exponent) for x in subtrees(condition))
 
 
 def _leftover(search: Search, frame: Frame, goal: Prop) -> Expr | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from plsgd_sym.kernel import normal, signs
 from plsgd_sym.kernel.algebra import ONE, Scalar
@@ -39,10 +40,30 @@ def counters(goal: t.Node) -> list[Var]:
 
 
 def by_induction(search: Search, frame: Frame, goal: Prop, effort: Effort) -> Found:
+    for power in (x for x in subtrees(goal) if isinstance(x, t.Pow) and set(counters(goal)) & free(x.exponent)):
+        test = Rel(">=", power.base, t.ZERO)
+        if not set(counters(goal)) & free(test) and isinstance(goal, Rel) and goal.op != "=" and _is_open(search, frame, test):
+            # A recursion cannot be iterated with a negative factor, so that case needs another argument.
+            with suppress(Failed), search.using("sign of a base"):
+                return rounds.by_cases(search, frame, goal, test, partial(_by_sign_of_base, search, goal, test, effort))
     for counter in counters(goal)[:2]:
         with suppress(Failed), search.using("induction"):
             return _on(search, frame, goal, counter, effort)
     raise Failed
+
+
+def _is_open(search: Search, frame: Frame, test: Rel) -> bool:
+    for side in (test, replace(test, op="<")):
+        with suppress(Failed):
+            search.solve(frame, side, Effort.ALGEBRA)
+            return False
+    return True
+
+
+def _by_sign_of_base(search: Search, goal: Rel, test: Rel, effort: Effort, case: Frame) -> Found:
+    if case.assumed[-1][0] == test:
+        return by_induction(search, case, goal, effort)
+    return rounds.in_rounds(search, case, goal, rounds.ROUNDS[min(effort, Effort.DIRECT)])
 
 
 def _on(search: Search, frame: Frame, goal: Prop, counter: Var, effort: Effort) -> Found:
@@ -80,7 +101,8 @@ def _proved(search: Search, frame: Frame, statement: Rel, words: t.Text) -> Iter
 def _iterated(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator[Fact]:
     """From a lemma `V_{k+1} <= q V_k + b`, the bound on `V_n`."""
     flat = series.folded(frame)
-    indices = {index for found in Survey(frame, [goal]).indices.values() for index in found if counter in free(index)}
+    found = Survey(frame, [goal]).indices.values()
+    indices = {x for group in found for x in group if normal.scalar(frame, x - counter).constant is not None}
     for theorem in search.lemmas[:12]:
         lemma = theorem.general
         if not isinstance(lemma, Rel) or lemma.op not in ("<=", "<") or len(counters(lemma)) != 1:

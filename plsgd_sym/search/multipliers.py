@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,7 +26,8 @@ from plsgd_sym.search.system import NEGLIGIBLE, System
 from plsgd_sym.syntax.tree import ZERO, Rel
 
 Terms = list[tuple[Fact, Scalar]]
-MAX_ATTEMPTS = 5
+MAX_ATTEMPTS = 6
+MAX_BANS = 25
 
 
 class Split(Failed):
@@ -96,32 +98,69 @@ def _at_sight(frame: Frame, term: Scalar) -> Iterator[Fact]:
 def solve(problem: Problem, method: Method) -> Found:
     """Moves to a sample where the multipliers fail, until some hold everywhere."""
     samples, search = problem.parameters.samples, problem.search
-    sample, test, tried = 0, None, set[int]()
+    visited, splits, sample = [0], list[tuple[float, Rel]](), 0
     for _ in range(MAX_ATTEMPTS):
         try:
             terms = method(problem, sample)
         except Failed:
-            if test is not None:
-                search.needs.append(test)
+            search.needs += [test for _, test in splits[:1]]
             raise
-        tried.add(sample)
         lowest = [(samples.relative(c), c) for fact, c in terms if fact.op != "="]
-        if failing := [(found, c) for found, c in lowest if (found < -NEGLIGIBLE).any()]:
-            found, multiplier = failing[0]
-            test = test or _changing_factor(problem, multiplier, sample)
-            # Samples are listed from ordinary to extreme; one that is clearly wrong, but not extreme, is best.
-            wrong = [int(i) for i in np.flatnonzero(found < min(np.nanmin(found) / 3, -NEGLIGIBLE)) if i not in tried]
-            if not wrong:
-                break
-            sample = wrong[0]
-            continue
-        try:
-            return _certified(problem, terms)
-        except _Unproved as culprit:
-            if not culprit.facts:
-                break
-            problem.facts = [fact for fact in problem.facts if fact not in culprit.facts]
-    raise Split(test) if test else Failed
+        failing = [(found, c) for found, c in lowest if (found < -NEGLIGIBLE).any()]
+        if not failing:
+            try:
+                return _certified(problem, terms)
+            except _Unproved as culprit:
+                if not culprit.facts:
+                    break
+                problem.facts = [fact for fact in problem.facts if fact not in culprit.facts]
+                continue
+        found, multiplier = failing[0]
+        if test := _changing_factor(problem, multiplier, sample):
+            share = np.any([x < -NEGLIGIBLE for x, _ in failing], axis=0).mean()
+            splits.append((float(share) + len(test.key) / 2000, test))
+        # Samples are listed from ordinary to extreme; one that is clearly wrong, but not extreme, is best.
+        wrong = [int(i) for i in np.flatnonzero(found < min(np.nanmin(found) / 3, -NEGLIGIBLE)) if i not in visited]
+        if not wrong:
+            break
+        visited.append(sample := wrong[0])
+        if len(visited) >= 3 and method is by_linear_program:
+            try:
+                problem.facts = _consensus(problem, [*visited, *range(1, min(3, samples.size))])
+            except Failed:
+                search.needs += [test for _, test in splits[:1]]
+                raise
+    raise Split(min(splits, key=lambda split: split[0])[1]) if splits else Failed
+
+
+def _consensus(problem: Problem, samples: Sequence[int]) -> list[Fact]:
+    """Leaves out the facts that only some samples use and all can do without: what remains tends to hold everywhere."""
+    systems = [_system(problem, sample) for sample in dict.fromkeys(samples)]
+    banned, needed = set[int](), {place for place, fact in enumerate(problem.facts) if fact.kind == "algebra"}
+
+    def support(system: System, without: set[int]) -> set[int] | None:
+        problem.search.spend(2)
+        kept = [place for place in range(len(problem.facts)) if place not in without]
+        found = programs.linear(system.matrix[:, kept], system.target, system.costs[kept], system.signed[kept])
+        return None if found is None else {kept[x] for x in np.flatnonzero(np.abs(found) > NEGLIGIBLE)}
+
+    supports = [x for system in systems if (x := support(system, banned)) is not None]
+    if len(supports) < len(systems):
+        raise Failed
+    for _ in range(MAX_BANS):
+        counts = Counter(place for used in supports for place in used - needed)
+        rare = [place for place, count in counts.items() if count < len(systems)]
+        if not rare:
+            break
+        place = min(rare, key=lambda place: (counts[place], -problem.facts[place].cost, -place))
+        pairs = zip(systems, supports, strict=True)
+        others = [support(system, {*banned, place}) if place in used else used for system, used in pairs]
+        if None in others:
+            needed.add(place)
+        else:
+            banned.add(place)
+            supports = [x for x in others if x is not None]
+    return [fact for place, fact in enumerate(problem.facts) if place not in banned]
 
 
 def _changing_factor(problem: Problem, multiplier: Scalar, sample: int) -> Rel | None:

@@ -82,5 +82,5 @@ def with_conditions(frame: Frame, atoms: frozenset[Atom], facts: Sequence[Fact])
     key = ("samples", sampled, tuple(signs.signs(frame, Scalar.of(base)) for base in sampled), tuple(shaping))
     memory = frame.root.memory
     if key not in memory:
-        memory[key] = Region(frame, sampled, shaping).sample(), set()
+        memory[key] = Region(frame, sampled, shaping).sample(), set(), False
     return Parameters(atoms, conditions, memory[key][0])

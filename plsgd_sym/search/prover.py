@@ -57,7 +57,7 @@ class Prover:
                     return diagnosis.of_failure(search, frame, statement, failure, effort)
             return Proved(kernel.prove(frame, statement, found.step), found.reason, found.conditions)
         except (OutOfBudget, RecursionError):
-            return Stuck("budget", ("the search reached its budget of work",), needs=tuple(dict.fromkeys(search.needs)))
+            return Stuck("budget", ("the search reached its budget of work",))
         except TooLarge as error:
             return Stuck("budget", (str(error),))
         except Rejected as error:

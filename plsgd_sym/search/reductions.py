@@ -11,7 +11,7 @@ from plsgd_sym.kernel import functions, normal, randomness, signs
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.search import rounds
-from plsgd_sym.search.atoms import is_numeric
+from plsgd_sym.search.atoms import is_constant, is_numeric
 from plsgd_sym.search.elementary import lengths, unsquared
 from plsgd_sym.search.gather import conditions
 from plsgd_sym.search.outcome import Effort
@@ -61,6 +61,14 @@ def _inside(expr: Expr, take: Callable[[Expr], Expr | None], otherwise: Callable
     return otherwise(expr)
 
 
+def _is_nonlinear(frame: Frame, goal: Rel) -> bool:
+    """A linear inequality gains nothing from leaving an operator: the facts for it were tried under that operator."""
+    value = _value(frame, goal)
+    weighted = any(sum(not is_constant(base) for base, _ in monomial) > 1 for monomial in value.terms)
+    bent = any(e != 1 and not is_constant(base) for monomial in value.terms for base, e in monomial)
+    return bool(weighted or bent or lengths(value) or value.below or all(map(is_numeric, value.atoms)))
+
+
 def path_by_path(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
     for given in dict.fromkeys(x.given for x in subtrees(goal) if isinstance(x, t.Expect)):
 
@@ -68,11 +76,7 @@ def path_by_path(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Fou
             return expr.body if isinstance(expr, t.Expect) and expr.given == given else None
 
         inner = Rel(goal.op, *(_inside(side, take, lambda x: x) for side in (goal.left, goal.right)))
-        # A linear inequality gains nothing here: its facts have been averaged already.
-        is_linear = not any(isinstance(x, t.Norm | t.Call) for x in unsquared(Survey(frame, [inner])))
-        value = _value(frame, inner)
-        nonlinear = lengths(value) or any(not is_numeric(x) or x.square for x in in_denominator(value))
-        if inner != goal and (nonlinear or not is_linear or effort is Effort.FULL):
+        if inner != goal and _is_nonlinear(frame, inner):
             with suppress(Failed), search.using("path by path"):
                 return _through(search, frame, goal, effort, ("on every path: ",), "expectation", given, inner)
     raise Failed
@@ -90,6 +94,8 @@ def term_by_term(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Fou
             return expr if expr == ZERO else expr / count
 
         inner = Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
+        if op == "sum" and not _is_nonlinear(frame.within(var, low, high), inner):
+            continue
         with suppress(Failed), search.using("term by term", at_most=2):
             return _through(search, frame, goal, effort, ("term by term: ",), "termwise", op, var, low, high, inner)
     raise Failed
@@ -135,6 +141,8 @@ def by_taking_logarithms(search: Search, frame: Frame, goal: Rel, effort: Effort
 def by_lower_bound(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
     """To bound an infimum from below, bounds the function at an arbitrary point."""
     value = _value(frame, goal)
+    if effort < Effort.FULL and any(isinstance(x, t.Expect) for x in subtrees(goal)):
+        raise Failed
     for base in sorted(value.atoms - in_denominator(value)):
         if (
             isinstance(base.tree, t.Inf)

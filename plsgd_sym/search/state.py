@@ -69,10 +69,13 @@ class Search:
         if self._active.count(tactic) >= at_most:
             raise Failed
         self._active.append(tactic)
+        needs = len(self.needs)
         try:
             yield
         finally:
             self._active.pop()
+            # What a subgoal needs does not close the goal, unless it is a step of its induction.
+            del self.needs[len(self.needs) if tactic == "induction" else needs :]
 
     def solve(self, frame: Frame, goal: Prop, effort: Effort) -> Found:
         return self.once((frame, goal, effort), lambda: self.solver(self, frame, goal, effort))
