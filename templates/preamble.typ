@@ -26,8 +26,9 @@
   if width > room { box(scale(room / width * 100%, reflow: true, box(width: width + 1pt, body))) } else { box(body) }
 }
 #let m(body) = context if measure(body).width > 75mm { fitted(body, 120mm) } else { body }
-#let formula(..sides, under: ()) = layout(size => {
-  let room = size.width - 20pt
+#let nothing = box()
+#let formula(..sides, under: ()) = context {
+  let room = 164mm - gutter - 20pt
   let term(body) = fitted($display(#body)$, room)
   // One side of a relation stays together if it can.
   let side(terms) = {
@@ -36,24 +37,25 @@
   }
   let body = sides.pos().map(side).join()
   let indent = if under == () { 0pt } else { measure(under.map(term).join()).width }
-  if indent > 0.3 * room or indent > 0pt and indent + measure(body).width > size.width { indent = 20pt }
-  par(hanging-indent: 20pt, leading: 6pt, h(indent) + body)
-})
+  if indent > 0.3 * room or indent > 0pt and indent + measure(body).width > room + 20pt { indent = 20pt }
+  h(indent) + body
+}
 // A slip is underlined and its correction boxed, so that they differ in grey print too.
-#let marked(tone, body) = box(
+#let marked(class, tone, body) = h(0pt) + math.class(class, box(
   fill: tone.lighten(90%),
   stroke: if tone == wrong { (bottom: 0.6pt + tone) } else { 0.4pt + tone },
   inset: (x: 1pt),
-  outset: (y: 1.5pt),
+  outset: (y: 1.2pt),
   text(fill: tone, $#body$),
-)
+)) + h(0pt)
 
-// A paragraph with a label in the gutter.
-#let row(label, body, width: gutter, ..spacing) = block(..spacing, grid(
-  columns: (width, 1fr),
-  label,
-  body,
-))
+// A paragraph with a label in the gutter; a formula's later lines are indented.
+#let row(label, body, width: gutter, hang: 0pt, leading: 0.55em, ..spacing) = block(
+  ..spacing,
+  par(hanging-indent: width + hang, leading: leading, box(width: width, label) + body),
+)
+#let formula-row = row.with(hang: 20pt, leading: 6pt, above: 8pt, below: 7pt, breakable: false)
+#let labelled(label, body, ..spacing) = block(breakable: false, ..spacing, grid(columns: (gutter, 1fr), label, body))
 #let indented(body, ..spacing) = block(..spacing, pad(left: gutter, body))
 #let tagged(tone, sign, word) = tiny(fill: tone, box(width: 1.15em, sign) + smallcaps(word))
 #let verdict(word) = tagged(
@@ -67,11 +69,12 @@
   ).at(word),
   word,
 )
+#let as-fixed = tagged(right, $checkmark$, "as fixed")
 #let ruled(tone, body) = block(stroke: (left: 1pt + tone), inset: (left: 8pt, y: 2pt), breakable: false, body)
-#let beside(body, picture) = grid(columns: (1fr, 53mm), column-gutter: 3mm, body, image(picture, width: 100%))
+#let beside(body, picture) = grid(columns: (1fr, 50mm), column-gutter: 2mm, body, image(picture, width: 100%))
 #let fact(multiplier, statement, words) = context small(par(hanging-indent: 15mm, {
-  let factor = multiplier + $zws times zws$
+  let factor = multiplier + $#nothing times #nothing$
   h(calc.max(0pt, 15mm - measure(small(factor)).width)) + factor
   [$[$#h(1pt)#statement#h(1pt)$]$]
-  if words != [] { h(1fr) + h(1em) + box(tiny(aside(words))) }
+  if words != [] { box(width: 1fr, none) + box(inset: (left: 1.5em), tiny(aside(words))) }
 }))

@@ -10,6 +10,7 @@ from plsgd_sym.constants.wording import Wording
 from plsgd_sym.output.words import VERDICTS, plural
 from plsgd_sym.report.catalogue import Catalogue
 from plsgd_sym.report.derivation import Derivation
+from plsgd_sym.report.findings import Findings
 from plsgd_sym.report.gallery import Gallery
 from plsgd_sym.report.illustrations import illustrations
 from plsgd_sym.report.inline import Rich, joined, sentence
@@ -21,7 +22,7 @@ from plsgd_sym.version import __version__
 
 def build(result: Result) -> View:
     catalogue, gallery = Catalogue(result), Gallery()
-    derivation = Derivation(catalogue, gallery)
+    findings = Findings(catalogue, gallery)
     constants = derive(result)
     status, verdict = _verdict(result)
     file = PurePath(result.path).name
@@ -32,9 +33,9 @@ def build(result: Result) -> View:
         status=status,
         verdict=verdict,
         summary=_summary(result),
-        findings=derivation.findings,
+        findings=tuple(findings.views),
         scopes=catalogue.scopes,
-        passages=derivation.passages(),
+        passages=Derivation(catalogue, findings, gallery).passages(),
         constants=_constants(constants),
         theorems=theorems(catalogue, gallery),
         illustrations=illustrations(constants, catalogue, gallery),
@@ -76,7 +77,7 @@ def _summary(result: Result) -> Rich:
         found = joined(plural(severities[s], s) for s in ("error", "warning", "note") if severities[s])
         text += (" The check found ", *found, ".")
     if fixed := sum(1 for finding in result.findings if finding.fix and finding.fix.proof):
-        text += (f" {fixed} {'comes' if fixed == 1 else 'come'} with a fix that was itself proved.",)
+        text += (f" For {fixed} of them it gives a fix, under which the step is proved.",)
     if any(hypothesis.guessed for hypothesis in result.reading.hypotheses):
         text += (
             " Hypotheses marked “guessed” were drafted from the prose, and the verdicts are only as good as they.",

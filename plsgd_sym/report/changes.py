@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from plsgd_sym.report.inline import Marked
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Node
 from plsgd_sym.syntax.walk import children, map_children, subtrees
 
@@ -13,10 +14,11 @@ def compared(before: Node, after: Node) -> tuple[Marked, Marked]:
     return _Marker().mark(before, after, wrong=True), _Marker().mark(after, before, wrong=False)
 
 
-def marked_at(tree: Node, start: int, end: int) -> Marked:
-    """Highlights the subtree that was read from just this stretch of the source, if there is one."""
-    inside = (part for part in subtrees(tree) if part.span and (part.span.start, part.span.end) == (start, end))
-    return Marked(tree, parts=tuple(part for part in inside if isinstance(part, t.Expr | t.Fn))[:1])
+def marked_at(tree: Node, spans: list[Span]) -> Marked:
+    """Highlights the terms that were read from just these stretches of the source."""
+    places = {(span.start, span.end) for span in spans}
+    terms = (part for part in subtrees(tree) if isinstance(part, t.Expr | t.Fn))
+    return Marked(tree, parts=tuple(term for term in terms if term.span and (term.span.start, term.span.end) in places))
 
 
 @dataclass
@@ -32,26 +34,20 @@ class _Marker:
         """A marked node is a copy, since the same object may also stand where nothing changed."""
         if node == other:
             return node
-        mine, theirs = children(node), children(other)
-        differing = sum(a != b for a, b in zip(mine, theirs, strict=False))
-        same_head = _head(node) == _head(other)
-        other_sign = not same_head and any(
+        # A term was added at the end of a sum: it alone is marked, with its sign.
+        if isinstance(node, t.Add | t.Sub) and node.left == other:
+            self.parts.append(term := copy(node.right))
+            self.signs.append(type(node)(node.left, term))
+            return self.signs[-1]
+        other_sign = _head(node) != _head(other) and any(
             isinstance(node, kind) and isinstance(other, kind) for kind in (t.Rel, t.Add | t.Sub)
         )
-        localised = isinstance(node, t.Prop) or differing < len(mine) or len(mine) == 1 or _alike(mine, theirs)
-        if (same_head or other_sign) and localised and not isinstance(node, t.Var | t.Fn):
-            partners = iter(theirs)
+        if (other_sign or _head(node) == _head(other)) and _differs_inside(node, other):
+            partners = iter(children(other))
             rebuilt = copy(map_children(node, lambda child: self._visit(child, next(partners))))
             if other_sign:
                 self.signs.append(rebuilt)
             return rebuilt
-        if isinstance(other, t.Add | t.Sub) and other.left == node and isinstance(node, t.Add | t.Sub):
-            return node
-        if isinstance(node, t.Add | t.Sub) and node.left == other:
-            term = copy(node.right)
-            self.parts.append(term)
-            self.signs.append(type(node)(node.left, term))
-            return self.signs[-1]
         self.parts.append(copy(node))
         return self.parts[-1]
 
@@ -62,6 +58,10 @@ def _head(node: Node) -> tuple[object, ...]:
     return type(node), *(len(v) if isinstance(v, tuple) else v for v in values if not isinstance(v, Node))
 
 
-def _alike(mine: list[Node], theirs: list[Node]) -> bool:
-    """Whether children that all changed still correspond, so that smaller marks will be found inside them."""
-    return any(children(a) and _head(a) == _head(b) for a, b in zip(mine, theirs, strict=True))
+def _differs_inside(node: Node, other: Node) -> bool:
+    """Whether marks on some children say more than one mark on the whole."""
+    pairs = list(zip(children(node), children(other), strict=True))
+    if isinstance(node, t.Var | t.Fn) or (isinstance(other, t.Add | t.Sub) and other.left == node):
+        return False
+    corresponding = any(a == b or (children(a) and _head(a) == _head(b)) for a, b in pairs)
+    return corresponding or len(pairs) == 1 or isinstance(node, t.Prop)

@@ -107,7 +107,7 @@ def _saved(axes: Axes, kind: str) -> bytes:
 def _axes(chart: Chart) -> Iterator[Axes]:
     # "default" first: a user's matplotlibrc could turn on `text.usetex`.
     with matplotlib.style.context(["default", _STYLE]):
-        size = (3.1, 2.5) if chart.x_label else (2.1, 1.45)
+        size = (3.1, 2.5) if chart.x_label else (2.1, 1.05)
         axes = Figure(figsize=size, dpi=_POINTS, layout="constrained").add_subplot()
         functions = cycle(_FUNCTIONS)
         for n, line in enumerate(chart.lines):
@@ -117,21 +117,23 @@ def _axes(chart: Chart) -> Iterator[Axes]:
             axes.axvspan(*chart.shaded, color=_GREEN, alpha=0.14, linewidth=0, label="admissible")
         _scale(axes, chart)
         _mark_points(axes, chart)
-        if labels := axes.get_legend_handles_labels()[1]:
-            columns = 2 if chart.x_label else len(labels)
-            axes.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=columns)
+        if axes.get_legend_handles_labels()[1]:
+            if chart.x_label:
+                axes.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=2)
+            else:
+                axes.legend(loc="center left", bbox_to_anchor=(1.03, 0.5), handlelength=1.5, labelspacing=0.2)
         yield axes
 
 
 def _scale(axes: Axes, chart: Chart) -> None:
     axes.set(xlabel=_label(chart.x_label), ylabel=_label(chart.y_label))
-    axes.margins(x=0, y=0.12)
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.margins(x=0, y=0.15)
+    axes.xaxis.set_major_locator(MaxNLocator(5 if chart.x_label else 4, steps=[1, 2, 5, 10]))
     if chart.logarithmic:
         axes.set_yscale("log")
         axes.yaxis.set_minor_locator(NullLocator())
     else:
-        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(5 if chart.x_label else 3, steps=[1, 2, 5, 10]))
     if chart.y_range:
         axes.set_ylim(chart.y_range)
 

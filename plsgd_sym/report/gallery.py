@@ -23,7 +23,8 @@ class Gallery:
         if counterexample is None:
             return None
         curves = counterexample.curves
-        if draw and curves and counterexample not in self._drawn and len(self._drawn) < MOST_COUNTEREXAMPLES_DRAWN:
+        draw = draw and any(curve.marks for curve in curves)
+        if draw and counterexample not in self._drawn and len(self._drawn) < MOST_COUNTEREXAMPLES_DRAWN:
             lines = tuple(Line("function", curve.name, curve.xs, curve.ys) for curve in curves)
             points = tuple(dict.fromkeys(Point(*mark) for curve in curves for mark in curve.marks))
             caption = ("The graph of ", *joined(curve.name for curve in curves), ", with the points where it fails.")

@@ -1,44 +1,49 @@
 """Chooses the bounds to illustrate, and says what their pictures show."""
 
 from plsgd_sym.constants.model import Bound, Constants, Recursion
+from plsgd_sym.constants.steps import steps_of
 from plsgd_sym.models.simulate import simulator
-from plsgd_sym.reading.claims import Claim
 from plsgd_sym.report.catalogue import Catalogue
 from plsgd_sym.report.gallery import Gallery
 from plsgd_sym.report.inline import joined
 from plsgd_sym.report.sweep import Sweep
 from plsgd_sym.report.view import Illustration
-from plsgd_sym.result import Result
-from plsgd_sym.syntax.hypotheses import Assumption, Context
+from plsgd_sym.syntax.hypotheses import Assumption, Context, Definition
 from plsgd_sym.syntax.tree import ZERO, Rel, Text, Var
-from plsgd_sym.syntax.walk import free
+from plsgd_sym.syntax.walk import free, is_vector, subtrees, symbols
 
 MOST_ILLUSTRATED, MOST_FACTORS = 2, 2
 
 
 def illustrations(constants: Constants, catalogue: Catalogue, gallery: Gallery) -> tuple[Illustration, ...]:
+    contexts = {step.result: step.context for step in steps_of(catalogue.result, mended=True)}
     found: list[Illustration] = []
-    done: set[tuple[str, ...]] = set()
-    subjects: list[Bound | Recursion] = [*constants.bounds, *reversed(constants.recursions)]
-    for subject in subjects:
-        if len(found) == MOST_ILLUSTRATED or subject.theorems in done or (found and isinstance(subject, Recursion)):
-            continue
-        done.add(subject.theorems)
-        sweep = _sweep(subject, constants, _context(subject.claim.claim, catalogue.result))
+    for subject in _subjects(constants)[:MOST_ILLUSTRATED]:
+        sweep = _sweep(subject, constants, contexts[subject.claim])
         if sweep and sweep.charts:
             step = catalogue.steps[subject.claim.claim]
-            text = ("Step ", step, ": " if subject.as_written else ", as corrected: ", subject.statement, ".")
+            text = ("Step ", step, ": " if subject.as_written else ", as fixed: ", subject.statement, ".")
             pictures = tuple(map(gallery.hang, sweep.charts, _captions(sweep)))
             found.append(Illustration(f"sweep-{len(found) + 1}", text, pictures, sweep if sweep.step else None))
     return tuple(found)
 
 
-def _context(claim: Claim, result: Result) -> Context:
-    """With the hypotheses that fixes add for the claim."""
-    fixes = [f.fix for f in result.findings if f.fix and claim in (f.claim, *f.consequences)]
-    added = [hypothesis for fix in fixes if fix.proof for hypothesis in fix.proof.theorem.hypotheses]
-    added += [fix.hypothesis for fix in fixes if fix.hypothesis]
-    return tuple(dict.fromkeys((*claim.context, *added)))
+def _subjects(constants: Constants) -> list[Bound | Recursion]:
+    """One for each theorem: its bound, or failing all bounds a recursion. Those about iterates come alone."""
+    bounds: list[Bound | Recursion] = [*constants.bounds]
+    recursions: list[Bound | Recursion] = [*reversed(constants.recursions)]
+    choices = (list(filter(_has_iterates, bounds)), list(filter(_has_iterates, recursions)), bounds, recursions)
+    first: dict[tuple[str, ...], Bound | Recursion] = {}
+    for subject in next(filter(None, choices), []):
+        first.setdefault(subject.theorems, subject)
+    return list(first.values())
+
+
+def _has_iterates(subject: Bound | Recursion) -> bool:
+    """The statement names a vector, itself or through a definition."""
+    names = symbols(subject.statement)
+    definitions = (x for x in subject.claim.claim.context if isinstance(x, Definition) and symbols(x.target) & names)
+    return any(is_vector(part) for node in (subject.statement, *definitions) for part in subtrees(node))
 
 
 def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -> Sweep | None:
@@ -68,7 +73,13 @@ def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -
 
 
 def _captions(sweep: Sweep) -> tuple[Text, Text]:
+    # The step size is not the instance's own: it is printed with the picture, or set by the slider.
+    givens = [given for given in sweep.simulator.givens if not _sets(given, sweep.step)]
     floor: Text = (" The noise floor is ", sweep.floor, ".") if sweep.floor else ()
-    runs = ("Illustration: the bound against simulated runs, for ", *joined(sweep.simulator.givens), ".", *floor)
+    runs = ("Illustration: the bound against simulated runs, for ", *joined(givens), ".", *floor)
     shaded: Text = (" Shaded: ", *joined(sweep.conditions), ".") if sweep.conditions else ()
     return runs, ("The factor ", *joined(sweep.factors, " and the factor "), " on the same instance.", *shaded)
+
+
+def _sets(given: Text, step: Var | None) -> bool:
+    return isinstance(given[0], Rel) and given[0].left == step

@@ -1,10 +1,15 @@
 """What may stand in a report's running text, besides words and trees."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Node
+
+# Characters of source shown for a formula that has no tree.
+EXCERPT = 240
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,17 @@ def sentence(text: Rich) -> Rich:
     if not text or (isinstance(text[-1], str) and text[-1].endswith((".", "?", "!"))):
         return capitalised(text)
     return (*capitalised(text), ".")
+
+
+def with_code(words: str) -> Rich:
+    """In the checker's messages, what is to be typed stands between backticks."""
+    parts = re.split("`([^`]+)`", words)
+    return tuple(Code(part) if position % 2 else part for position, part in enumerate(parts))
+
+
+def excerpt(span: Span) -> Code:
+    text = " ".join(span.text.split())
+    return Code(text if len(text) <= EXCERPT else text[:EXCERPT] + " …")
 
 
 def line_range(first: int, last: int) -> str:

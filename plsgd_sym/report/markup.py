@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from html import escape as html_text
+from itertools import chain
 
 from markupsafe import Markup
 
 from plsgd_sym.report import escape, mathml
-from plsgd_sym.report.inline import Code, Display, Marked, Ref
+from plsgd_sym.report.inline import Code, Display, Marked, Ref, with_code
 from plsgd_sym.report.pieces import Print, balanced, sides
 from plsgd_sym.syntax import printer
 from plsgd_sym.syntax import tree as t
@@ -25,7 +26,8 @@ class Language(ABC):
     def _written(self, value: object) -> str:
         match value:
             case tuple():
-                return "".join(map(self._written, value))
+                parts = (with_code(part) if isinstance(part, str) else (part,) for part in value)
+                return "".join(map(self._written, chain.from_iterable(parts)))
             case Hypothesis():
                 return self._written(describe(value))
             case Node():
@@ -109,9 +111,9 @@ class Typst(Language):
     def sides(self, formula: Marked) -> Sides:
         def highlight(text: str, role: str) -> str:
             kind = {"part": "normal", "operator": "binary", "relation": "relation"}[role]
-            return f'class("{kind}",marked(#{formula.tone},{text}))'
+            return f'marked("{kind}",#{formula.tone},{text})'
 
-        return _joining(sides(formula, printer.typst, highlight), "zws ")
+        return _joining(sides(formula, printer.typst, highlight), "#nothing ")
 
     def inline(self, formula: Sides) -> str:
         return "".join(f"#m(${term}$);" for side in formula for term in side)

@@ -1,39 +1,30 @@
 """Why each hypothesis? Drops them from each theorem in turn, and looks for a counterexample."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
+from plsgd_sym.constants.steps import Step, steps_of
+from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.models.refute import Refuter
-from plsgd_sym.reading.claims import Claim
 from plsgd_sym.report.catalogue import Catalogue
 from plsgd_sym.report.derivation import block_name
 from plsgd_sym.report.gallery import Gallery
-from plsgd_sym.report.inline import Display, Marked, Ref, Rich
-from plsgd_sym.report.view import HypothesisView, TheoremView, Trial
+from plsgd_sym.report.inline import Display, Marked, Rich, joined
+from plsgd_sym.report.view import TheoremView, Trial
 from plsgd_sym.result import Result
-from plsgd_sym.search.outcome import Proved
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax.hypotheses import Context, Hypothesis
-from plsgd_sym.syntax.phrases import describe
 from plsgd_sym.syntax.tree import ZERO, Num, Rel
 
 # The work budget of one report: searches for a counterexample, and theorems shown.
 SEARCHES = 24
 THEOREMS = 8
-RESULTS = ("theorem", "lemma", "corollary", "proposition", "claim", "fact")
 # Definitions and draws say what the theorem is about, so they stay.
 DROPPABLE = h.Property | h.Assumption | h.Minimizer | h.Subgradient
 
 
-@dataclass(frozen=True)
-class Statement:
-    claim: Claim
-    proof: Proved
-    corrected: bool
-
-
 def theorems(catalogue: Catalogue, gallery: Gallery) -> tuple[TheoremView, ...]:
     trials = _Trials(catalogue, gallery)
-    views = (trials.of(statement) for statement in _statements(catalogue.result)[:THEOREMS])
+    views = (trials.of(step, theorem) for step, theorem in _statements(catalogue.result)[:THEOREMS])
     return tuple(view for view in views if view.trials)
 
 
@@ -45,25 +36,28 @@ def without(context: Context, dropped: Hypothesis) -> Context:
     return kept
 
 
-def _statements(result: Result) -> list[Statement]:
-    """What the document sets as theorems; where it sets none, the proved step that rests on the most."""
-    proved = {c.claim: Statement(c.claim, c.proof, False) for c in result.claims if c.proof and c.verdict == "proved"}
-    for finding in result.findings:
-        if finding.claim and finding.fix and finding.fix.proof:
-            proved.setdefault(finding.claim, Statement(finding.claim, finding.fix.proof, True))
-    ordered = [proved[c.claim] for c in result.claims if c.claim in proved]
-    if stated := [s for s in ordered if s.claim.block and s.claim.block.kind in RESULTS]:
-        return stated
-    return [max(ordered, key=_weight)] if ordered else []
+def _statements(result: Result) -> list[tuple[Step, Theorem]]:
+    """Theorems before lemmas. In a document with no theorem, the step that rests on the most stands for one."""
+    proved = [(step, step.proof.theorem) for step in steps_of(result, mended=True) if step.proof]
+    stated = [(step, theorem) for step, theorem in proved if step.is_stated]
+    if proved and not any(_is_theorem(step) for step, _ in stated):
+        main = max(proved, key=lambda pair: _weight(pair[1]))
+        return [main, *(pair for pair in stated if pair[0] is not main[0])]
+    return sorted(stated, key=lambda pair: not _is_theorem(pair[0]))
 
 
-def _weight(statement: Statement) -> tuple[int, int]:
-    seen, stack = set[int](), [statement.proof.theorem]
+def _is_theorem(step: Step) -> bool:
+    block = step.result.claim.block
+    return block is not None and block.kind == "theorem"
+
+
+def _weight(theorem: Theorem) -> tuple[int, int]:
+    seen, stack = set[Theorem](), [theorem]
     while stack:
-        if id(theorem := stack.pop()) not in seen:
-            seen.add(id(theorem))
-            stack.extend(theorem.lemmas)
-    return len(statement.proof.theorem.hypotheses), len(seen)
+        if (lemma := stack.pop()) not in seen:
+            seen.add(lemma)
+            stack.extend(lemma.lemmas)
+    return len(theorem.hypotheses), len(seen)
 
 
 class _Trials:
@@ -73,24 +67,27 @@ class _Trials:
         self._refuter = Refuter()
         self._searches_left = SEARCHES
 
-    def of(self, statement: Statement) -> TheoremView:
-        claim, theorem = statement.claim, statement.proof.theorem
-        # A fix may have added a hypothesis.
-        context = tuple(dict.fromkeys((*claim.context, *theorem.hypotheses)))
-        droppable = [stated for stated in context if isinstance(stated, DROPPABLE) and not stated.implicit]
-        name = block_name(claim.block) if claim.block and claim.block.kind in RESULTS else "The main result"
-        title: Rich = (f"{name}, step ", self._catalogue.steps[claim], " as corrected" * statement.corrected)
-        trials = tuple(self._trial(statement, context, stated) for stated in droppable)
-        return TheoremView(title, Display(Marked(theorem.statement)), trials)
+    def of(self, step: Step, theorem: Theorem) -> TheoremView:
+        claim = step.result.claim
+        name = block_name(claim.block) if claim.block and step.is_stated else "The main result"
+        title: Rich = (f"{name}, step ", self._catalogue.steps[claim], "" if step.as_written else " as fixed")
+        return TheoremView(title, Display(Marked(step.statement)), tuple(self._trials(step, theorem)))
 
-    def _trial(self, statement: Statement, context: Context, dropped: Hypothesis) -> Trial:
-        theorem = statement.proof.theorem
-        view = self._catalogue.hypothesis(dropped) or HypothesisView(Ref("", "added"), describe(dropped))
-        if dropped not in theorem.hypotheses:
-            return Trial(view, "not used", ("The proof does not use it.",))
-        if not self._searches_left:
-            return Trial(view, "not tried", ("The proof uses it. No search was left in this report’s budget.",))
-        self._searches_left -= 1
-        if found := self._refuter.refute(theorem.statement, without(context, dropped)):
-            return Trial(view, "needed", ("Without it the statement is false.",), self._gallery.witness(found))
-        return Trial(view, "none found", ("The proof uses it, but no counterexample was found without it.",))
+    def _trials(self, step: Step, theorem: Theorem) -> Iterator[Trial]:
+        droppable = [x for x in dict.fromkeys(step.context) if isinstance(x, DROPPABLE) and not x.implicit]
+        for dropped in (stated for stated in droppable if stated in theorem.hypotheses):
+            name = self._named(dropped)
+            if not self._searches_left:
+                yield Trial("not tried", (*name, ". The proof uses it; this report’s budget of searches is spent."))
+                continue
+            self._searches_left -= 1
+            if found := self._refuter.refute(step.statement, without(step.context, dropped)):
+                yield Trial("needed", (*name, ". Without it the statement is false."), self._gallery.witness(found))
+            else:
+                yield Trial("none found", (*name, ". The proof uses it, but no counterexample was found without it."))
+        if unused := [self._named(stated) for stated in droppable if stated not in theorem.hypotheses]:
+            yield Trial("not used", ("The proof does not use ", *joined(unused, " or "), "."))
+
+    def _named(self, hypothesis: Hypothesis) -> Rich:
+        view = self._catalogue.hypothesis(hypothesis)
+        return (view.ref if view else "The added hypothesis", " (", hypothesis, ")")

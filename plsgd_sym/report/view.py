@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # As many as leave room for the hypotheses on the first page.
 LEADING_FINDINGS = 16
+FIRST_PAGE_LINES = 40
 
 
 @dataclass(frozen=True)
@@ -91,18 +92,20 @@ class FindingView:
     code: str
     place: Place
     headline: Rich
-    # It belongs to no step.
-    alone: bool
-    # The formula with its slip marked, or else the source.
-    before: Display | None = None
-    source: Code | None = None
-    after: Display | None = None
-    fix: Rich = ()
-    remarks: tuple[Rich, ...] = ()
-    witness: Witness | None = None
-    # Why the corrected formula holds.
-    argument: Argument | None = None
-    kind: Literal["finding"] = "finding"
+    fix: Rich
+    remarks: tuple[Rich, ...]
+    witness: Witness | None
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A finding that belongs to no step, with the formula or source that it is about."""
+
+    finding: FindingView
+    place: Place
+    formula: Display | Code
+    corrected: Display | None
+    kind: Literal["remark"] = "remark"
 
 
 @dataclass(frozen=True)
@@ -110,17 +113,19 @@ class Step:
     ref: Ref
     place: Place
     verdict: Verdict
-    formula: Display | None
-    # In place of a formula that could not be read.
-    source: Code | None = None
-    argument: Argument | None = None
+    # The source stands in for a formula that could not be read.
+    formula: Display | Code
+    corrected: Display | None
+    # Why it holds: as written, or else once it is `mended`.
+    argument: Argument | None
+    mended: bool
     # The algebra between the two sides.
-    algebra: tuple[tuple[str, Display], ...] = ()
-    remark: Rich = ()
-    hypotheses: tuple[Ref, ...] = ()
-    steps: tuple[Ref, ...] = ()
-    witness: Witness | None = None
-    findings: tuple[FindingView, ...] = ()
+    algebra: tuple[tuple[str, Display], ...]
+    remark: Rich
+    hypotheses: tuple[Ref, ...]
+    steps: tuple[Ref, ...]
+    witness: Witness | None
+    findings: tuple[FindingView, ...]
     kind: Literal["step"] = "step"
 
 
@@ -138,7 +143,7 @@ class Passage:
 
     heading: str
     block: str
-    entries: tuple[Step | FindingView | Gap, ...]
+    entries: tuple[Step | Remark | Gap, ...]
 
 
 @dataclass(frozen=True)
@@ -151,9 +156,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Trial:
-    """What happened when one hypothesis was dropped."""
+    """What happened when a hypothesis was dropped."""
 
-    hypothesis: HypothesisView
     outcome: Literal["needed", "not used", "none found", "not tried"]
     text: Rich
     witness: Witness | None = None
@@ -199,6 +203,11 @@ class View:
         gravest = sorted(self.findings, key=lambda finding: get_args(Severity).index(finding.severity))
         chosen = {finding.ref for finding in gravest[:LEADING_FINDINGS]}
         return [finding for finding in self.findings if finding.ref in chosen]
+
+    @property
+    def is_crowded(self) -> bool:
+        """The first page has no room to give each hypothesis a line."""
+        return 1.5 * len(self.leading_findings) + len(self.hypotheses) > FIRST_PAGE_LINES
 
     @property
     def steps(self) -> list[Step]:
