@@ -47,7 +47,9 @@ def claims(place: Place, claimed: Sequence[Link], assumed: set[Link], scope: Sco
     hints = scope.typed_hints(sorts)
     found = []
     for link, outcome in zip(claimed, readings.links, strict=True):
-        role: Literal["assumed", "claim"] = "assumed" if link in assumed or link.chain.is_premise else "claim"
+        role: Literal["assumed", "claim"] = (
+            "assumed" if link in assumed or link.chain.is_premise or link.chain.is_gloss else "claim"
+        )
         if isinstance(outcome, Problem):
             found.append(place.claim(link, "unread", problem=outcome, context=scope.context(sorts, ())))
             continue

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, cast
 
 from plsgd_sym.reading.assumptions import Stating
 from plsgd_sym.reading.formulas import Cut
 from plsgd_sym.reading.readings import Setting
 from plsgd_sym.reading.relations import Link, letters, space_sort, uniform_values
-from plsgd_sym.reading.scope import is_introduced
+from plsgd_sym.reading.scope import Entry
 from plsgd_sym.reading.sentences import KINDS, PROPERTIES, Sentence
 from plsgd_sym.reading.subjects import atoms_of, faulty, introduced, ranging, subject, symbols_of
 from plsgd_sym.syntax import binders, calls
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.atoms import Atom, Kind, split
+from plsgd_sym.syntax.atoms import Atom, Kind, split, walk
 from plsgd_sym.syntax.parser import Parser
+from plsgd_sym.syntax.phrases import index_letters
+from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.scripts import resolve
 from plsgd_sym.syntax.statements import Chain, Side
 from plsgd_sym.syntax.tree import Expr, Sort
@@ -41,7 +44,7 @@ def state_sentence(stating: Stating, sentence: Sentence) -> None:
                 _declare(stating, who, kind, ">" if sign == "positive" else ">=" if sign else None)
             case "random":
                 draw = _draw(stating, who, Role.VECTOR if sentence.word("kind") == "vector" else Role.REAL)
-                stating.state(h.Random(ranging(draw, stating.scope), draw))
+                stating.state(h.Random(tuple(index_letters(draw)), draw))
             case "uniform":
                 cut, atoms = parts["values"]
                 low, high = binders.values(Parser(cut.places, stating.scope.vocabulary), atoms) or (None, None)
@@ -123,60 +126,80 @@ def expression(stating: Stating, cut: Cut, atoms: list[Atom]) -> Expr:
 
 
 def _declare(stating: Stating, who: Subject, kind: str, sign: t.Op | None) -> None:
-    declared = subject(*who, stating.scope, _ROLES[kind], stating.guessed)
-    forall = ranging(declared, stating.scope)
+    cut, atom = who
+    # In `let σ² be a positive real` the symbol is σ.
+    is_square = kind == "real" and [inner.value for inner in resolve(atom, stating.scope.vocabulary, {}).power] == ["2"]
+    atom = replace(atom, sup=None, end=atom.base_end or atom.end) if is_square else atom
+    declared = subject(cut, atom, stating.scope, _ROLES[kind], stating.guessed)
+    forall = tuple(index_letters(declared))
     label = cast(Literal["function", "map", "linear map", "closed convex set"], kind)
     stating.state(h.Declaration(forall, declared, "variable" if isinstance(declared, t.Var) else label))
     if sign and (not isinstance(declared, t.Var) or declared.sort is Sort.VECTOR):
         raise faulty(who[0], "only a number can be declared positive or non-negative", "sort-clash")
     if sign and isinstance(declared, t.Var):
-        stating.state(h.Assumption(forall, t.Rel(sign, declared, t.ZERO)))
+        stating.state(h.Assumption(forall, t.Rel(sign, t.Pow(declared, t.TWO) if is_square else declared, t.ZERO)))
 
 
 def _draw(stating: Stating, who: Subject, role: Role) -> t.Var:
-    vocabulary = stating.scope.vocabulary
+    vocabulary, named = stating.scope.vocabulary, resolve(who[1], stating.scope.vocabulary, {})
+    if named.power:
+        vocabulary.styles[named.name, len(named.index) + 1] = "^"
     vocabulary.swapped.discard(resolve(who[1], vocabulary, {}).symbol)
     draw = _variable(stating, who, role)
-    if len(set(draw.index)) < len(draw.index) or not all(
-        isinstance(index, t.Var) and not index.index for index in draw.index
-    ):
-        raise faulty(who[0], "the indices of a draw must be distinct letters, as in `i_k` or `i_{k,b}`")
-    is_step = [isinstance(index, t.Var) and index.name in vocabulary.usage.steps for index in draw.index]
-    if is_step == [False, True]:
+    ranks = [(index.name in vocabulary.usage.steps) if isinstance(index, t.Var) else -1 for index in draw.index]
+    if len(ranks) == 2 and ranks[0] < ranks[1]:
         vocabulary.swapped.add(symbol(draw))
         draw = _variable(stating, who, role)
+    # `i_{k,1}` and `i_{k,2}` are members of one batch.
+    member = fresh(t.Var("b", Sort.NATURAL), symbols(draw))
+    draw = replace(draw, index=(*draw.index[:1], *(member if isinstance(i, t.Num) else i for i in draw.index[1:])))
+    if len(set(draw.index)) < len(draw.index) or not all(isinstance(i, t.Var) and not i.index for i in draw.index):
+        raise faulty(who[0], "the indices of a draw must be distinct letters, as in `i_k` or `i_{k,b}`")
     vocabulary.draws.add(symbol(draw))
     return draw
 
 
-def _introduce(stating: Stating, hypothesis: h.Hypothesis) -> None:
+def _introduce(stating: Stating, new: h.Minimizer | h.Subgradient | h.Uniform) -> None:
     """A symbol that is introduced again in the same way is a new one."""
-    subject_ = is_introduced(hypothesis)
 
-    def is_replaced(old: h.Hypothesis) -> bool:
-        other = is_introduced(old)
-        is_same = (
-            other is not None
-            and subject_ is not None
-            and (other == subject_ or (symbol(other) == symbol(subject_) and bool(old.forall and hypothesis.forall)))
-        )
-        return is_same and type(old) is type(hypothesis) and old != hypothesis and (old.guessed or not stating.guessed)
+    def is_replaced(entry: Entry) -> bool:
+        old = entry.draft
+        if not isinstance(old, type(new)) or (stating.guessed and not old.guessed):
+            return False
+        ours, theirs = _introduced_by(new), _introduced_by(old)
+        return ours == theirs or (symbol(ours) == symbol(theirs) and bool(old.forall and new.forall))
 
-    stating.scope.drop(lambda entry: is_replaced(entry.draft))
-    stating.state(hypothesis)
+    stating.state(new)
+    stating.scope.drop(lambda entry: entry is not stating.stated[-1] and is_replaced(entry))
+
+
+def _introduced_by(hypothesis: h.Minimizer | h.Subgradient | h.Uniform) -> t.Var:
+    if isinstance(hypothesis, h.Minimizer):
+        return hypothesis.point
+    return hypothesis.vector if isinstance(hypothesis, h.Subgradient) else hypothesis.draw
 
 
 def _uniform(stating: Stating, who: Subject, low: Expr, high: Expr) -> None:
     draw = _draw(stating, who, Role.NATURAL)
-    forall = ranging(draw, stating.scope)
-    _introduce(stating, h.Uniform(forall, draw, low, high))
+    rivals = [entry.draft for entry in stating.scope.entries if isinstance(entry.draft, h.Uniform)]
+    is_member = any(atom.kind is Kind.NUMBER for atom in walk([who[1]]))
+    if is_member and any(
+        symbol(old.draw) == symbol(draw) and _ends(old.low, old.high) != _ends(low, high) for old in rivals
+    ):
+        raise faulty(who[0], "the members of a batch must have the same values; use another letter")
+    _introduce(stating, h.Uniform(tuple(index_letters(draw)), draw, low, high))
+
+
+def _ends(low: Expr, high: Expr) -> tuple[str, str]:
+    """Comparable whether or not their sorts are settled."""
+    return plain(low), plain(high)
 
 
 def _minimizer(stating: Stating, who: Subject, fn: tuple[Cut, list[Atom]], over: tuple[Cut, list[Atom]] | None) -> None:
     function = _named(stating, fn, Role.FUNCTION)
     domain = _named(stating, over, Role.SET) if over and not space_sort(over[1]) else None
     point = _variable(stating, who, Role.VECTOR)
-    forall = ranging(t.Apply(function, point), stating.scope)
+    forall = ranging(point, stating.scope, draws_too=True)
     _introduce(stating, h.Minimizer(forall, point, function, domain))
 
 
@@ -185,7 +208,7 @@ def _subgradient(stating: Stating, who: Subject, fn: tuple[Cut, list[Atom]], at:
     for atom in letters(at[1]):
         introduced(atom, stating.scope)
     point = expression(stating, *at)
-    _introduce(stating, h.Subgradient(ranging(vector, stating.scope), vector, function, point))
+    _introduce(stating, h.Subgradient(ranging(vector, stating.scope, draws_too=True), vector, function, point))
 
 
 def _properties(stating: Stating, who: Subject, sentence: Sentence) -> None:
@@ -193,7 +216,7 @@ def _properties(stating: Stating, who: Subject, sentence: Sentence) -> None:
     vocabulary, constants = stating.scope.vocabulary, iter(sentence.within("properties"))
     is_map = vocabulary.roles.get(resolve(atom, vocabulary, {}).symbol) is Role.MAP
     fn = _named(stating, (cut, [atom]), Role.MAP if is_map else Role.FUNCTION)
-    forall = ranging(fn, stating.scope)
+    forall = tuple(index_letters(fn))
     vocabulary.roles |= {symbol(var): Role.NATURAL for var in forall if symbol(var) not in vocabulary.roles}
     for found in re.finditer("|".join(f"({pattern})" for pattern in PROPERTIES.values()), sentence.word("properties")):
         kind = cast(h.FunctionClass, list(PROPERTIES)[(found.lastindex or 1) - 1])

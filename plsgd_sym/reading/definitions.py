@@ -120,7 +120,7 @@ def _definition(
     if not isinstance(equation, t.Rel) or not isinstance(equation.left, t.Var | t.Apply | t.MapApply):
         return None
     head = equation.left if isinstance(equation.left, t.Var) else equation.left.fn
-    indices = ranging(head, stating.scope)
+    indices = ranging(head, stating.scope, draws_too=not any(isinstance(node, t.Expect) for node in subtrees(equation)))
     offsets = [recurrences.offset(index) for index in head.index]
     if not all(offsets) or sorted((found[0] for found in offsets if found and found[0]), key=repr) != list(indices):
         return None

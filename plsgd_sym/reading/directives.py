@@ -1,5 +1,6 @@
 """Carries out the directives that state something."""
 
+from dataclasses import replace
 from typing import Literal
 
 from plsgd_sym.reading import declarations, definitions
@@ -46,7 +47,7 @@ def _state(stating: Stating, sentence: Sentence) -> None:
             if not cut.chains or not any(chain.signs for chain in cut.chains):
                 raise faulty(cut, "a formula with a relation sign belongs here")
             for link in (link for chain in cut.chains if not chain.is_premise for link in links(chain)):
-                state_link(stating, cut, link, "let" if sentence.form == "define" else "assume")
+                state_link(stating, cut, link, "let" if sentence.form == "define" or link.chain.is_gloss else "assume")
     else:
         declarations.state_sentence(stating, sentence)
 
@@ -56,6 +57,10 @@ def _quantified(cut: Cut) -> list[Atom]:
 
 
 def state_link(stating: Stating, cut: Cut, link: Link, verb: Verb) -> None:
+    # An equation after "where" is stated too, and so restricts nothing.
+    link = Link(
+        replace(link.chain, conditions=[other for other in link.chain.conditions if not other.is_gloss]), link.number
+    )
     if declarations.state_formula(stating, cut, link):
         return
     if (verb == "let" or link.sign.value in (":=", "=:")) and (definition := definitions.oriented(link)):

@@ -32,7 +32,8 @@ def read(document: Document) -> Reading:
         for item in document.items
     ]
     cuts = [formula for item in items if item for formula in (item.formulas if isinstance(item, Sentence) else [item])]
-    usage = survey(chain for formula in cuts for chain in formula.chains)
+    subjects = [atom for item in items if isinstance(item, Sentence) for atom in item.subjects()]
+    usage = survey((chain for formula in cuts for chain in formula.chains), subjects)
     reader = _Reader(Scope(Vocabulary(usage, dict.fromkeys(sorted(usage.bold), Role.VECTOR))))
     for item, parsed in zip(document.items, items, strict=True):
         if isinstance(parsed, Sentence):

@@ -9,7 +9,6 @@ from plsgd_sym.reading import presuppositions
 from plsgd_sym.reading.presuppositions import Presupposition
 from plsgd_sym.reading.retyping import typed
 from plsgd_sym.reading.sorts import Clash, Sorts
-from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Context, Hypothesis
 from plsgd_sym.syntax.tree import Expr, Node, Sort
@@ -200,15 +199,3 @@ class _Contexts:
             table = {named: sorts.sort(named) for named in self.occurring}
             self.known[key] = (*[entry.typed(sorts, table) for entry in self.entries], *self.presupposed, *key[1])
         return self.known[key]
-
-
-def is_introduced(hypothesis: Hypothesis) -> t.Var | None:
-    """The symbol that a `let ... be` directive gives a meaning."""
-    match hypothesis:
-        case h.Minimizer():
-            return hypothesis.point
-        case h.Subgradient():
-            return hypothesis.vector
-        case h.Uniform():
-            return hypothesis.draw
-    return None

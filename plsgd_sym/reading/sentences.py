@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from plsgd_sym.reading.formulas import Cut, cut
+from plsgd_sym.reading.relations import letters
 from plsgd_sym.source.document import Directive
+from plsgd_sym.syntax.atoms import Atom
 
 _FORMULA = re.compile(
     r"\$\$(.+?)\$\$|\$((?:\\.|[^$\\])+)\$|\\\((.+?)\\\)|(?<![\w.])([0-9]+(?:\.[0-9]+)?)(?=-[A-Za-z])", re.DOTALL
@@ -111,6 +113,11 @@ class Sentence:
         """The formulas in a group of the sentence's pattern."""
         start, end = self.match.span(group) if self.match and group in self.match.re.groupindex else (0, 0)
         return self.formulas[self.outline.count("§", 0, max(start, 0)) : self.outline.count("§", 0, max(end, 0))]
+
+    def subjects(self) -> list[Atom]:
+        """The symbols that it declares or defines."""
+        formulas = self.within("formulas" if self.form == "define" else "subjects")
+        return [atom for formula in formulas for chain in formula.chains for atom in letters(chain.sides[0].atoms)]
 
 
 def sentence(directive: Directive) -> Sentence:

@@ -91,11 +91,9 @@ def _natural(index: t.Expr) -> t.Expr:
     return replace(changed, sort=Sort.NATURAL) if isinstance(changed, t.Var) else changed
 
 
-def ranging(node: Node, scope: Scope) -> tuple[t.Var, ...]:
-    """The letters that index a sequence in the node, but for those that a directive pins down."""
-    pinned = scope.vocabulary.draws | {
-        symbol(entry.draft.target)
-        for entry in scope.entries
-        if isinstance(entry.draft, h.Definition) and isinstance(entry.draft.target, t.Var)
-    }
-    return tuple(var for var in index_letters(node) if symbol(var) not in pinned and var.sort is Sort.NATURAL)
+def ranging(node: Node, scope: Scope, draws_too: bool = False) -> tuple[t.Var, ...]:
+    """The letters that index a sequence in the node, but for draws and for those that a definition pins down."""
+    letters = [var for var in index_letters(node) if draws_too or symbol(var) not in scope.vocabulary.draws]
+    definitions = (entry.draft for entry in (scope.entries if letters else ()) if isinstance(entry.draft, h.Definition))
+    pinned = {symbol(definition.target) for definition in definitions if isinstance(definition.target, t.Var)}
+    return tuple(var for var in letters if symbol(var) not in pinned and var.sort is Sort.NATURAL)

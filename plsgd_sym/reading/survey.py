@@ -15,7 +15,8 @@ from plsgd_sym.syntax.vocabulary import Usage, Vocabulary
 Level = list[Atom]
 
 
-def survey(chains: Iterable[Chain]) -> Usage:
+def survey(chains: Iterable[Chain], subjects: Iterable[Atom]) -> Usage:
+    """`subjects` are the symbols that directives declare or define."""
     every = [inner for chain in chains for inner in (chain, *chain.conditions)]
     surveyor = _Surveyor()
     levels = [
@@ -27,6 +28,8 @@ def survey(chains: Iterable[Chain]) -> Usage:
     # Each pass needs what the one before has found.
     for level, _ in levels:
         surveyor.note_operators(level)
+    for atom in subjects:
+        surveyor.note_raised(atom)
     for level, _ in levels:
         surveyor.note_vectors(level)
     surveyor.note_raised_scalars(atom for level, _ in levels for atom in level)
@@ -147,12 +150,16 @@ class _Surveyor:
             return False
         return len(group.body) == 1 or self._named(before).symbol in self.usage.functions
 
-    def _note_vector(self, atom: Atom) -> None:
+    def note_raised(self, atom: Atom) -> None:
+        """The symbol stands where no power can."""
         named = self._named(atom)
         if not named.upper and any(inner.kind is Kind.NAME or inner.value == "0" for inner in named.power):
             self.usage.raised.add(named.name)
             self.has_plain_superscripts = True
-            named = self._named(atom)
+
+    def _note_vector(self, atom: Atom) -> None:
+        self.note_raised(atom)
+        named = self._named(atom)
         if not named.power and not (named.upper == "*" and (named.letter, 0) in self.usage.functions):
             self.usage.vectors.add(named.symbol)
             self.usage.raised.update([named.name] * (named.style != "_"))

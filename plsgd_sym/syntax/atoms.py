@@ -48,7 +48,7 @@ class Kind(Enum):
     COMMENT = auto()
     AND = auto()
     THEN = auto()
-    # The value is "all", "if", or "words" for a condition that is not all formulas.
+    # The value is "all", "if", "where", or "words" for a condition that is not all formulas.
     GUARD = auto()
     # "for some" or "or", after which no relation of the formula is asserted by itself.
     HEDGE = auto()

@@ -135,6 +135,9 @@ def _reach(parser: Parser, atom: Atom, letter: str, run: Run) -> int:
         return _product_reach(parser, atom, letter, run, ends[0]) if not needed else ends[needed]
     if not terms[0] or (not needed and _is_bracketed(terms[0][-1])):
         return ends[0]
+    if (letter, 0) in parser.vocabulary.draws:
+        # Beyond the sum, the letter would still mean something.
+        needed = 0
     last = next((n for n in range(needed + 1, own) if any(inner.is_(Kind.WORD, "sum") for inner in terms[n])), own)
     if last == needed + 1:
         return ends[needed]

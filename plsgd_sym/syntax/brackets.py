@@ -181,7 +181,9 @@ def _pairs(atoms: list[Atom], trusts_sides: bool) -> tuple[dict[int, int], Atom 
         can_close = bool(opened) and atoms[opened[-1]].value == atom.value and opened[-1] < position - 1
         # In `\|\cdot\|` the operator is the operand.
         after_operand = can_close and (
-            atoms[position - 1].kind in ENDS_OPERAND or opened[-1] == position - 2 or atoms[position - 1].value == "*"
+            atoms[position - 1].kind in ENDS_OPERAND
+            or (opened[-1] == position - 2 and atoms[position - 1].value == "cdot")
+            or atoms[position - 1].value == "*"
         )
         side = atom.side if trusts_sides else 0
         if can_close and (side < 0 or (side == 0 and after_operand)):

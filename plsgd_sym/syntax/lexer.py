@@ -32,6 +32,8 @@ def lex(text: str, start: int = 0, end: int | None = None) -> list[Atom]:
 class _Lexer:
     def __init__(self, text: str, start: int, end: int) -> None:
         self.text, self.position, self.end, self.depth = text, start, end, 0
+        # In a script every word is a label, even `next` or `in`.
+        self.is_in_script = False
         self.closers: dict[int, int] = {}
         opened: list[int] = []
         for match in _BRACES.finditer(text, start, end):
@@ -233,7 +235,7 @@ class _Lexer:
         content = self.text[start:end].strip()
         word = re.sub(r"\\.", "", content) if _WORD.fullmatch(content) else ""
         if wrapper not in ACCENTS and len(word) > 1:
-            if is_keyword(word):
+            if self._is_keyword(word):
                 return [Atom(*classify(word), start, end)]
             if word.lower() in sp.NAMED_OPERATORS or wrapper not in ("mathbf", "boldsymbol"):
                 return [word_atom(word, start, end)]
@@ -245,10 +247,13 @@ class _Lexer:
             return [Atom(*classify(content), start, end)]
         return restyled(self.sequence(start, end), wrapper)
 
+    def _is_keyword(self, word: str) -> bool:
+        return not self.is_in_script and is_keyword(word)
+
     def _words(self, atoms: list[Atom], token: str, at: int) -> None:
         start, end = self._raw_argument()
         content = self.text[start:end]
-        if token in sp.TEXTS and re.fullmatch("[A-Za-z]+|[0-9]+", content) and not is_keyword(content):
+        if token in sp.TEXTS and re.fullmatch("[A-Za-z]+|[0-9]+", content) and not self._is_keyword(content):
             if content.isdigit():
                 atoms += self._covering([number_atom(content, start)], at)
             elif len(content) == 1 and token == r"\textbf":
@@ -322,7 +327,8 @@ class _Lexer:
         raised = token != "_" and token not in sp.SUBSCRIPTS
         primes, script = 0, []
         if token in "^_":
-            script = self._argument()
+            outer, self.is_in_script = self.is_in_script, True
+            script, self.is_in_script = self._argument(), outer
             while raised and primes < len(script) and script[primes].is_(Kind.OPERATOR, "prime"):
                 primes += 1
             script = script[primes:]

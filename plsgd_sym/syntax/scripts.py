@@ -84,6 +84,11 @@ def _is_half(last: list[Atom], tail: list[Atom]) -> bool:
     return [atom.value for atom in tail] == ["+", "1", "/", "2"]
 
 
+def _is_negative(script: list[Atom]) -> bool:
+    """No sequence has a term `x_{-1}`, so that is a symbol of its own."""
+    return len(script) == 2 and script[0].value == "-" and script[1].value.isdigit()
+
+
 def _is_natural(name: str, vocabulary: Vocabulary, bound: Bound) -> bool:
     if name in bound:
         return bound[name] is Sort.NATURAL
@@ -110,13 +115,14 @@ def _word_or_mark(script: list[Atom], vocabulary: Vocabulary, bound: Bound) -> s
     ):
         return ""
     is_product = any(letter in bound or (letter, 0) in vocabulary.roles for letter in letters) and len(letters) < 3
-    return "" if is_product else word_label("".join(letters))
+    is_product |= all(vocabulary.roles.get((letter, 0)) in (Role.REAL, Role.NATURAL) for letter in letters)
+    return "" if is_product and "".join(letters) not in WORD_MARKS else word_label("".join(letters))
 
 
 def _read_subscript(named: Named, sub: list[Atom], vocabulary: Vocabulary, bound: Bound) -> None:
     if label := _word_or_mark(sub, vocabulary, bound):
         named.lower = label
-    elif len(sub) == 2 and sub[0].value == "-" and sub[1].value.isdigit():
+    elif _is_negative(sub):
         named.lower = "-" + sub[1].value
     elif (
         len(sub) == 1
@@ -180,7 +186,9 @@ def _read_superscript(named: Named, sup: list[Atom], vocabulary: Vocabulary, bou
         is_index = (named.name in vocabulary.usage.raised and not (named.index and is_number)) or (
             role is Role.VECTOR and not is_number and not is_plain_t(sup)
         )
-    if is_index:
+    if _is_negative(inner) and style not in (None, "_") and (bracket or vocabulary.leans_vector(sequence)):
+        named.upper = "-" + inner[1].value
+    elif is_index:
         named.index += items
         named.style = "^()" if bracket == "(" else "^[]" if bracket else "^"
     else:

@@ -37,6 +37,8 @@ class Chain:
     conditions: list[Chain] = field(default_factory=list)
     # It is only the premise of an implication.
     is_premise: bool = False
+    # It is an equation after "where": a condition of the statement before, and a definition in its own right.
+    is_gloss: bool = False
     # Why it cannot be taken as a statement by itself.
     hedge: str = ""
     # As a condition, it follows "for all".
@@ -71,8 +73,9 @@ def chains(atoms: list[Atom], one_statement: bool = False) -> list[Chain]:
 
 def _conditioned(pieces: list[Piece], shielded: set[Atom]) -> list[Chain]:
     statements = _Statements()
+    glosses: list[Chain] = []
     last = max((number for number, piece in enumerate(pieces) if not piece.is_guard), default=-1)
-    is_leading = is_universal = False
+    is_leading, word = False, ""
     for number, piece in enumerate(pieces):
         chain = _chain(piece, shielded)
         if not piece.is_guard:
@@ -80,15 +83,17 @@ def _conditioned(pieces: list[Piece], shielded: set[Atom]) -> list[Chain]:
             continue
         opens = number == 0 or not pieces[number - 1].is_guard
         if opens or piece.follows(Kind.GUARD):
-            is_universal = any(separator.is_(Kind.GUARD, "all") for separator in piece.before)
+            word = next((separator.value for separator in reversed(piece.before) if separator.kind is Kind.GUARD), "")
         if opens or piece.follows(Kind.ROW):
             is_leading = number < last and (not statements.row or piece.follows(Kind.ROW))
-        chain.is_universal = is_universal
+        chain.is_universal = word == "all"
+        chain.is_gloss = word == "where" and [sign.value for sign in chain.signs] in (["="], [":="])
         if is_leading:
             statements.leading.append(chain)
         else:
             statements.restrict(chain, is_last=number > last)
-    return statements.found
+        glosses += [chain] * chain.is_gloss
+    return [*statements.found, *glosses]
 
 
 @dataclass

@@ -58,6 +58,8 @@ def classify(text: str) -> tuple[Kind, str]:
 
 
 def _quantifier(words: str) -> str:
+    if words == "where":
+        return words
     return "all" if re.search(r"\b(?:all|any|every|each)\b", words) else "if"
 
 
