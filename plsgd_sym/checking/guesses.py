@@ -1,69 +1,163 @@
 """What may be called an error when the hypotheses were guessed from the prose.
 
 A counterexample then shows only that the claim does not follow from what was guessed. So a failure is a question,
-unless a small proved edit fits it well and no hypothesis that may have been missed would explain it.
+unless the text speaks for a slip and no hypothesis that may have been missed would explain it.
 """
 
 import re
+from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
 
+from plsgd_sym.checking import gaps
 from plsgd_sym.checking.board import Board
+from plsgd_sym.checking.conditional import prove_conditionally
 from plsgd_sym.checking.mending import Mender, Supplement
 from plsgd_sym.checking.step import Step
-from plsgd_sym.checking.strays import why_open
+from plsgd_sym.reading.claims import Reading
 from plsgd_sym.repair.changes import Kind, relation
 from plsgd_sym.repair.search import Mend
-from plsgd_sym.repair.terms import is_coefficient
+from plsgd_sym.repair.terms import is_coefficient, size
+from plsgd_sym.repair.wording import listed
 from plsgd_sym.source.document import Formula, Prose
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Property
 from plsgd_sym.syntax.phrases import describe
-from plsgd_sym.syntax.tree import Text
+from plsgd_sym.syntax.tree import Text, Var
+from plsgd_sym.syntax.walk import Symbol, free, subtrees, symbol
 
 _SUPPOSING = re.compile(
     r"\b(if|iff|when|whenever|until|while|unless|provided|suppos\w+|assum\w+|let|where|with|such that|satisf\w+|"
     r"want|wish|need|goal|requir\w+|ensure|defin\w+|denot\w+|set|setting|choos\w+|pick\w*|for)\b(\W+\w+){0,3}\W*$",
     re.IGNORECASE,
 )
-_SUPPOSING_BLOCKS = ("definition", "assumption", "algorithm", "example", "exercise")
+_SUPPOSING_BLOCKS = ("definition", "assumption", "algorithm", "example")
 # Edits that change what a formula is about, so that they make many an unrelated claim true.
-_SWEEPING = (Kind.RELATION, Kind.TERM, Kind.EXTRA_TERM, Kind.EXCHANGE)
+_SWEEPING = (Kind.RELATION, Kind.TERM, Kind.EXTRA_TERM, Kind.EXCHANGE, Kind.MISSING_TERM)
+# Edits that no missing hypothesis imitates.
+_TELLING = (Kind.EXPECTATION, Kind.EXPONENT, Kind.INDEX, Kind.SYMBOL, Kind.SIGN, Kind.ORDER, Kind.OPERATOR)
+# A symbol that more formulas use is meant, whether or not its meaning was found.
+_MOST_SLIPS_OF_ONE_SYMBOL = 3
+# How many of the claims before a failure must stand for the guesses to count as borne out.
+_WITNESSES = 3
+_UNEXPLAINED = ("it does not follow from the hypotheses that were guessed; is a definition or a hypothesis missing?",)
+
+
+def with_sources_assumed(reading: Reading) -> Reading:
+    """A formula from which a hypothesis was guessed is not a step that the hypothesis proves."""
+    sources = {known.span for known in reading.hypotheses if known.guessed}
+    claims = (replace(c, role="assumed") if c.span in sources and c.role != "unread" else c for c in reading.claims)
+    return replace(reading, claims=tuple(claims))
 
 
 def not_a_fact(board: Board, step: Step) -> Text:
     """Why the formula may not be meant as a claim at all. It is then proved if that is easy, but never refuted."""
-    rel, block = relation(step.statement), step.claim.block
-    if block and block.kind in _SUPPOSING_BLOCKS:
-        return (f"it stands in {'an' if block.kind[0] in 'ae' else 'a'} {block.kind}; is it meant to be assumed?",)
-    is_first = not step.claim.continues
-    if rel and is_first and rel.op == "=" and isinstance(rel.left, t.Var) and not rel.left.index:
+    claim, rel = step.claim, relation(step.statement)
+    if any(
+        known.span == claim.formula.span and not isinstance(known, Property) for known in step.context if known.forall
+    ):
+        # The draft put this very formula right.
+        return ()
+    if claim.block and claim.block.kind in _SUPPOSING_BLOCKS:
+        kind = claim.block.kind
+        return (f"it stands in {'an' if kind[0] in 'ae' else 'a'} {kind}; is it meant to be assumed?",)
+    if rel and not claim.continues and rel.op == "=" and isinstance(rel.left, Var) and not rel.left.index:
         return ("is this the definition of ", rel.left, "?")
-    if rel and not step.claim.formula.display and is_coefficient(rel) and isinstance(rel.left, t.Var | t.Num):
+    if claim.formula.display:
+        return ()
+    if rel and is_coefficient(rel) and any(isinstance(side, Var | t.Num) for side in (rel.left, rel.right)):
         return ("is this a condition on the parameters?",)
-    if is_first and not step.claim.formula.display and _SUPPOSING.search(_leads(board)[id(step.claim.formula)]):
+    if not claim.continues and _SUPPOSING.search(_leads(board)[id(claim.formula)]):
         return ("is this a hypothesis, a goal or a test rather than a fact?",)
+    return ()
+
+
+def excuse(board: Board, step: Step) -> Text:
+    """The question to ask about a failure that no edit could turn into an error, so that none is looked for."""
+    rel, failure = relation(step.statement), step.counterexample
+    if strays := [var for var in free(step.current) if symbol(var) in step.claim.undeclared]:
+        is_meant = any(_strays(board)[symbol(var)] > _MOST_SLIPS_OF_ONE_SYMBOL for var in strays)
+        return _ask_meaning(step) if is_meant and failure else ()
+    if failure and failure.undefined:
+        return ("it is undefined for some values (", *failure.outcome, "); are those excluded here?")
+    is_chained = step.claim.continues or any(board.following_links(step))
+    if rel and rel.op != "=" and not is_chained and gaps.unexplained(step.current, step.context):
+        return _ask_meaning(step)
     return ()
 
 
 def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Mender) -> Text:
     """The question to ask about a claim that fails; empty if the evidence is strong enough for an error."""
+    loose = gaps.unexplained(step.current, step.context)
+    is_mended = isinstance(remedy, Mend) and _is_convincing(
+        remedy, [v for v in loose if symbol(v) not in mender.undeclared]
+    )
     if mender.undeclared:
-        return () if isinstance(remedy, Mend) and _is_convincing(step, remedy) else why_open(step)
+        return () if is_mended else _ask_meaning(step)
+    if loose and not is_mended:
+        return _ask_meaning(step)
+    if not _fails_whatever_is_missing(board, step):
+        return _question(supplement) if (supplement := mender.hypothesis()) else _UNEXPLAINED
+    if is_mended or gaps.escaped_index(step.current):
+        return ()
     if supplement := mender.hypothesis():
         return _question(supplement)
-    if isinstance(remedy, Mend) and _is_convincing(step, remedy):
-        return ()
-    return ("it does not follow from the hypotheses that were guessed; is a definition or a hypothesis missing?",)
+    return () if _is_borne_out(board, step) else _UNEXPLAINED
 
 
-def _is_convincing(step: Step, mend: Mend) -> bool:
+def _is_convincing(mend: Mend, loose: list[Var]) -> bool:
     candidate = mend.candidate
-    kind = candidate.changes[0].kind
-    if len(candidate.changes) > 1 or kind in _SWEEPING or candidate.next_link_holds is False:
+    change = candidate.changes[0]
+    if len(candidate.changes) > 1 or candidate.next_link_holds is False or not candidate.is_tight:
         return False
-    is_pinned = candidate.fits or candidate.next_link_holds
-    return candidate.is_tight and (
-        bool(is_pinned) or kind in (Kind.EXPECTATION, Kind.EXPONENT, Kind.INDEX, Kind.SYMBOL)
+    if change.kind in _SWEEPING or any(var in loose and change.kind is not Kind.INDEX for var in subtrees(change.old)):
+        # The next line, which starts from the mended side, is the author's own word for it.
+        return (
+            bool(candidate.next_link_holds) and candidate.fits and not loose and size(change.new) < 4 * size(change.old)
+        )
+    return candidate.fits or bool(candidate.next_link_holds) or (change.kind in _TELLING and not loose)
+
+
+def _fails_whatever_is_missing(board: Board, step: Step) -> bool:
+    extra = gaps.generous(step.current, step.context)
+    if extra and not board.refuter.refute(step.current, (*step.context, *extra)):
+        return False
+    # An earlier line that is open may be a hypothesis that was not recognised.
+    prove_conditionally(board, step)
+    follows, step.conditional = step.conditional, None
+    return not follows
+
+
+def _is_borne_out(board: Board, step: Step) -> bool:
+    """A displayed step of an argument whose earlier steps are all proved from the same guesses."""
+    if not step.claim.formula.display or any(isinstance(n, t.Expect) and not n.given for n in subtrees(step.statement)):
+        return False
+    earlier = [
+        other
+        for other in board.steps[max(step.position - 3 * _WITNESSES, 0) : step.position]
+        if other.claim.formula.display
+    ]
+    witnesses = [other for other in earlier if other.claim.role not in ("assumed", "skipped")][-_WITNESSES:]
+    guessed = {known for other in witnesses if other.proof for known in other.proof.theorem.hypotheses}
+    is_same_argument = all(other.claim.block is step.claim.block for other in witnesses)
+    return (
+        len(witnesses) == _WITNESSES
+        and all(other.proof for other in witnesses)
+        and is_same_argument
+        and guessed <= set(step.context)
+    )
+
+
+def _ask_meaning(step: Step) -> Text:
+    strays = (n for n in subtrees(step.current) if isinstance(n, Var | t.Fn) and symbol(n) in step.claim.undeclared)
+    unknown = {symbol(named): named for named in (*gaps.unexplained(step.current, step.context), *strays)}
+    names = listed([(named,) for named in unknown.values()])
+    return (
+        "it does not hold for every ",
+        *names,
+        "; what is known of ",
+        "it" if len(unknown) == 1 else "them",
+        " here?",
     )
 
 
@@ -72,6 +166,12 @@ def _question(supplement: Supplement) -> Text:
     if isinstance(supplement.hypothesis, Property):
         return ("is ", *(" " if part == " is " else part for part in words), " here? It is proved if so")
     return ("does ", *words, " hold here? It is proved if so")
+
+
+@lru_cache(maxsize=1)
+def _strays(board: Board) -> Counter[Symbol]:
+    """In how many formulas each symbol is undeclared."""
+    return Counter(key for _, key in {(id(s.claim.formula), key) for s in board.steps for key in s.claim.undeclared})
 
 
 @lru_cache(maxsize=1)

@@ -26,6 +26,9 @@ def _problems(board: Board, mended: set[object]) -> Iterator[Finding]:
     claims = [step.claim for step in board.steps if step.claim.problem]
     seen = {claim.problem for claim in claims if claim in mended}
     general = (*board.reading.document.problems, *board.reading.problems)
+    # A formula that is never closed is a problem of the document already.
+    told = {(problem.message, problem.span.file.path, problem.span.start) for problem in general}
+    claims = [c for c in claims if c.problem and (c.problem.message, c.sign.file.path, c.formula.span.start) not in told]
     for problem, claim in [*((c.problem, c) for c in claims), *((problem, None) for problem in general)]:
         if problem and problem not in seen:
             seen.add(problem)

@@ -41,6 +41,8 @@ class Slips:
         inherited = self.inherited.get(step)
         if inherited and self._stands_after(inherited, step):
             return
+        if self.board.guessed and not inherited and not step.excuse and step.counterexample:
+            step.excuse = guesses.excuse(self.board, step)
         if step.excuse:
             return
         if step.claim.undeclared & symbols(step.current):

@@ -1,4 +1,4 @@
-"""Tells cheaply whether two trees are the same up to algebra, by their values at one point modulo a prime.
+"""Tells cheaply whether two trees are the same up to algebra on each side, by their values at one point modulo a prime.
 
 It only decides what is worth trying, so a rare collision does no harm.
 """
@@ -45,9 +45,8 @@ def _value(node: Node) -> int:
             return pow(values[0], int(exponent), PRIME)
         case t.Norm():
             values = [up_to_sign(node.arg)]
-        case t.Rel(op, _, _):
-            gap = (values[0] - values[1] if ">" in op else values[1] - values[0]) % PRIME
-            return _atom(op.replace(">", "<"), min(gap, PRIME - gap) if op in ("=", "!=") else gap)
+        case t.Rel(op, _, _) if ">" in op:
+            return _atom("Rel", op.replace(">", "<"), *reversed(values))
     labels = [field for name in node.__match_args__ if isinstance(field := getattr(node, name), str | bool)]
     return _atom(type(node).__name__, *labels, *values)
 

@@ -107,6 +107,14 @@ def is_degenerate(old: Prop, new: Prop) -> bool:
     return _vanishing(new) > _vanishing(old)
 
 
+def new_differences(old: Prop, new: Prop) -> list[t.Sub]:
+    """Those of two plain terms that an edit brings in. If the hypotheses make one zero, the edit says nothing."""
+    known = set(subtrees(old))
+    if (rel := relation(new)) and rel.op == "=":
+        known |= {rel.left, rel.right}
+    return [n for n in subtrees(new) if isinstance(n, t.Sub) and n not in known and len(list(terms(n))) == 2]
+
+
 def _vanishing(tree: Node) -> int:
     return sum(isinstance(node, t.Sub | t.Add) and fingerprint(node) == 0 for node in subtrees(tree))
 

@@ -15,7 +15,7 @@ from plsgd_sym.repair.renaming import renamed, renamings
 from plsgd_sym.repair.vocabulary import Vocabulary
 from plsgd_sym.search.outcome import Effort, Proved
 from plsgd_sym.syntax.hypotheses import Context
-from plsgd_sym.syntax.tree import Expr, Prop
+from plsgd_sym.syntax.tree import Expr, Prop, Rel
 from plsgd_sym.syntax.walk import Symbol, symbols
 
 # Budgets for one claim.
@@ -133,7 +133,7 @@ class Search:
         self._rank(list(islice(filter(self._survives, candidates), MOST_SURVIVORS)))
         while self.waiting and self.waiting[0].score < below and self.proofs_left[Effort.DIRECT]:
             candidate = self.waiting.pop(0)
-            if self._fails(candidate.statement):
+            if self._fails(candidate.statement) or self._cancels_itself(candidate):
                 continue
             if proof := self._prove(candidate, Effort.DIRECT):
                 return Mend(candidate, proof)
@@ -149,6 +149,12 @@ class Search:
 
     def _fails(self, statement: Prop) -> bool:
         return self.instances.fails_quickly(statement, self.case.context)
+
+    def _cancels_itself(self, candidate: Candidate) -> bool:
+        differences = ranking.new_differences(self.case.statement, candidate.statement)
+        rows = self.instances.gaps([Rel("=", d.left, d.right) for d in differences], self.case.context)
+        margins = ([margin for margin in row if margin is not None] for row in rows)
+        return any(row and min(row) > -ranking.NEGLIGIBLE for row in margins)
 
     def _survives(self, candidate: Candidate) -> bool:
         case, statement = self.case, candidate.statement
