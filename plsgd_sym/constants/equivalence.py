@@ -79,6 +79,8 @@ class Meaning:
         return _renamed(substitute(formula, _standard(universal, "u")))
 
     def _normal(self, known: Hypothesis) -> Hypothesis:
+        names = _standard(known.forall, "u")
+        known = map_children(known, lambda child: substitute(child, names))
         if isinstance(known, h.Definition):
             known = replace(known, value=self.setting.unfolded(known.value))
         elif not isinstance(known, h.Declaration):
@@ -86,8 +88,7 @@ class Meaning:
         if isinstance(known, h.Property) and known.constant:
             algebra = Algebra()
             known = replace(known, constant=algebra.tree(sympy.cancel(algebra.of(known.constant))))
-        names = _standard(known.forall, "u")
-        return _renamed(map_children(known, lambda child: substitute(child, names)))
+        return _renamed(known)
 
 
 def _standard(letters: Sequence[Var], prefix: str) -> dict[Var, Expr]:

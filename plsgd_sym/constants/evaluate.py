@@ -63,8 +63,10 @@ def evaluate(
 
 def _theorem_named(typed: str, steps: Sequence[Step]) -> str:
     blocks = dict.fromkeys(step.block for step in steps if step.block)
-    for block in blocks:
-        if typed.strip().casefold() in map(str.casefold, block.aliases):
+    wanted = typed.strip().casefold()
+    # The number in a title counts for more than the one that we give.
+    for block in sorted(blocks, key=lambda block: block.name.casefold() != wanted):
+        if wanted in map(str.casefold, block.aliases):
             return block.name
     known = f"the known ones are {', '.join(block.name for block in blocks)}" if blocks else "the document marks none"
     raise InputError(f"there is no theorem {typed}; {known}")

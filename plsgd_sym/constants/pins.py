@@ -10,7 +10,8 @@ from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.phrases import directive
 from plsgd_sym.syntax.printer import latex
 from plsgd_sym.syntax.span import Span
-from plsgd_sym.syntax.tree import Expr, Prop, Rel
+from plsgd_sym.syntax.tree import Expr, Opaque, OpaqueProp, Prop, Rel
+from plsgd_sym.syntax.walk import subtrees
 
 # The constants that only spell out a part of the statement.
 OF_THE_STATEMENT = ("rate", "floor")
@@ -54,10 +55,16 @@ def _statement(shape: shapes.RecursionShape) -> Rel:
     return Rel("<=", shape.following, shape.factor * shape.potential + shape.offset)
 
 
+def _spelt(statement: Prop, step: Step) -> str:
+    """Mathematics that is beyond us stays as the author typed it."""
+    is_opaque = any(isinstance(node, Opaque | OpaqueProp) for node in subtrees(statement))
+    return " ".join(step.result.tex.split()) if is_opaque else latex(statement)
+
+
 def _pin(name: str, span: Span, stated: Sequence[tuple[Prop, Step]], steps: Sequence[Step]) -> Pin:
     context: Context = tuple(dict.fromkeys(x for _, step in stated for x in step.context if not x.implicit))
     hypotheses = {directive(hypothesis): hypothesis.span or span for hypothesis in context}
-    statements = {latex(statement): step.result.claim.sign for statement, step in stated}
+    statements = {_spelt(statement, step): step.result.claim.sign for statement, step in stated}
     constants: dict[str, tuple[Expr | None, Step]] = {}
     for bound in shapes.bounds([step for _, step in stated])[-1:]:
         constants |= {"rate": (bound.rate, bound.links[-1]), "floor": (bound.floor, bound.links[-1])}

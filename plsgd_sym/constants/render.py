@@ -1,4 +1,4 @@
-"""Constants as text, Markdown and JSON, and as sentences for the reports."""
+"""Constants as text, Markdown and JSON."""
 
 import re
 from collections.abc import Sequence
@@ -14,15 +14,6 @@ from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Node, Text
 
 NOTHING_FOUND = "no condition on parameters, linear recursion or explicit bound was found"
-
-
-def summary(constants: Constants) -> list[tuple[str, list[Text]]]:
-    """Each heading, with one sentence for each of its entries."""
-
-    def sentence(headline: Text, *details: Text) -> Text:
-        return (*headline, *(part for n, detail in enumerate(details) for part in ("; " if n else ": ", *detail)))
-
-    return [(heading, [sentence(*entry) for entry in entries]) for heading, entries in Wording(constants).sections()]
 
 
 def constants_text(constants: Constants, evaluation: Evaluation | None = None) -> str:

@@ -121,13 +121,20 @@ class Setting:
     def step_size(self) -> Var | None:
         """The parameter that scales a direction in an update, by preference a gradient."""
         constants = frozenset().union(*(symbols(x.constant) for x in self.class_constants if x.constant))
-        candidates = [
-            (not self._is_direction(vector), scalar != var, var)
-            for scalar, vector in self._scalings()
-            for var in subtrees(scalar)
-            if isinstance(var, Var) and var.sort is Sort.REAL and self.is_fixed(var) and symbol(var) not in constants
-        ]
-        return min(candidates, key=lambda candidate: candidate[:2])[2] if candidates else None
+        doubts: dict[Var, tuple[bool, bool]] = {}
+        for scalar, vector in self._scalings():
+            for var in subtrees(scalar):
+                if (
+                    isinstance(var, Var)
+                    and var.sort is Sort.REAL
+                    and self.is_fixed(var)
+                    and symbol(var) not in constants
+                ):
+                    doubt = not self._is_direction(vector), scalar != var
+                    # A weight that the method computes, as in a momentum term, is not for the user to choose.
+                    if not all(doubt) and not (any(doubt) and symbol(var) in self.definitions):
+                        doubts[var] = min(doubt, doubts.get(var, doubt))
+        return min(doubts, key=doubts.__getitem__, default=None)
 
     @cached_property
     def _updates(self) -> list[h.Definition]:

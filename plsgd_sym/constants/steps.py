@@ -91,6 +91,7 @@ def _blocks(document: Document) -> dict[int, tuple[Block, bool]]:
     """For each formula in a result or its proof, by identity: the result, and whether the formula states it."""
     places = {}
     counts: Counter[str] = Counter()
+    taken: set[str] = set()
     awaiting_proof: list[Block] = []
     inside: list[tuple[Block | None, bool]] = []
     for item in document.items:
@@ -99,8 +100,11 @@ def _blocks(document: Document) -> dict[int, tuple[Block, bool]]:
                 inside.append((awaiting_proof.pop() if awaiting_proof else None, False))
             case Begin() if item.kind in RESULT_KINDS:
                 counts[item.kind] += 1
-                names = tuple(filter(None, (item.label, item.title, f"{item.kind.capitalize()} {counts[item.kind]}")))
-                awaiting_proof.append(Block(names[0], names, item.span))
+                numbered = f"{item.kind.capitalize()} {counts[item.kind]}"
+                names = [x for x in (item.label, item.title) if x and x.lower() != item.kind and x not in taken]
+                name = names[0] if names else numbered
+                taken.add(name)
+                awaiting_proof.append(Block(name, (*names, numbered), item.span))
                 inside.append((awaiting_proof[-1], True))
             case Begin():
                 inside.append((inside[-1][0] if inside else None, False))
