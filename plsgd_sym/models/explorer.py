@@ -68,5 +68,7 @@ class Explorer:
     def is_plausible(self, trial: Trial, parent: Trial) -> bool:
         if trial.candidate is parent.candidate:
             return True
-        self.work += 4 * len(trial.candidate.plan.quantified)
-        return trial.candidate.passes_more_probes()
+        world = trial.candidate.world
+        spent, passes = world.spent, trial.candidate.passes_more_probes()
+        self.work += 4 * len(trial.candidate.plan.quantified) + (world.spent - spent) // 3
+        return passes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Callable, Iterator
 from random import Random
 
@@ -9,17 +10,18 @@ from gmpy2 import mpq
 
 from plsgd_sym.models.build import Candidate
 from plsgd_sym.models.explorer import Explorer
+from plsgd_sym.models.probes import survives_long_paths
 from plsgd_sym.models.problem import Problem
 from plsgd_sym.models.shrink import Shrinker
 from plsgd_sym.models.stock import Stock, established
 from plsgd_sym.models.trials import FUEL, WILD, Trial
 
-_STOCK_SIZE, _STOCK_WORK = 70, 4000
-_TRIAL_WORK, _CLIMBING_WORK, _SHRINKING_WORK = 9000, 6000, 3500
+_STOCK_SIZE, _STOCK_WORK = 70, 6000
+_TRIAL_WORK, _CLIMBING_WORK, _SHRINKING_WORK = 7000, 6500, 5000
 _MORE_POINTS = 260
 _CLIMBERS, _STEPS_WITHOUT_GAIN = 5, 35
 _CONFIRMATIONS = 8
-_PATIENCE_FOR_A_LINE = 75
+_PATIENCE_FOR_A_LINE = 60
 _EXTREME_VALUES = [mpq(10) ** power for power in (3, -3, 9, -9, 32, -32)]
 _LATE_INDICES = [mpq(n) for n in (20, 200, 20_000, 10**9)]
 _EXACT_FUEL = 4 * FUEL
@@ -47,7 +49,7 @@ class Hunt:
         return next(filter(None, map(self._confirmed, undefined[: _CONFIRMATIONS // 2])), None)
 
     def _violations(self) -> Iterator[Trial]:
-        """Those on a line come first: they are the easiest to establish, and to read."""
+        """Those on a line whose hypotheses need no solver come first: they are the easiest to read too."""
         nearest: dict[Candidate, Trial] = {}
         waiting: list[Trial] = []
         failed: set[Candidate] = set()
@@ -60,11 +62,11 @@ class Hunt:
                     nearest[candidate] = trial
             elif candidate not in failed:
                 failed.add(candidate)
-                if candidate.dimension == 1:
+                if candidate.dimension == 1 and self._is_evident(candidate):
                     yield trial
-                else:
-                    waiting.append(trial)
-            if number == _PATIENCE_FOR_A_LINE and waiting:
+                elif self._is_likely(candidate):
+                    insort(waiting, trial, key=lambda trial: trial.candidate.dimension)
+            if waiting and number % _PATIENCE_FOR_A_LINE == _PATIENCE_FOR_A_LINE - 1:
                 yield waiting.pop(0)
         yield from waiting[:2]
         yield from self._climbs([trial for candidate, trial in nearest.items() if candidate not in failed])
@@ -121,6 +123,21 @@ class Hunt:
                     if varied and varied.outcome.sides and explorer.is_plausible(varied, trial):
                         yield varied
 
+    def _is_evident(self, candidate: Candidate) -> bool:
+        if not candidate.plan.needs_more_than_probes:
+            return True
+        exact = self.stock.exactly(candidate)
+        self.explorer.work += 2 * self.stock.work
+        return exact is not None and established(exact, ask_z3=False)
+
+    def _is_likely(self, candidate: Candidate) -> bool:
+        spent = candidate.world.spent
+        likely = candidate.passes_more_probes() and all(
+            survives_long_paths(candidate.world, requirement) for requirement in candidate.plan.conditioned
+        )
+        self.explorer.work += (candidate.world.spent - spent) // 3
+        return likely
+
     def _exactly(self, trial: Trial) -> Trial | None:
         """The trial again in exact arithmetic, if it still fails in the same way."""
         candidate = self.stock.exactly(trial.candidate)
@@ -140,11 +157,13 @@ class Hunt:
         return None
 
     def _confirmed(self, trial: Trial) -> Trial | None:
-        if self._exactly(trial) is None:
+        is_evident = self._is_evident(trial.candidate)
+        if self._exactly(trial) is None or not (is_evident or self._is_likely(trial.candidate)):
             self._confirmations -= 1 / 8
             return None
         self._confirmations -= 1
-        history = Shrinker(self.explorer, trial, _SHRINKING_WORK // (4 if self.unconfirmed else 1)).run()
+        work = _SHRINKING_WORK // (4 if self.unconfirmed and not is_evident else 1)
+        history = Shrinker(self.explorer, trial, work, self._is_evident if is_evident else self._is_likely).run()
         # Shrinking may have left the admissible instances unnoticed, so earlier stages are tried too.
         for stage in dict.fromkeys((history[-1], history[len(history) // 2], trial)):
             if found := self._established(stage, stage.candidate.dimension == 1 or stage is history[-1]):

@@ -7,6 +7,7 @@ from functools import cached_property
 from random import Random
 
 from plsgd_sym.models import nodes
+from plsgd_sym.models.conditioning import on_the_past
 from plsgd_sym.models.designs import role_of
 from plsgd_sym.models.indices import in_order
 from plsgd_sym.models.requirements import Requirement
@@ -78,6 +79,10 @@ class Plan:
     @cached_property
     def _in_rules(self) -> list[t.Var | t.Fn]:
         return [x for rule in self.theory.all_rules for x in in_order(rule.value)]
+
+    @cached_property
+    def conditioned(self) -> list[Requirement]:
+        return [on_the_past(requirement, self.theory) for requirement in self.quantified]
 
     def counts_members(self, named: t.Var | t.Fn) -> bool:
         return isinstance(named, t.Fn) and bool(self.counts)

@@ -7,7 +7,7 @@ from itertools import product
 
 from gmpy2 import mpq
 
-from plsgd_sym.models.chance import Frame
+from plsgd_sym.models.chance import Draw, Frame
 from plsgd_sym.models.evaluate import Env
 from plsgd_sym.models.failures import NoValue
 from plsgd_sym.models.numbers import Number
@@ -17,6 +17,7 @@ from plsgd_sym.models.world import World
 from plsgd_sym.syntax import tree as t
 
 FUEL = 400
+_LONG = 30
 # Each row gives the first, second, ... bound point; near and far, since a class constant may bind in either place.
 _PLACES = [
     [mpq(x) for x in row]
@@ -50,6 +51,35 @@ def failing_probe(world: World, requirement: Requirement, depth: int) -> Env | N
 def survives_distant_points(world: World, requirement: Requirement) -> bool:
     envs = _through(requirement, world.dimension, probes(requirement, world.dimension, 1)[0], _DISTANT)
     return _first_failure(world, requirement, envs) is None
+
+
+class _Path(Frame):
+    """A single path, on which each draw falls by a rule."""
+
+    __slots__ = ("stride",)
+
+    def __init__(self, stride: int) -> None:
+        super().__init__()
+        self.stride = stride
+
+    def first_outcome(self, draw: Draw) -> int:
+        return -(1 + self.stride * len(self.made) // 2) % draw.size if self.stride else 0
+
+
+def survives_long_paths(world: World, requirement: Requirement) -> bool:
+    """Follows three paths far, where `failing_probe` follows all for a few steps."""
+    premises, conclusion = requirement.comparisons
+    envs = (
+        probes(requirement, world.dimension, _LONG) if len(requirement.naturals) == 1 and not requirement.points else []
+    )
+    for stride in (0, 2, 1) if world.laws.draws else (0,):
+        world.fuel, world.frame = 4 * FUEL, _Path(stride)
+        try:
+            if not all(conclusion.holds(world, env) for env in envs if all(p.holds(world, env) for p in premises)):
+                return False
+        except (NoValue, RecursionError):
+            return world.fuel < 0
+    return True
 
 
 def _first_failure(world: World, requirement: Requirement, envs: list[Env]) -> Env | None:

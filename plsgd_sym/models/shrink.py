@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from gmpy2 import mpq
 
-from plsgd_sym.models.build import DIMENSION
+from plsgd_sym.models.build import DIMENSION, Candidate
 from plsgd_sym.models.explorer import Choice, Explorer
 from plsgd_sym.models.genes import numbers
 from plsgd_sym.models.numbers import ONE, bits
@@ -17,8 +17,8 @@ _PLAIN = numbers("1 2 1/2 3 1/3 2/3 3/2 4 1/4 3/4 5 1/5 4/5 8 1/8 7/8 10 1/10 9/
 
 
 class Shrinker:
-    def __init__(self, explorer: Explorer, trial: Trial, work: int) -> None:
-        self.explorer, self.limit = explorer, explorer.work + work
+    def __init__(self, explorer: Explorer, trial: Trial, work: int, is_sound: Callable[[Candidate], bool]) -> None:
+        self.explorer, self.limit, self.is_sound = explorer, explorer.work + work, is_sound
         # Ever simpler failing trials.
         self.history = [trial]
 
@@ -44,7 +44,9 @@ class Shrinker:
     def _try(self, choices: list[Choice], is_better: Callable[[Trial], bool] = lambda _: True) -> bool:
         last = self.history[-1]
         varied = self.explorer.varied(last, choices) if choices and self.explorer.work < self.limit else None
-        if varied and varied.fails_as(last) and is_better(varied) and self.explorer.is_plausible(varied, last):
+        if not varied or not varied.fails_as(last) or not is_better(varied):
+            return False
+        if varied.candidate is last.candidate or self.is_sound(varied.candidate):
             self.history.append(varied)
         return self.history[-1] is varied
 

@@ -56,7 +56,7 @@ class Stock:
             return None
         candidate = Candidate(plan, genome, exact)
         fits = candidate.fit()
-        self.work += candidate.work
+        self.work += candidate.work + candidate.world.spent // 3
         candidate.built_from = dict(genome.pools)
         return candidate if fits else None
 
@@ -84,7 +84,11 @@ class Stock:
                 number, self.namer, values | {gene: rng.choice(parent.built_from[gene].values) for gene in genes}
             )
         candidate = self.build(genome)
-        if not candidate or not candidate.passes_more_probes():
+        if not candidate:
+            return None
+        spent, passes = candidate.world.spent, candidate.passes_more_probes()
+        self.work += (candidate.world.spent - spent) // 3
+        if not passes:
             return None
         self._found.append(candidate)
         return candidate

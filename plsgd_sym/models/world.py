@@ -49,7 +49,7 @@ class World:
         self.laws, self.dimension, self.chosen, self.choose, self.exact = laws, dimension, chosen, choose, exact
         self.memory = Memory()
         self.frame = Frame()
-        self.fuel = 0
+        self.fuel = self.spent = 0
 
     def assign(self, key: Symbol, value: Value) -> None:
         self.chosen[key] = value
@@ -60,6 +60,7 @@ class World:
         self.fuel -= work
         if self.fuel < 0:
             raise Beyond
+        self.spent += work
 
     def whole(self, x: Number) -> Any:
         if type(x) is not mpq or x.denominator != 1:
