@@ -1,6 +1,7 @@
 """Times whole `plsgd` processes against PEPit's bound for one SGD step. The commands take turns, round after round."""
 
 import argparse
+import compileall
 import os
 import platform
 import subprocess
@@ -39,7 +40,7 @@ class Case:
 
     @property
     def typical(self) -> float:
-        """The first round only warms the caches of the disk and of Python's bytecode."""
+        """The first round only warms the cache of the disk."""
         return median(self.seconds[1:])
 
 
@@ -62,6 +63,8 @@ def main() -> int:
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
 
+    # pip compiled the baseline's packages, but not an editable install, and PYTHONDONTWRITEBYTECODE may be set.
+    compileall.compile_dir(CHECKOUT / "plsgd_sym", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         baseline = Case("PEPit, one step, m = 5", [sys.executable, CHECKOUT / "benchmarks/pepit_step.py"])
         correct = Case("pl_sgd.tex", [PLSGD, "check", CHECKOUT / "derivations/pl_sgd.tex"])
