@@ -62,6 +62,8 @@ def _terms(node: Node, bound: frozenset[Var]) -> list[Var | Fn | t.Past]:
             return [term for item in node.given for term in _terms(item, bound)]
         case t.Past():
             return [node]
+        case t.Opaque():
+            return [t.Past(_UNORDERED)]  # It hides its symbols, any of which may be random.
         case t.Big(_, var, low, high, body):
             inside = _terms(body, bound | {var})
             latest = [substitute(x, {var: high if _rises_with(x, var) else _UNORDERED}) for x in inside]

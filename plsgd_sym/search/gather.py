@@ -229,10 +229,13 @@ def _batches(search: Search, survey: Survey, givens: Sequence[Given]) -> Iterato
 
 def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Given], depth: int) -> Iterator[Fact]:
     frame = survey.frame
+    draws = [randomness.range_of(frame, x) for fn in survey.functions for x in fn.index if isinstance(x, Var)]
     by_range: dict[tuple[Expr, Expr], list[Big]] = {}
     for big in [*survey.ranges, *_families(survey)]:
         first, last = (normal.scalar(frame, x) for x in (big.low, big.high))
-        if (last - first).constant is None and big.op != "prod":
+        # A draw from the family stands for each member, and its facts are averaged anyway.
+        drawn = givens and big.op == "sum" and series.is_over_family(big) and (big.low, big.high) in draws
+        if (last - first).constant is None and big.op != "prod" and not drawn:
             by_range.setdefault((first.tree, last.tree), []).append(big)
     for (low, high), bigs in list(by_range.items())[:4]:
         var = frame.unused(bigs[0].var, *survey.trees, *(x for given in givens for x in given))

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
-from plsgd_sym.kernel import normal, signs
+from plsgd_sym.kernel import normal, randomness, signs
 from plsgd_sym.kernel.algebra import ONE, Scalar
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
@@ -25,6 +26,7 @@ from plsgd_sym.syntax.tree import Expr, Prop, Rel, Sort, Var
 from plsgd_sym.syntax.walk import free, substitute, subtrees, variables
 
 MAX_START = 3
+MAX_RECURSIONS = 2
 
 
 def counters(goal: t.Node) -> list[Var]:
@@ -92,31 +94,38 @@ def by_unrolling(search: Search, frame: Frame, goal: Rel) -> Found:
     raise Failed
 
 
-def _proved(search: Search, frame: Frame, statement: Rel, words: t.Text) -> Iterator[Fact]:
+def _proved(search: Search, frame: Frame, statement: Rel, counter: Var, effort: Effort, words: t.Text) -> Iterator[Fact]:
     with suppress(Failed, Rejected):
-        step = by_induction(search, frame, statement, Effort.DIRECT).step
+        with search.using("induction"):
+            step = search.once((frame, "iterated", statement), lambda: _on(search, frame, statement, counter, effort)).step
         yield from stated(search, frame, statement, lambda: step, "axiom", words)
 
 
 def _iterated(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator[Fact]:
     """From a lemma `V_{k+1} <= q V_k + b`, the bound on `V_n`."""
     flat = series.folded(frame)
-    found = Survey(frame, [goal]).indices.values()
+    found = Survey(flat, [goal]).indices.values()
     indices = {x for group in found for x in group if normal.scalar(frame, x - counter).constant is not None}
-    for theorem in search.lemmas[:12]:
-        lemma = theorem.general
-        if not isinstance(lemma, Rel) or lemma.op not in ("<=", "<") or len(counters(lemma)) != 1:
-            continue
-        with suppress(Rejected):
-            [k] = counters(lemma)
-            if recursion := _as_recursion(flat, lemma, k):
-                potential, factor, rest = recursion
-                for index in sorted(indices, key=repr)[:2]:
-                    power = t.ONE if factor == ONE else t.Pow(tidy(factor), index)
-                    noise = tidy(rest) * index if factor == ONE else tidy(rest / (ONE - factor)) * (t.ONE - power)
-                    bound = power * substitute(potential, {k: t.ZERO}) + noise
-                    statement = Rel("<=", substitute(potential, {k: index}), bound)
-                    yield from _proved(search, frame, statement, ("iterating the one-step bound gives ", statement))
+    wanted = normal.scalar(flat, goal.left - goal.right).atoms
+    for potential, k, factor, rest in islice(_recursions(search, frame), MAX_RECURSIONS):
+        for index in sorted(indices, key=repr):
+            last, first = (substitute(potential, {k: x}) for x in (index, t.ZERO))
+            if not all(map(is_constant, wanted & (normal.scalar(flat, last).atoms | normal.scalar(flat, first).atoms))):
+                power = t.ONE if factor == ONE else t.Pow(tidy(factor), index)
+                noise = tidy(rest) * index if factor == ONE else tidy(rest / (ONE - factor)) * (t.ONE - power)
+                statement = Rel("<=", last, power * first + noise if rest else power * first)
+                words = ("iterating the one-step bound gives ", statement)
+                yield from _proved(search, frame, statement, counter, Effort.LEMMAS, words)
+
+
+def _recursions(search: Search, frame: Frame) -> Iterator[tuple[Expr, Var, Scalar, Scalar]]:
+    for lemma in (theorem.general for theorem in search.lemmas):
+        if isinstance(lemma, Rel) and lemma.op in ("<=", "<") and len(counters(lemma)) == 1:
+            with suppress(Rejected, Failed):
+                [k] = counters(lemma)
+                if recursion := _as_recursion(series.folded(frame), lemma, k):
+                    search.solve(frame, Rel(">=", recursion[1].tree, t.ZERO), Effort.ALGEBRA)
+                    yield recursion[0], k, *recursion[1:]
 
 
 def _as_recursion(flat: Frame, lemma: Rel, k: Var) -> tuple[Expr, Scalar, Scalar] | None:
@@ -135,12 +144,14 @@ def _monotone(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator
     """That the last value of a function or distance is at most the first, and at most the mean of all."""
     terms = [x for x in subtrees(goal) if isinstance(x, t.Apply | t.Pow | t.Expect) and counter in free(x)]
     terms = [x for x in terms if not isinstance(x, t.Pow) or isinstance(x.base, t.Norm)]
-    for term in list(dict.fromkeys(terms))[:2]:
+    for term in [x for x in dict.fromkeys(terms) if not randomness.sources(frame, x)][:2]:
         with suppress(Failed, Rejected):
-            search.solve(frame, Rel("<=", substitute(term, {counter: counter + 1}), term), Effort.DIRECT)
+            step = Rel("<=", substitute(term, {counter: counter + 1}), term)
+            rounds.in_rounds(search, frame, step, [(Breadth(rounds.ALL, classes=True), rounds.QUICK)])
             var = frame.unused(Var("j", Sort.NATURAL), goal)
-            words = (term, " never grows")
-            yield from _proved(search, frame, Rel("<=", term, substitute(term, {counter: t.ZERO})), words)
+            statements = [Rel("<=", term, substitute(term, {counter: t.ZERO}))]
             for low in (t.ZERO, t.ONE):
                 mean = t.Big("sum", var, low, counter, substitute(term, {counter: var}))
-                yield from _proved(search, frame, Rel("<=", (counter + 1 - low) * term, mean), words)
+                statements.append(Rel("<=", (counter + 1 - low) * term, mean))
+            for statement in statements:
+                yield from _proved(search, frame, statement, counter, Effort.DIRECT, (term, " never grows"))

@@ -13,6 +13,7 @@ from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Step
 from plsgd_sym.kernel.polynomials import Atom, inverse, times
+from plsgd_sym.search.elimination import implied
 from plsgd_sym.search.facts import Fact, stated
 from plsgd_sym.search.parameters import Parameters
 from plsgd_sym.search.polynomials import cleared, coefficients, divided, in_denominator, size
@@ -185,11 +186,16 @@ def _same(step: Step) -> Step:
     return step
 
 
-def nonnegative(
-    search: Search, frame: Frame, parameters: Parameters, value: Scalar, strict: bool = False
-) -> Step | None:
+def nonnegative(search: Search, frame: Frame, parameters: Parameters, value: Scalar, strict: bool = False) -> Step | None:
     """A proof of `value >= 0`, or of `value > 0`."""
-    prover = Positivity(search, frame, parameters, [MAX_GOALS])
-    if value == ONE:
-        return None
-    return search.once((frame, value, strict, len(parameters.conditions)), partial(prover.prove, value, strict))
+
+    def attempt() -> Step | None:
+        with suppress(Failed):
+            return Positivity(search, frame, parameters, [MAX_GOALS]).prove(value, strict)
+        plausible = value.atoms <= parameters.atoms and parameters.samples.is_nonnegative(value, strict)
+        if not plausible or not (more := implied(search, frame, parameters.conditions)):
+            raise Failed
+        richer = replace(parameters, conditions=[*parameters.conditions, *more])
+        return Positivity(search, frame, richer, [MAX_GOALS]).prove(value, strict)
+
+    return search.once((frame, value, strict, len(parameters.conditions)), attempt)

@@ -20,10 +20,9 @@ from plsgd_sym.syntax.walk import is_vector
 
 def listed(items: Iterable[Text]) -> Text:
     parts = list(dict.fromkeys(item for item in items if item))
-    joints = [", "] * (len(parts) - 2) + [" and ", ""]
-    return tuple(
-        x for part, joint in zip(parts, joints[-len(parts) :], strict=False) for x in (*part, joint) if x != ""
-    )
+    crowded = any(isinstance(x, str) and (" and " in x or "," in x) for part in parts for x in part)
+    joints = ["; "] * (len(parts) - 1) if crowded else [", "] * (len(parts) - 2) + [" and "] * (len(parts) > 1)
+    return tuple(x for part, joint in zip(parts, [*joints, ""], strict=False) for x in (*part, joint) if x != "")
 
 
 def of_terms(terms: Sequence[tuple[Fact, Scalar]]) -> Reason:
@@ -69,8 +68,10 @@ def at_sight(frame: Frame, goal: Prop, used: set[object]) -> Reason:
         and not is_vector(goal.left)
         and normal.scalar(frame, goal.left - goal.right)
     ):
-        return Reason(listed([*parts, ("the sign of each factor",)]))
-    return Reason(listed([*parts, ("algebra",)]))
+        gap = normal.scalar(frame, normal.oriented(goal)[0])
+        words: Text = ("the difference of the sides is not negative",)
+        return Reason(listed(parts) or words, (Use("algebra", words, Rel(">=", tidy(gap), t.ZERO), t.ONE),))
+    return Reason(listed(parts) or ("algebra",))
 
 
 def conditions_of(frame: Frame, goal: Prop) -> tuple[Prop, ...]:

@@ -55,6 +55,8 @@ def _identity(search: Search, frame: Frame, words: str, rule: str, *args: object
 
 def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fact]:
     frame = survey.frame
+    if all(big.op == "sum" and is_over_family(big) and not isinstance(big.body, Big) for big in survey.ranges):
+        return list(_single_terms(search, survey, ()))
     statements = [*survey.trees, *(fact.statement for fact in facts if any(map(_is_range, subtrees(fact.statement))))]
     found: list[Fact] = []
     flat = list(dict.fromkeys(big for x in statements for big in _folded_sums(frame, x)))[:MAX_SUMS]
@@ -115,17 +117,12 @@ def _single_terms(search: Search, survey: Survey, bigs: Sequence[Big]) -> Iterat
     frame = survey.frame
     indices = [x for role, found in survey.indices.items() if isinstance(role, tuple) for x in found]
     fact = partial(hoped, search, frame, "axiom")
-    for big in dict.fromkeys([*survey.ranges, *bigs]):
-        for index in dict.fromkeys([*indices, big.low, big.high] if big.op != "sum" else indices):
-            if not signs.evident(frame, Rel(">=", index, big.low)) or not signs.evident(
-                frame, Rel("<=", index, big.high)
-            ):
+    for big in dict.fromkeys([*survey.ranges, *(x for x in bigs if x.op != "sum")]):
+        for index in dict.fromkeys([*indices, big.low, big.high]):
+            if big.op == "prod" or (big.op == "sum" and (is_vector(big) or summand(big, index) not in survey.nodes)):
                 continue
-            if big.op in ("min", "max"):
-                yield from fact((big, " bounds each term"), "extremum_of_range", big, index)
-            elif (
-                big in survey.ranges and big.op == "sum" and summand(big, index) in survey.nodes and not is_vector(big)
-            ):
-                yield from (
-                    replace(x, surcharge=0.5) for x in fact(("no term is negative",), "term_of_sum", big, index)
-                )
+            if signs.evident(frame, Rel(">=", index, big.low)) and signs.evident(frame, Rel("<=", index, big.high)):
+                if big.op == "sum":
+                    yield from fact(("no term of the sum is negative",), "term_of_sum", big, index)
+                else:
+                    yield from fact((big, " bounds each term"), "extremum_of_range", big, index)

@@ -108,6 +108,8 @@ class Var(Expr):
     sort: Sort
     index: tuple[Expr, ...] = ()
     style: IndexStyle = field(default="_", kw_only=True)
+    # The author writes the step after the other indices, as in `g_i^k`.
+    step_last: bool = field(default=False, kw_only=True)
 
 
 @node
