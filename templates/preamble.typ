@@ -18,6 +18,7 @@
 #show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
 
 #let source = text.with(font: "DejaVu Sans Mono", size: 7.5pt)
+#let culprit(body) = text(fill: wrong, underline(offset: 2pt, body))
 #let anchor(name) = [#metadata(none)#label(name)]
 
 // A formula is a row of boxes, with breaks allowed between them. A box wider than the line is scaled down to it.
@@ -25,7 +26,7 @@
   let width = measure(body).width
   if width > room { box(scale(room / width * 100%, reflow: true, box(width: width + 1pt, body))) } else { box(body) }
 }
-#let m(body) = context if measure(body).width > 75mm { fitted(body, 120mm) } else { body }
+#let m(body) = context if measure(body).width > 75mm { fitted(body, 110mm) } else { box(body) }
 #let nothing = box()
 #let formula(..sides, under: ()) = context {
   let room = 164mm - gutter - 20pt
@@ -72,9 +73,9 @@
 #let as-fixed = tagged(right, $checkmark$, "as fixed")
 #let ruled(tone, body) = block(stroke: (left: 1pt + tone), inset: (left: 8pt, y: 2pt), breakable: false, body)
 #let beside(body, picture) = grid(columns: (1fr, 50mm), column-gutter: 2mm, body, image(picture, width: 100%))
-#let fact(multiplier, statement, words) = context small(par(hanging-indent: 15mm, {
+#let fact(multiplier, statement, words) = context small(par(hanging-indent: 18mm, {
   let factor = multiplier + $#nothing times #nothing$
-  h(calc.max(0pt, 15mm - measure(small(factor)).width)) + factor
-  [$[$#h(1pt)#statement#h(1pt)$]$]
-  if words != [] { box(width: 1fr, none) + box(inset: (left: 1.5em), tiny(aside(words))) }
+  h(calc.max(0pt, 18mm - measure(small(factor)).width)) + factor
+  aside($lr(\[, size: #130%)$) + sym.wj + h(1pt) + sym.wj + statement + sym.wj + h(1pt) + sym.wj + aside($lr(\], size: #130%)$)
+  if words != [] { box() + box() + sym.wj + h(1fr) + sym.wj + fitted(h(1.5em) + tiny(aside(words)), 115mm) }
 }))

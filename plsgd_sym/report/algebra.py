@@ -7,6 +7,7 @@ from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.scope import Scope
 from plsgd_sym.report.inline import Display, Marked
+from plsgd_sym.report.polish import Polish
 from plsgd_sym.search.outcome import Proved
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Context
@@ -14,7 +15,7 @@ from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.tree import Expr, Rel
 
 # In characters of plain text. A longer expansion explains nothing.
-LONGEST = 320
+LONGEST = 260
 
 Working = tuple[tuple[str, Display], ...]
 
@@ -34,7 +35,11 @@ class Algebra:
             lines = _working(self._frames[key], theorem.statement, proof)
         except Rejected:
             return ()
-        return tuple((words, Display(Marked(expr))) for words, expr in lines if len(plain(expr)) <= LONGEST)
+        polish, known = Polish.of(theorem), (theorem.statement.left, theorem.statement.right)
+        polished = ((words, polish(expr)) for words, expr in lines)
+        return tuple(
+            (words, Display(Marked(x))) for words, x in polished if x not in known and len(plain(x)) <= LONGEST
+        )
 
 
 def _working(frame: Frame, statement: Rel, proof: Proved) -> list[tuple[str, Expr]]:
@@ -45,13 +50,13 @@ def _working(frame: Frame, statement: Rel, proof: Proved) -> list[tuple[str, Exp
     if gap in (t.ZERO, t.ZeroVector()):
         return [("Written out and expanded, both sides are", expanded(statement.left))]
     subject = "The left side minus the right" if statement.op in (">", ">=") else "The right side minus the left"
-    lines = [(f"{subject}, written out and expanded, is", gap)]
+    lines = [(f"{subject} expands to", gap)]
     facts = [(use.multiplier, use.statement) for use in proof.reason.uses if isinstance(use.statement, Rel)]
     if facts:
         terms = [_slack(fact) if factor == t.ONE else t.Mul(factor, _slack(fact)) for factor, fact in facts]
         total = reduce(t.Add, terms)
         if total != gap and expanded(t.Sub(_slack(statement), total)) in (t.ZERO, t.ZeroVector()):
-            lines.append(("That is exactly the sum of what each fact leaves to spare, times its multiplier:", total))
+            lines.append((f"{subject} equals the slack of the facts, each times its multiplier:", total))
     return lines
 
 

@@ -37,7 +37,7 @@ def build(result: Result) -> View:
         scopes=catalogue.scopes,
         passages=Derivation(catalogue, findings, gallery).passages(),
         constants=_constants(constants),
-        theorems=theorems(catalogue, gallery),
+        theorems=theorems(constants, catalogue, gallery),
         illustrations=illustrations(constants, catalogue, gallery),
         conventions=tuple(map(sentence, result.conventions)),
         pictures=tuple(gallery.pictures),
@@ -71,6 +71,8 @@ def _summary(result: Result) -> Rich:
     if not counts:
         return ("The document has no formula with a relation sign.",)
     tally = joined(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
+    if len(counts) == 1 and counts.total() > 1:
+        tally = (f"all {next(iter(counts))}",)
     text: Rich = (f"The text makes {plural(counts.total(), 'claim')}: ", *tally, ".")
     severities = Counter(finding.severity for finding in result.findings)
     if severities:

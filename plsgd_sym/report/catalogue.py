@@ -19,11 +19,15 @@ class Catalogue:
         self.result = result
         self._document = result.reading.document
         shown = [outcome.claim for outcome in result.claims if outcome.verdict != "skipped"]
-        self.steps = {claim: Ref(f"step-{n}", f"({n})") for n, claim in enumerate(shown, 1)}
+        self.steps = {claim: Ref("step", n) for n, claim in enumerate(shown, 1)}
         self._guesses = [item for item in self._document.items if isinstance(item, Directive) and item.guessed_from]
         # A hypothesis is known by its place too: two theorems may each assume the same thing.
-        self._hypotheses: dict[tuple[Hypothesis, Span | None], HypothesisView] = {}
+        self._refs: dict[tuple[Hypothesis, Span | None], Ref] = {}
+        fixes = [finding.fix for finding in result.findings if finding.fix]
+        self._added = list(dict.fromkeys(fix.hypothesis for fix in fixes if fix.hypothesis))
         self.scopes = self._scopes([claim for claim in shown if claim.context])
+        if self._added:
+            self.scopes += (Scope(Place("added by a fix"), tuple(map(self._numbered, self._added))),)
 
     def place(self, first: Span, last: Span | None = None) -> Place:
         file = "" if first.file.path == self._document.file.path else PurePath(first.file.path).name
@@ -31,16 +35,13 @@ class Catalogue:
             return Place(f"from line {first.line}", file)
         return Place(line_range(first.line, (last or first).line), file)
 
-    def hypothesis(self, hypothesis: Hypothesis) -> HypothesisView | None:
-        return self._hypotheses.get((hypothesis, hypothesis.span))
-
     def hypotheses_of(self, claim: Claim, used: Iterable[Hypothesis]) -> tuple[Ref, ...]:
         wanted = set(used)
-        found = {self.hypothesis(hypothesis) for hypothesis in claim.context if hypothesis in wanted}
-        return in_order(view.ref for view in found if view)
+        stated = [*claim.context, *(added for added in self._added if added not in claim.context)]
+        return tuple(sorted({self._refs[key] for x in stated if x in wanted and (key := (x, x.span)) in self._refs}))
 
     def steps_of(self, claims: Iterable[Claim]) -> tuple[Ref, ...]:
-        return in_order({self.steps[claim] for claim in claims if claim in self.steps})
+        return tuple(sorted({self.steps[claim] for claim in claims if claim in self.steps}))
 
     def _scopes(self, claims: list[Claim]) -> tuple[Scope, ...]:
         reach: dict[tuple[Hypothesis, Span | None], list[Claim]] = {}
@@ -48,18 +49,17 @@ class Catalogue:
             for hypothesis in filter(_worth_stating, claim.context):
                 reach.setdefault((hypothesis, hypothesis.span), [claim, claim])[1] = claim
         groups = defaultdict(list)
-        for key, (first, last) in reach.items():
-            groups[first, last].append(key)
-        scopes = []
-        for (first, last), keys in groups.items():
-            for key in keys:
-                n = len(self._hypotheses) + 1
-                ref = Ref(f"hypothesis-{n}", f"H{n}")
-                self._hypotheses[key] = HypothesisView(ref, describe(key[0]), self._guessed_from(key[0]))
-            everywhere = self.steps[first].label == "(1)" and self.steps[last].label == f"({len(self.steps)})"
-            where = Place("throughout") if everywhere else self.place(first.sign, last.sign)
-            scopes.append(Scope(where, tuple(self._hypotheses[key] for key in keys)))
-        return tuple(scopes)
+        for (hypothesis, _), (first, last) in reach.items():
+            groups[first, last].append(hypothesis)
+        return tuple(Scope(self._reach(*ends), tuple(map(self._numbered, group))) for ends, group in groups.items())
+
+    def _reach(self, first: Claim, last: Claim) -> Place:
+        everywhere = (self.steps[first].number, self.steps[last].number) == (1, len(self.steps))
+        return Place("throughout") if everywhere else self.place(first.sign, last.sign)
+
+    def _numbered(self, hypothesis: Hypothesis) -> HypothesisView:
+        ref = self._refs[hypothesis, hypothesis.span] = Ref("hypothesis", len(self._refs) + 1)
+        return HypothesisView(ref, describe(hypothesis), self._guessed_from(hypothesis))
 
     def _guessed_from(self, hypothesis: Hypothesis) -> str:
         if not hypothesis.guessed:
@@ -67,10 +67,6 @@ class Catalogue:
         sources = (guess.guessed_from for guess in self._guesses if guess.span == hypothesis.span)
         span = next(sources, hypothesis.span)
         return str(self.place(span)) if span else "the prose"
-
-
-def in_order(refs: Iterable[Ref]) -> tuple[Ref, ...]:
-    return tuple(sorted(refs, key=lambda ref: (len(ref.anchor), ref.anchor)))
 
 
 def _worth_stating(hypothesis: Hypothesis) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from io import BytesIO
 from itertools import cycle
 from math import isfinite
@@ -65,6 +66,7 @@ _UNDATED: dict[str, dict[str, None]] = {
 _POINTS = 72
 
 
+@lru_cache(maxsize=64)
 def drawn(chart: Chart, kind: Literal["pdf", "svg"]) -> bytes:
     with _axes(chart) as axes:
         return _saved(axes, kind)
@@ -155,7 +157,8 @@ def _label(text: Text) -> str:
 
 
 def _formula(node: Node) -> str:
-    formula = "$" + re.sub(r"\\([lg]e)\b", r"\\\1q", latex(node)) + "$"
+    tex = re.sub(r"\\([lg]e)\b", r"\\\1q", latex(node))
+    formula = "$" + tex.replace("^*", r"^{\!*\!}").replace(r"\mathbb{E}", r"\mathrm{\mathbb{E}}") + "$"
     try:
         MathTextParser("path").parse(formula)
     except ValueError:

@@ -31,14 +31,13 @@ class Findings:
                 self.causes[consequence].append(view.ref)
 
     def _view(self, finding: Finding) -> FindingView:
-        number = len(self.views) + 1
         remarks = [sentence(finding.help)] if finding.help else []
         if steps := self._catalogue.steps_of(finding.consequences):
             remarks.append(("This also mends ", *joined(steps), "."))
         # Findings of one step may share a counterexample.
         shown = [earlier.counterexample for earlier, _ in self.of[finding.claim]] if finding.claim else []
         return FindingView(
-            ref=Ref(f"finding-{number}", f"F{number}"),
+            ref=Ref("finding", len(self.views) + 1),
             severity=finding.severity,
             code=finding.code,
             place=self._catalogue.place(finding.span),

@@ -24,7 +24,8 @@ def illustrations(constants: Constants, catalogue: Catalogue, gallery: Gallery) 
             step = catalogue.steps[subject.claim.claim]
             text = ("Step ", step, ": " if subject.as_written else ", as fixed: ", subject.statement, ".")
             pictures = tuple(map(gallery.hang, sweep.charts, _captions(sweep)))
-            found.append(Illustration(f"sweep-{len(found) + 1}", text, pictures, sweep if sweep.step else None))
+            name = f"sweep-{len(found) + 1}"
+            found.append(Illustration(name, text, pictures, _instance(sweep), sweep if sweep.step else None))
     return tuple(found)
 
 
@@ -73,12 +74,15 @@ def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -
 
 
 def _captions(sweep: Sweep) -> tuple[Text, Text]:
-    # The step size is not the instance's own: it is printed with the picture, or set by the slider.
-    givens = [given for given in sweep.simulator.givens if not _sets(given, sweep.step)]
     floor: Text = (" The noise floor is ", sweep.floor, ".") if sweep.floor else ()
-    runs = ("Illustration: the bound against simulated runs, for ", *joined(givens), ".", *floor)
     shaded: Text = (" Shaded: ", *joined(sweep.conditions), ".") if sweep.conditions else ()
-    return runs, ("The factor ", *joined(sweep.factors, " and the factor "), " on the same instance.", *shaded)
+    factors = ("The factor " if len(sweep.factors) == 1 else "The factors ", *joined(sweep.factors))
+    return ("Illustration: the bound against simulated runs.", *floor), (*factors, " against the step size.", *shaded)
+
+
+def _instance(sweep: Sweep) -> Text:
+    """Without the step size, which a page prints beside it and a slider sets."""
+    return ("The instance: ", *joined(given for given in sweep.simulator.givens if not _sets(given, sweep.step)), ".")
 
 
 def _sets(given: Text, step: Var | None) -> bool:

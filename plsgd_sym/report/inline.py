@@ -1,8 +1,9 @@
 """What may stand in a report's running text, besides words and trees."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, TypeVar
 
 from plsgd_sym.syntax.span import Span
@@ -12,19 +13,29 @@ from plsgd_sym.syntax.tree import Node
 EXCERPT = 240
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Ref:
     """A link to a step, finding or hypothesis. Anchors are ours, never a user's label."""
 
-    anchor: str
-    label: str
+    kind: Literal["step", "finding", "hypothesis"]
+    number: int
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.kind}-{self.number}"
+
+    @property
+    def label(self) -> str:
+        return f"({self.number})" if self.kind == "step" else f"{self.kind[0].upper()}{self.number}"
 
 
 @dataclass(frozen=True)
 class Code:
-    """Source text, shown as typed."""
+    """Source text, shown as typed: `text`, then `culprit` highlighted, then `rest`."""
 
     text: str
+    culprit: str = ""
+    rest: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,6 +74,13 @@ def joined(items: Iterable[Part | tuple[Part, ...]], last: str = " and ") -> tup
     return tuple(result)
 
 
+def ranges(refs: Iterable[Ref]) -> Iterator[Rich]:
+    """Three or more in a row become `H1–H4`."""
+    for _, pairs in groupby(enumerate(refs), key=lambda pair: pair[1].number - pair[0]):
+        run = [ref for _, ref in pairs]
+        yield from [(run[0], "–", run[-1])] if len(run) > 2 else [(ref,) for ref in run]
+
+
 def capitalised(text: Rich) -> Rich:
     """Leaves alone a first word that may be a symbol: `x_k` is not `X_k`."""
     if text and isinstance(text[0], str):
@@ -84,9 +102,16 @@ def with_code(words: str) -> Rich:
     return tuple(Code(part) if position % 2 else part for position, part in enumerate(parts))
 
 
-def excerpt(span: Span) -> Code:
-    text = " ".join(span.text.split())
-    return Code(text if len(text) <= EXCERPT else text[:EXCERPT] + " …")
+def excerpt(span: Span, culprit: Span | None = None) -> Code:
+    if not culprit or culprit.file.path != span.file.path or not span.start <= culprit.start < culprit.end <= span.end:
+        return Code(_start(span.text))
+    before, after = span.file.text[span.start : culprit.start], span.file.text[culprit.end : span.end]
+    return Code(_start(before[::-1])[::-1], _start(culprit.text), _start(after))
+
+
+def _start(source: str) -> str:
+    text = re.sub(r"\s+", " ", source)
+    return text if len(text) <= EXCERPT else text[:EXCERPT] + " …"
 
 
 def line_range(first: int, last: int) -> str:

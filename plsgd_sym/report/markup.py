@@ -14,9 +14,12 @@ from plsgd_sym.syntax import printer
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Hypothesis
 from plsgd_sym.syntax.phrases import describe
+from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.tree import Node
 
 Sides = list[list[str]]
+# In running text, a formula of up to this many plain characters stays on one line.
+SHORT = 24
 
 
 class Language(ABC):
@@ -33,7 +36,8 @@ class Language(ABC):
             case Node():
                 return self._written(Marked(value))
             case Marked():
-                return self.inline(self.sides(value))
+                pieces = self.sides(value)
+                return self.inline([term for side in pieces for term in side], len(plain(value.tree)) > SHORT)
             case Display(formula=formula, hanging_from=Node() as head) if isinstance(formula.tree, t.Rel):
                 return self.display(self.sides(formula)[1:], self.sides(Marked(head))[0])
             case Display():
@@ -41,14 +45,15 @@ class Language(ABC):
             case Ref():
                 return self.link(value)
             case Code():
-                return self.code(value.text)
+                return self.code(self.text(value.text), self.text(value.culprit), self.text(value.rest))
         return self.text(str(value))
 
     @abstractmethod
     def text(self, text: str) -> str: ...
 
     @abstractmethod
-    def code(self, text: str) -> str: ...
+    def code(self, text: str, culprit: str, rest: str) -> str:
+        """The parts are escaped already."""
 
     @abstractmethod
     def link(self, ref: Ref) -> str: ...
@@ -57,7 +62,7 @@ class Language(ABC):
     def sides(self, formula: Marked) -> Sides: ...
 
     @abstractmethod
-    def inline(self, formula: Sides) -> str: ...
+    def inline(self, terms: list[str], breakable: bool) -> str: ...
 
     @abstractmethod
     def display(self, formula: Sides, indent: list[str]) -> str:
@@ -80,8 +85,8 @@ class Latex(Language):
     def text(self, text: str) -> str:
         return escape.tex(text)
 
-    def code(self, text: str) -> str:
-        return f"\\source{{{escape.tex(text)}}}"
+    def code(self, text: str, culprit: str, rest: str) -> str:
+        return "\\source{" + text + (culprit and f"\\culprit{{{culprit}}}") + rest + "}"
 
     def link(self, ref: Ref) -> str:
         return f"\\hyperlink{{{ref.anchor}}}{{{ref.label}}}"
@@ -89,8 +94,8 @@ class Latex(Language):
     def sides(self, formula: Marked) -> Sides:
         return _tex_sides(formula, printer.latex, lambda text: f"\\marked{{{formula.tone}}}{{{text}}}")
 
-    def inline(self, formula: Sides) -> str:
-        return r"\orbreak".join(f"\\m{{{term}}}" for side in formula for term in side)
+    def inline(self, terms: list[str], breakable: bool) -> str:
+        return (r"\orbreak" * breakable).join(f"\\m{{{term}}}" for term in terms)
 
     def display(self, formula: Sides, indent: list[str]) -> str:
         start = f"\\under{{{' '.join(indent)}}}" if indent else ""
@@ -102,8 +107,8 @@ class Typst(Language):
     def text(self, text: str) -> str:
         return f"#{escape.typst_string(text)};" if text else ""
 
-    def code(self, text: str) -> str:
-        return f"#source({escape.typst_string(text)});"
+    def code(self, text: str, culprit: str, rest: str) -> str:
+        return "#source[" + text + (culprit and f"#culprit[{culprit}];") + rest + "];"
 
     def link(self, ref: Ref) -> str:
         return f'#link(<{ref.anchor}>, "{ref.label}");'
@@ -115,8 +120,8 @@ class Typst(Language):
 
         return _joining(sides(formula, printer.typst, highlight), "#nothing ")
 
-    def inline(self, formula: Sides) -> str:
-        return "".join(f"#m(${term}$);" for side in formula for term in side)
+    def inline(self, terms: list[str], breakable: bool) -> str:
+        return "".join(f"#m(${term}$);" for term in (terms if breakable else ["".join(terms)]))
 
     def display(self, formula: Sides, indent: list[str]) -> str:
         groups = ", ".join("(" + "".join(f"${term}$, " for term in side) + ")" for side in formula)
@@ -127,8 +132,8 @@ class Html(Language):
     def text(self, text: str) -> str:
         return html_text(escape.tidy(text))
 
-    def code(self, text: str) -> str:
-        return f"<code>{self.text(text)}</code>"
+    def code(self, text: str, culprit: str, rest: str) -> str:
+        return "<code>" + text + (culprit and f"<mark>{culprit}</mark>") + rest + "</code>"
 
     def link(self, ref: Ref) -> str:
         return f'<a href="#{ref.anchor}">{ref.label}</a>'
@@ -136,8 +141,8 @@ class Html(Language):
     def sides(self, formula: Marked) -> Sides:
         return _tex_sides(formula, mathml.tex, lambda text: mathml.classed(text, formula.tone))
 
-    def inline(self, formula: Sides) -> str:
-        return "<wbr>".join(mathml.converted(term) for side in formula for term in side)
+    def inline(self, terms: list[str], breakable: bool) -> str:
+        return "<wbr>".join(map(mathml.converted, terms if breakable else [" ".join(terms)]))
 
     def display(self, formula: Sides, indent: list[str]) -> str:
         def group(side: list[str], attributes: str) -> str:

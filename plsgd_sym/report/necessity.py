@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from plsgd_sym.constants.model import Constants
 from plsgd_sym.constants.steps import Step, steps_of
 from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.models.refute import Refuter
@@ -22,8 +23,8 @@ THEOREMS = 8
 DROPPABLE = h.Property | h.Assumption | h.Minimizer | h.Subgradient
 
 
-def theorems(catalogue: Catalogue, gallery: Gallery) -> tuple[TheoremView, ...]:
-    trials = _Trials(catalogue, gallery)
+def theorems(constants: Constants, catalogue: Catalogue, gallery: Gallery) -> tuple[TheoremView, ...]:
+    trials = _Trials(constants, catalogue, gallery)
     views = (trials.of(step, theorem) for step, theorem in _statements(catalogue.result)[:THEOREMS])
     return tuple(view for view in views if view.trials)
 
@@ -61,7 +62,8 @@ def _weight(theorem: Theorem) -> tuple[int, int]:
 
 
 class _Trials:
-    def __init__(self, catalogue: Catalogue, gallery: Gallery) -> None:
+    def __init__(self, constants: Constants, catalogue: Catalogue, gallery: Gallery) -> None:
+        self._dispensable = {c.hypothesis for c in constants.conditions if not c.needed_by}
         self._catalogue = catalogue
         self._gallery = gallery
         self._refuter = Refuter()
@@ -76,7 +78,10 @@ class _Trials:
     def _trials(self, step: Step, theorem: Theorem) -> Iterator[Trial]:
         droppable = [x for x in dict.fromkeys(step.context) if isinstance(x, DROPPABLE) and not x.implicit]
         for dropped in (stated for stated in droppable if stated in theorem.hypotheses):
-            name = self._named(dropped)
+            name = self._named(step, dropped)
+            if dropped in self._dispensable:
+                yield Trial("not needed", (*name, ". The proof uses it, but another was found that does not."))
+                continue
             if not self._searches_left:
                 yield Trial("not tried", (*name, ". The proof uses it; this report’s budget of searches is spent."))
                 continue
@@ -85,9 +90,9 @@ class _Trials:
                 yield Trial("needed", (*name, ". Without it the statement is false."), self._gallery.witness(found))
             else:
                 yield Trial("none found", (*name, ". The proof uses it, but no counterexample was found without it."))
-        if unused := [self._named(stated) for stated in droppable if stated not in theorem.hypotheses]:
+        if unused := [self._named(step, stated) for stated in droppable if stated not in theorem.hypotheses]:
             yield Trial("not used", ("The proof does not use ", *joined(unused, " or "), "."))
 
-    def _named(self, hypothesis: Hypothesis) -> Rich:
-        view = self._catalogue.hypothesis(hypothesis)
-        return (view.ref if view else "The added hypothesis", " (", hypothesis, ")")
+    def _named(self, step: Step, hypothesis: Hypothesis) -> Rich:
+        refs = self._catalogue.hypotheses_of(step.result.claim, [hypothesis])
+        return (refs[0], " (", hypothesis, ")") if refs else (hypothesis,)

@@ -22,13 +22,15 @@ Source = tuple[str, dict[str, bytes]]
 def latex(view: View, figures: str = "figures") -> Source:
     """`figures` names the folder for the pictures; it goes into the TeX as it is."""
     template = _environment(Latex).get_template("report.tex.j2")
-    text = template.render(view=view, figures=Markup(figures), pdf_title=Markup(escape.tex_metadata(view.title)))
+    text = template.render(
+        view=view, figures=Markup(figures), figure=figure, pdf_title=Markup(escape.tex_metadata(view.title))
+    )
     return text, {f"{figures}/{picture.name}.pdf": drawn(picture.chart, "pdf") for picture in view.pictures}
 
 
 def typst(view: View) -> Source:
     template = _environment(Typst).get_template("report.typ.j2")
-    text = template.render(view=view, pdf_title=Markup(escape.typst_string(view.title)))
+    text = template.render(view=view, figure=figure, pdf_title=Markup(escape.typst_string(view.title)))
     return text, {f"{picture.name}.svg": drawn(picture.chart, "svg") for picture in view.pictures}
 
 

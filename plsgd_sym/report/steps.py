@@ -1,15 +1,17 @@
 """The view of one step: its formula, its correction, and why it holds or fails."""
 
-from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.report.algebra import Algebra
-from plsgd_sym.report.catalogue import Catalogue, in_order
+from plsgd_sym.report.arguments import Arguments
+from plsgd_sym.report.catalogue import Catalogue
 from plsgd_sym.report.changes import compared, marked_at
 from plsgd_sym.report.findings import Findings
 from plsgd_sym.report.gallery import Gallery
-from plsgd_sym.report.inline import Code, Display, Marked, Ref, Rich, excerpt, joined, sentence
-from plsgd_sym.report.view import Argument, Fact, Step
+from plsgd_sym.report.inline import Code, Display, Rich, excerpt, joined, sentence
+from plsgd_sym.report.polish import Polish
+from plsgd_sym.report.view import Step
 from plsgd_sym.result import ClaimResult
-from plsgd_sym.search.outcome import Proved, Reason, Use
+from plsgd_sym.search.outcome import Proved
+from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.tree import Node, OpaqueProp, Rel
 
 
@@ -21,15 +23,20 @@ class Steps:
         self._algebra = Algebra()
         claims = [outcome for outcome in catalogue.result.claims if outcome.claim in catalogue.steps]
         self._verdicts = {outcome.claim: outcome.verdict for outcome in claims}
-        self._written = {c.proof.theorem: catalogue.steps[c.claim] for c in claims if c.proof}
-        self._mended = {proof.theorem: catalogue.steps[c.claim] for c in claims for proof in self._mended_proofs(c)}
+        self._arguments = Arguments(
+            written={c.proof.theorem: catalogue.steps[c.claim] for c in claims if c.proof},
+            mended={proof.theorem: catalogue.steps[c.claim] for c in claims for proof in self._mended_proofs(c)},
+        )
 
     def of(self, outcome: ClaimResult, above: Step | None) -> Step:
         claim, catalogue = outcome.claim, self._catalogue
         own = self._findings.of[claim]
         proof = outcome.proof or next(iter(self._mended_proofs(outcome)), None)
         formula, corrected = self._formulas(outcome, above)
-        cited = {*catalogue.steps_of(outcome.depends_on), *(self._cited(proof.theorem) if proof else ())}
+        cited = {
+            *catalogue.steps_of(outcome.depends_on),
+            *(self._arguments.cited(proof.theorem.lemmas) if proof else ()),
+        }
         counterexample = None if any(finding.counterexample for finding, _ in own) else outcome.counterexample
         return Step(
             ref=catalogue.steps[claim],
@@ -37,12 +44,12 @@ class Steps:
             verdict=outcome.verdict,
             formula=formula,
             corrected=corrected,
-            argument=self._argument(proof.reason) if proof else None,
+            argument=self._arguments.of(proof) if proof else None,
             mended=proof is not outcome.proof,
             algebra=self._algebra.between_the_lines(proof) if proof else (),
             remark=self._remark(outcome),
             hypotheses=catalogue.hypotheses_of(claim, proof.theorem.hypotheses) if proof else (),
-            steps=in_order(cited - {catalogue.steps[claim]}),
+            steps=tuple(sorted(cited - {catalogue.steps[claim]})),
             witness=self._gallery.witness(counterexample, draw=not self._findings.causes[claim]),
             findings=tuple(view for _, view in own),
         )
@@ -57,7 +64,7 @@ class Steps:
         claim = outcome.claim
         tree = outcome.statement or next(iter(claim.readings), None)
         if tree is None or isinstance(tree, OpaqueProp):
-            return excerpt(claim.span), None
+            return excerpt(claim.span, claim.problem.span if claim.problem else None), None
         own = [finding for finding, _ in self._findings.of[claim] if finding.severity != "note"]
         afters: list[Node | None] = [proof.theorem.statement for proof in self._mended_proofs(outcome)]
         afters += [finding.fix.after for finding in own if finding.fix]
@@ -67,43 +74,18 @@ class Steps:
         head = _chain_head(above) if above and claim.continues and not own else None
         return Display(marked_at(tree, [finding.span for finding in own]), head), None
 
-    def _cited(self, theorem: Theorem) -> set[Ref]:
-        """The steps among its lemmas, looking through those that the search made on the way."""
-        cited, seen, stack = set(), set(), list(theorem.lemmas)
-        while stack:
-            lemma = stack.pop()
-            if step := self._written.get(lemma) or self._mended.get(lemma):
-                cited.add(step)
-            elif lemma not in seen:
-                seen.add(lemma)
-                stack.extend(lemma.lemmas)
-        return cited
-
     def _remark(self, outcome: ClaimResult) -> Rich:
-        if any(finding.fix for finding, _ in self._findings.of[outcome.claim]):
+        own = [finding for finding, _ in self._findings.of[outcome.claim]]
+        if any(finding.fix or plain(finding.text) == plain(outcome.why) for finding in own):
             return ()
+        if outcome.verdict == "assumed" and not outcome.why:
+            return ("Taken as given.",)
         if causes := self._findings.causes[outcome.claim]:
             return ("It holds once ", *joined(causes), " is fixed." if len(causes) == 1 else " are fixed.")
         waits = (claim for claim in outcome.depends_on if self._verdicts.get(claim) != "proved")
         if outcome.verdict == "conditional" and (refs := self._catalogue.steps_of(waits)):
             return ("It holds if ", *joined(refs), " does." if len(refs) == 1 else " do.")
-        return sentence(outcome.why)
-
-    def _argument(self, reason: Reason) -> Argument:
-        # Where one fact is the whole reason, its words are not said twice.
-        facts = tuple(self._fact(use, quiet=use.words == reason.words) for use in reason.uses)
-        return Argument(sentence(reason.words), facts, tuple(map(self._argument, reason.parts)))
-
-    def _fact(self, use: Use, quiet: bool) -> Fact:
-        words: Rich = () if quiet else use.words
-        if use.lemma:
-            name: Rich = ("an intermediate result",)
-            if step := self._written.get(use.lemma):
-                name = ("step ", step)
-            elif step := self._mended.get(use.lemma):
-                name = ("step ", step, " as fixed")
-            words = (*name, " ", *words) if words else name
-        return Fact(use.kind, (use.multiplier,), Display(Marked(use.statement)), words)
+        return sentence(Polish(outcome.claim.context).text(outcome.why))
 
 
 def _chain_head(above: Step) -> Node | None:

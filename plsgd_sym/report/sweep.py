@@ -10,8 +10,8 @@ from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.tree import Expr, Rel, Text, Var
 
 STEPS, RUNS, RUNS_SHOWN = 40, 24, 3
-# The slider has this many stops up to the largest admissible step size, and goes on beyond it.
-STOPS_TO_THRESHOLD, STOPS, FIRST_STOP = 10, 25, 6
+# The slider's stops; how many of them reach the largest admissible step size; where it starts, as a part of that.
+STOPS, STOPS_TO_THRESHOLD, START = 25, (10, 5), 0.6
 # A longer formula does not fit beside an axis.
 LONGEST_LABEL = 34
 
@@ -52,15 +52,22 @@ class Sweep:
 
     @cached_property
     def stops(self) -> list[float]:
+        """They go further beyond the threshold if the bound is slow to fail there."""
         if self.step is None:
             return []
-        end = self.threshold or self.simulator.parameters[self.step]
-        return [end * n / STOPS_TO_THRESHOLD for n in range(1, STOPS + 1)]
+        near, far = ([self._unit * n / stops for n in range(1, STOPS + 1)] for stops in STOPS_TO_THRESHOLD)
+        trace = self.simulator.run(STEPS, RUNS, {self.step: near[-1]})
+        holds = all(left <= right * 1.001 for left, right in zip(trace.left, trace.right, strict=True))
+        return far if holds and self.threshold else near
+
+    @property
+    def _unit(self) -> float:
+        return self.threshold or (self.simulator.parameters[self.step] if self.step else 0)
 
     @cached_property
     def start(self) -> int:
         """The stop at which the slider starts, and which a printed page shows."""
-        by_nearness = sorted(range(len(self.stops)), key=lambda n: abs(n + 1 - FIRST_STOP))
+        by_nearness = sorted(range(len(self.stops)), key=lambda n: abs(self.stops[n] - START * self._unit))
         return next((n for n in by_nearness if self.admits(self.stops[n])), 0)
 
     @property
@@ -114,7 +121,7 @@ class Sweep:
         trace = self.simulator.run(STEPS, RUNS, self._overrides(step_size))
         xs = tuple(map(float, trace.indices))
         lines = [
-            Line("bound", ("proved bound",), xs, trace.right),
+            Line("bound", ("bound",), xs, trace.right),
             Line("mean", (f"mean of {RUNS} runs" if trace.left_runs else "the run",), xs, trace.left),
         ]
         if self.floor:

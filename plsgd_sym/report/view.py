@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
-from plsgd_sym.report.inline import Code, Display, Ref, Rich
+from plsgd_sym.report.inline import Code, Display, Ref, Rich, joined, ranges
 from plsgd_sym.result import Severity, Verdict
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.tree import Text
@@ -71,7 +71,7 @@ class Scope:
 class Fact:
     """One term of the sum that proves a step."""
 
-    kind: str
+    is_square: bool
     multiplier: Rich
     statement: Display
     words: Rich
@@ -128,6 +128,12 @@ class Step:
     findings: tuple[FindingView, ...]
     kind: Literal["step"] = "step"
 
+    @property
+    def uses(self) -> Rich:
+        """What it rests on, apart from the steps that its reason names."""
+        named = self.argument.words if self.argument else ()
+        return joined([*ranges(ref for ref in self.steps if ref not in named), *ranges(self.hypotheses)], last=", ")
+
 
 @dataclass(frozen=True)
 class Gap:
@@ -158,7 +164,7 @@ class Entry:
 class Trial:
     """What happened when a hypothesis was dropped."""
 
-    outcome: Literal["needed", "not used", "none found", "not tried"]
+    outcome: Literal["needed", "not used", "not needed", "none found", "not tried"]
     text: Rich
     witness: Witness | None = None
 
@@ -177,6 +183,7 @@ class Illustration:
     name: str
     text: Rich
     pictures: tuple[Picture, ...]
+    instance: Rich
     sweep: Sweep | None = None
 
 
