@@ -41,7 +41,7 @@ def check_document(
         from plsgd_sym.drafts.draft import with_draft
 
         document = with_draft(document)
-    board = Board(read(document), guessed)
+    board = Board(guesses.with_sources_assumed(read(document)) if guessed else read(document), guessed)
     slips = Slips(board, Rereader(path, options, overrides, board.reading), repair)
 
     screen(board)
@@ -74,10 +74,9 @@ def _decide(board: Board, step: Step, slips: Slips) -> None:
         return
     if prove(board, step, Effort.DIRECT):
         return
-    if wary or step.claim.undeclared:
-        _ = refute(board, step) or prove(board, step, Effort.FULL)
-    else:
-        _ = prove(board, step, Effort.FULL) or refute(board, step)
+    # A full search that fails costs far more than a look at the stored instances.
+    if not (looks_false(board, step) and refute(board, step)) and not prove(board, step, Effort.FULL):
+        refute(board, step)
 
 
 def _retry_open_claims(board: Board) -> None:

@@ -76,7 +76,12 @@ def _is_sign(rel: Rel) -> bool:
 def generous(statement: Prop, context: Context) -> Context:
     """All at once, the usual hypotheses that the context lacks. What fails even under these is not for want of one."""
     parts = _unfolded(statement, context)
-    extra = [*_convexity(parts, context), *_small_steps(parts, context), *_starts(parts, context)]
+    extra = [
+        *_convexity(parts, context),
+        *_moved(statement, context),
+        *_small_steps(parts, context),
+        *_starts(parts, context),
+    ]
     extra += [h.Assumption((), Rel(">=", letter, t.ONE)) for letter in index_letters(statement)]
     for region in found(t.Proj, *parts):
         points = (var for var in named(statement) if isinstance(var, Var) and is_plain_point(var))
@@ -89,9 +94,21 @@ def _convexity(parts: list[Node], context: Context) -> Iterator[h.Hypothesis]:
     settled = {_defined(known) for known in context if isinstance(known, h.Definition)}
     settled |= {symbol(known.fn) for known in context if isinstance(known, h.Property) and "convex" in known.kind}
     used = (node.fn for part in parts for node in subtrees(part) if isinstance(node, t.Apply | t.Grad))
-    for fn in (fn for fn in used if symbol(fn) not in settled):
-        index = tuple(Var(letter, Sort.NATURAL) for letter in "ij"[: len(fn.index)])
-        yield h.Property(index, Fn(fn.name, index), "convex")
+    yield from (_of_all(fn, "convex") for fn in used if symbol(fn) not in settled)
+
+
+def _moved(statement: Prop, context: Context) -> Iterator[h.Hypothesis]:
+    """A class whose constant the claim uses, for each function of the claim: the mean, or the terms of the mean."""
+    classes = [known for known in context if isinstance(known, h.Property) and known.constant]
+    for known in (known for known in classes if known.constant and symbols(known.constant) & symbols(statement)):
+        for fn in (named for named in found(Fn, statement) if symbol(named) != symbol(known.fn)):
+            if fn.name == known.fn.name or not any(other.fn.name == fn.name for other in classes):
+                yield _of_all(fn, known.kind, known.constant)
+
+
+def _of_all(fn: Fn, kind: h.FunctionClass, constant: t.Expr | None = None) -> h.Property:
+    index = tuple(Var(letter, Sort.NATURAL) for letter in "ij"[: len(fn.index)])
+    return h.Property(index, Fn(fn.name, index), kind, constant)
 
 
 def _small_steps(parts: list[Node], context: Context) -> Iterator[h.Hypothesis]:

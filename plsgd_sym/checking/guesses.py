@@ -14,9 +14,11 @@ from plsgd_sym.checking.board import Board
 from plsgd_sym.checking.conditional import prove_conditionally
 from plsgd_sym.checking.mending import Mender, Supplement
 from plsgd_sym.checking.step import Step
+from plsgd_sym.drafts.terms import is_general
 from plsgd_sym.reading.claims import Reading
 from plsgd_sym.repair.changes import Kind, relation
-from plsgd_sym.repair.search import Mend
+from plsgd_sym.repair.ranking import Candidate
+from plsgd_sym.repair.search import Mend, Search
 from plsgd_sym.repair.terms import is_coefficient, size
 from plsgd_sym.repair.wording import listed
 from plsgd_sym.source.document import Formula, Prose
@@ -61,7 +63,7 @@ def not_a_fact(board: Board, step: Step) -> Text:
     if claim.block and claim.block.kind in _SUPPOSING_BLOCKS:
         kind = claim.block.kind
         return (f"it stands in {'an' if kind[0] in 'ae' else 'a'} {kind}; is it meant to be assumed?",)
-    if rel and not claim.continues and rel.op == "=" and isinstance(rel.left, Var) and not rel.left.index:
+    if rel and not claim.continues and rel.op == "=" and isinstance(rel.left, Var) and _is_definable(rel.left):
         return ("is this the definition of ", rel.left, "?")
     if claim.formula.display:
         return ()
@@ -70,6 +72,11 @@ def not_a_fact(board: Board, step: Step) -> Text:
     if not claim.continues and _SUPPOSING.search(_leads(board)[id(claim.formula)]):
         return ("is this a hypothesis, a goal or a test rather than a fact?",)
     return ()
+
+
+def _is_definable(var: Var) -> bool:
+    """A plain symbol, or a starting point."""
+    return not var.index or (var.sort is t.Sort.VECTOR and not is_general(var))
 
 
 def excuse(board: Board, step: Step) -> Text:
@@ -86,11 +93,17 @@ def excuse(board: Board, step: Step) -> Text:
     return ()
 
 
+def credible_edit(board: Board, mender: Mender) -> Mend | None:
+    loose = gaps.unexplained(mender.step.current, mender.step.context)
+    case = replace(mender.search.case, is_credible=lambda candidate: _is_credible(candidate, loose))
+    return Search(case, board.refuter).best(pairs=False)
+
+
 def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Mender) -> Text:
     """The question to ask about a claim that fails; empty if the evidence is strong enough for an error."""
     loose = gaps.unexplained(step.current, step.context)
-    is_mended = isinstance(remedy, Mend) and _is_convincing(
-        remedy, [v for v in loose if symbol(v) not in mender.undeclared]
+    is_mended = isinstance(remedy, Mend) and _is_credible(
+        remedy.candidate, [v for v in loose if symbol(v) not in mender.undeclared]
     )
     if mender.undeclared:
         return () if is_mended else _ask_meaning(step)
@@ -105,8 +118,7 @@ def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Me
     return () if _is_borne_out(board, step) else _UNEXPLAINED
 
 
-def _is_convincing(mend: Mend, loose: list[Var]) -> bool:
-    candidate = mend.candidate
+def _is_credible(candidate: Candidate, loose: list[Var]) -> bool:
     change = candidate.changes[0]
     if len(candidate.changes) > 1 or candidate.next_link_holds is False or not candidate.is_tight:
         return False

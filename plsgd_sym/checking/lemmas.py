@@ -91,4 +91,5 @@ def _known(steps: Sequence[Step], count: int) -> list[Step]:
 
 def _quantities(step: Step) -> list[Node]:
     kinds = t.Apply | t.Norm | t.Inner | t.Expect | t.Big
-    return list(dict.fromkeys(node for node in subtrees(step.claim.readings[0]) if isinstance(node, kinds)))
+    nodes = (node for reading in step.claim.readings[:1] for node in subtrees(reading))
+    return list(dict.fromkeys(node for node in nodes if isinstance(node, kinds)))

@@ -39,7 +39,6 @@ class Mender:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        # The link before shares a side with this one, which says nothing for or against that side.
         return Vocabulary(
             self.step.current, [other.current for other in self.neighbours], self.context, self.undeclared
         )

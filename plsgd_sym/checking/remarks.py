@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from plsgd_sym.checking.board import Board
 from plsgd_sym.checking.step import Step
+from plsgd_sym.reading.claims import Claim
+from plsgd_sym.repair.changes import differences
 from plsgd_sym.repair.wording import listed
 from plsgd_sym.result import Finding
 from plsgd_sym.syntax import hypotheses as h
@@ -14,21 +16,23 @@ from plsgd_sym.syntax.phrases import describe
 def remarks(board: Board) -> list[Finding]:
     named = {finding.claim for finding in board.findings}
     return [
-        *_problems(board, named),
+        *_problems(board, {finding.claim for finding in board.findings if finding.fix}),
         *_ambiguities(board),
         *(_side_condition(step) for step in board.steps if _lacks_side_condition(step) and step.claim not in named),
         *_unused_hypotheses(board),
     ]
 
 
-def _problems(board: Board, mended: set[object]) -> Iterator[Finding]:
+def _problems(board: Board, mended: set[Claim | None]) -> Iterator[Finding]:
     """What went wrong in reading. Both links beside a faulty side have the same problem, which is told once."""
     claims = [step.claim for step in board.steps if step.claim.problem]
     seen = {claim.problem for claim in claims if claim in mended}
     general = (*board.reading.document.problems, *board.reading.problems)
     # A formula that is never closed is a problem of the document already.
     told = {(problem.message, problem.span.file.path, problem.span.start) for problem in general}
-    claims = [c for c in claims if c.problem and (c.problem.message, c.sign.file.path, c.formula.span.start) not in told]
+    claims = [
+        c for c in claims if c.problem and (c.problem.message, c.sign.file.path, c.formula.span.start) not in told
+    ]
     for problem, claim in [*((c.problem, c) for c in claims), *((problem, None) for problem in general)]:
         if problem and problem not in seen:
             seen.add(problem)
@@ -53,8 +57,6 @@ def _ambiguities(board: Board) -> Iterator[Finding]:
 
 
 def _ambiguous_part(step: Step) -> t.Node:
-    from plsgd_sym.repair.changes import differences
-
     other = next(reading for reading in step.claim.readings if reading != step.statement)
     return differences(step.statement, other)[0][0]
 

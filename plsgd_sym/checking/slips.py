@@ -109,7 +109,7 @@ class Slips:
 
     def _remedy(self, mender: Mender) -> Mend | Supplement | None:
         if self.board.guessed:
-            return mender.edit(pairs=False)
+            return guesses.credible_edit(self.board, mender)
         counterexample = mender.step.counterexample
         if counterexample and counterexample.undefined:
             return mender.hypothesis() or mender.edit(pairs=False)

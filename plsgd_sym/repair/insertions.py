@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.repair import terms as parts
-from plsgd_sym.repair.changes import Change, Kind, Site
+from plsgd_sym.repair.changes import Change, Kind, Site, relation
+from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
 from plsgd_sym.repair.vocabulary import MOST_TERMS, Vocabulary
 from plsgd_sym.syntax import tree as t
@@ -80,7 +81,7 @@ def expectations(places: Sequence[Site], vocabulary: Vocabulary) -> Iterator[Cha
         cost = 1.0 + 5 * rank * FURTHER
         for site in bare:
             assert isinstance(site.node, Expr)
-            yield site.becomes(t.Expect(site.node, given), Kind.EXPECTATION, cost + 0.05 * parts.is_sum(site.node))
+            yield site.becomes(t.Expect(site.node, given), Kind.EXPECTATION, cost - 0.02 * parts.is_sum(site.node))
         groups = [quantities, *([s for s in quantities if s.path[0] == side] for side in (0, 1))]
         for group in (group for group in groups if len(group) > 1):
             puts = tuple((s.path, t.Expect(s.node, given)) for s in group if isinstance(s.node, Expr))
@@ -115,6 +116,9 @@ def _is_outermost_quantity(site: Site) -> bool:
 
 
 def missing_terms(places: Sequence[Site], vocabulary: Vocabulary, leftover: Expr | None) -> Iterator[Change]:
+    rel = relation(places[0].node)
+    sides = [[_quantity(term) for term in parts.terms(side)] for side in ((rel.left, rel.right) if rel else ())]
+    alone = {side[0] for side in sides if len(side) == 1}
     for site in places:
         node = site.node
         if not isinstance(node, Expr) or is_index(site):
@@ -130,10 +134,20 @@ def missing_terms(places: Sequence[Site], vocabulary: Vocabulary, leftover: Expr
         if not (is_whole_sum(site) and (is_side or is_bracket or is_lone or parts.is_sum(node))):
             continue
         # Terms are dropped from the end of the right side far more often than from anywhere else.
-        cost = 1.3 if is_side and site.path[-1] == 1 else 1.5
+        cost = 1.5 if is_side and site.path[-1] == 1 else 1.9 if is_side else 1.7
+        present = {*map(_quantity, parts.terms(node)), *(alone if is_side else ())}
         for term, extra in _terms_for(node, is_side, vocabulary, leftover):
+            # More of what is there already is another factor, or a way to cancel the other side.
+            extra += 1.2 * (_quantity(term) in present)
             yield _with_term(site, t.Add, term, cost + extra)
             yield _with_term(site, t.Sub, term, cost + extra)
+
+
+def _quantity(term: Expr) -> int:
+    rest = parts.coefficient_and_rest(term)[1]
+    if isinstance(rest, t.Expect):
+        return _quantity(rest.body)
+    return up_to_sign(term if rest == t.ONE else rest)
 
 
 def _terms_for(
@@ -144,13 +158,15 @@ def _terms_for(
         alike = [t.ONE, *(term for term in alike if parts.is_coefficient(term))]
     for rank, term in enumerate(alike[: MOST_TERMS if is_side else MOST_TERMS // 2]):
         yield term, rank * FURTHER
+    if not is_vector(total) and not parts.is_coefficient(total):
+        yield from ((term, 0.2) for term in vocabulary.textbook_terms)
     if not is_side or is_vector(total):
         return
     if leftover is not None and parts.size(leftover) <= LARGEST_LEFTOVER:
         yield from ((term, 0.5) for term in parts.terms(leftover))
     for i, quantity in enumerate(vocabulary.quantities):
         for j, coefficient in enumerate(vocabulary.coefficients):
-            yield parts.product([coefficient, quantity]), 0.7 + (i + j) * FURTHER
+            yield parts.product([coefficient, quantity]), 0.5 + (i + j) * FURTHER
 
 
 def _with_term(site: Site, build: type[t.Add | t.Sub], term: Expr, cost: float) -> Change:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from plsgd_sym.repair.changes import Change, differences, relation
+from plsgd_sym.repair.changes import Change, Kind, differences, relation
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
 from plsgd_sym.repair.terms import size, terms
 from plsgd_sym.repair.vocabulary import Vocabulary
@@ -20,6 +20,8 @@ NEGLIGIBLE = 1e-9
 # An edit is tight if somewhere it overshoots by less than this share of what it moves.
 TIGHT = 0.1
 UNKNOWN_OVERSHOOT = 0.3
+# How much overshooting counts against an edit: most for the kinds that can make anything true.
+LOOSENESS = {Kind.SIGN: 1.3, Kind.RELATION: 1.5, Kind.EXTRA_TERM: 1.3, Kind.TERM: 1.3, Kind.EXPECTATION: 0.2}
 
 
 @dataclass
@@ -52,8 +54,8 @@ class Candidate:
         """Lower is better."""
         return (
             sum(change.cost for change in self.changes)
-            + 1.5 * self.mean_overshoot
-            + 1.5 * self.least_overshoot
+            + max(LOOSENESS.get(change.kind, 0.7) for change in self.changes)
+            * (self.least_overshoot + self.mean_overshoot)
             + 2.5 * self.is_vacuous
             - self.familiarity
             + 3.0 * (self.next_link_holds is False)
@@ -81,7 +83,8 @@ def measure(candidate: Candidate, before: Sequence[float | None], after: Sequenc
 
 
 def familiarity(old: Prop, new: Prop, vocabulary: Vocabulary) -> float:
-    return _familiarity(new, old, vocabulary) - _familiarity(old, new, vocabulary)
+    """Bringing in what is written nearby speaks for an edit, and taking it away speaks a little against."""
+    return _familiarity(new, old, vocabulary) - 0.4 * _familiarity(old, new, vocabulary)
 
 
 def _familiarity(statement: Prop, other: Prop, vocabulary: Vocabulary) -> float:
@@ -96,7 +99,7 @@ def _familiarity(statement: Prop, other: Prop, vocabulary: Vocabulary) -> float:
 
     sides = seen([side for side in (rel.left, rel.right) if size(side) > 3])
     own_terms = seen([*terms(rel.left), *terms(rel.right)])
-    return 0.5 * any(sides) + (0.4 * fmean(own_terms) if own_terms else 0.0)
+    return 0.5 * any(sides) + (0.3 * fmean(own_terms) if own_terms else 0.0)
 
 
 def is_degenerate(old: Prop, new: Prop) -> bool:

@@ -58,6 +58,8 @@ class Case:
     # The left side is an earlier fix's, or belongs to a claim that is itself in doubt.
     left_is_fixed: bool = False
     leftover: Expr | None = None
+    # Whether a ranked candidate is worth a proof.
+    is_credible: Callable[[Candidate], bool] = lambda _: True
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,8 @@ class Search:
         self._rank(list(islice(filter(self._survives, candidates), MOST_SURVIVORS)))
         while self.waiting and self.waiting[0].score < below and self.proofs_left[Effort.DIRECT]:
             candidate = self.waiting.pop(0)
+            if not self.case.is_credible(candidate):
+                continue
             if self._fails(candidate.statement) or self._cancels_itself(candidate):
                 continue
             if proof := self._prove(candidate, Effort.DIRECT):

@@ -53,7 +53,11 @@ class Speller:
         if old.span is None or isinstance(old, t.Prop):
             return None
         own = {node: tex_of(node.span) for node in subtrees(old) if node.span}
-        return [_trimmed(old.span, self._fitted(self._spell(new, own), new, old.span, slot))]
+        text = self._fitted(self._spell(new, own), new, old.span, slot)
+        before, after = _surroundings(old.span)
+        if len(text) == 1 and before.endswith(("_{", "^{")) and after.startswith("}") and len(old.span.text) > 1:
+            return [Edit(Span(old.span.file, old.span.start - 1, old.span.end + 1), text)]
+        return [_trimmed(old.span, text)]
 
     def _edits_inside(self, old: Node, new: Node, sign: Span | None) -> list[Edit] | None:
         found: list[Edit] = []

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import permutations
 from typing import TypeVar
 
 from plsgd_sym.repair import terms as parts
-from plsgd_sym.repair.changes import sites
+from plsgd_sym.repair.changes import relation, sites
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -101,13 +102,37 @@ class Vocabulary:
     @cached_property
     def coefficients(self) -> list[Expr]:
         found = [parts.coefficient_and_rest(term)[0] for term in self.terms]
+        found = [part for whole in found for part in (whole, parts.product(parts.factors(whole)[:-1]))]
         return _distinct([t.ONE, t.Div(t.ONE, t.TWO), *found])[:MOST_COEFFICIENTS]
+
+    @cached_property
+    def textbook_terms(self) -> list[Expr]:
+        """The linear and quadratic terms that go with two values of one function."""
+        values = list(dict.fromkeys(node for node in subtrees(self.subject) if isinstance(node, t.Apply)))[:3]
+        constants = [x.constant for x in self.stated if isinstance(x, h.Property) and x.constant]
+        found: list[Expr] = []
+        for a, b in permutations(values, 2):
+            if a.fn == b.fn:
+                step = t.Sub(a.arg, b.arg)
+                found.append(t.Inner(t.Grad(b.fn, b.arg), step))
+                found += [t.Mul(t.Div(constant, t.TWO), t.Pow(t.Norm(step), t.TWO)) for constant in constants]
+        return _distinct(found)
 
     @cached_property
     def familiar(self) -> frozenset[int]:
         """Fingerprints of all that is written nearby."""
-        trees = (*self.neighbours, *self.stated)
+        own = relation(self.subject)
+        trees: list[Node] = [*self.stated]
+        for neighbour in self.neighbours:
+            rel = relation(neighbour)
+            # A side that two links share is written only once.
+            sides = [side for side in (rel.left, rel.right) if not _is_side_of(side, own)] if rel else [neighbour]
+            trees += sides
         return frozenset(up_to_sign(node) for tree in trees for node in subtrees(tree) if isinstance(node, Expr))
+
+
+def _is_side_of(side: Expr, rel: t.Rel | None) -> bool:
+    return rel is not None and any(side == own and side.span == own.span for own in (rel.left, rel.right))
 
 
 def _distinct(exprs: Iterable[Expr]) -> list[Expr]:
