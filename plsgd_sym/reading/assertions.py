@@ -30,10 +30,11 @@ class Place:
     cut: Cut
     block: Begin | None
 
-    def claimed(self, scope: Scope) -> list[Link]:
+    def claimed(self, scope: Scope, is_supposed: bool = False) -> list[Link]:
+        """After `assume next`, even an inline `x ∈ C` or `a ≠ b` counts."""
         parser, chains = Parser(self.cut.places, scope.vocabulary), self.cut.chains
-        is_alone = self.formula.display and len(chains) == 1
-        return [link for chain in chains for link in links(chain) if is_claim(link, parser, is_alone)]
+        counts_all = is_supposed or (self.formula.display and len(chains) == 1)
+        return [link for chain in chains for link in links(chain) if is_claim(link, parser, counts_all)]
 
     def claim(self, link: Link, role: Literal["claim", "assumed", "skipped", "unread"], **details: object) -> Claim:
         around = self.cut.places.around

@@ -151,7 +151,9 @@ class _Reader:
         if fault:
             self._refuse(place, fault)
             return
-        claimed = place.claimed(self.scope)
+        claimed = place.claimed(
+            self.scope, is_supposed=self.waiting is not None and self.waiting.word("verb") != "skip"
+        )
         said = self.waiting if self.waiting and _is_next(place, claimed, self.waiting) else None
         if said:
             self.waiting = None
@@ -224,7 +226,7 @@ class _Reader:
 
 
 def _is_next(place: Place, claimed: list[Link], said: Sentence) -> bool:
-    """A written `next` passes over the `x ∈ C` and `k → ∞` of the prose before its formula."""
+    """A written `next` passes over the `x ∈ R^d` and `k → ∞` of the prose before its formula."""
     if place.formula.display or said.directive.guessed_from:
         return any(chain.signs for chain in place.cut.chains)
     return any(link.sign.value != "to" for link in claimed)

@@ -85,7 +85,7 @@ def uniform_values(parser: Parser, atoms: list[Atom]) -> tuple[Expr, Expr] | Non
     return (low, high) if low and high else None
 
 
-def is_claim(link: Link, parser: Parser, is_whole_display: bool) -> bool:
+def is_claim(link: Link, parser: Parser, counts_all: bool) -> bool:
     """Prose uses `∈`, `≠` and `→` to introduce and to suppose, so they assert something only by themselves."""
     sign, left = link.sign.value, link.left.atoms
     if sign not in UNCLAIMED:
@@ -95,9 +95,7 @@ def is_claim(link: Link, parser: Parser, is_whole_display: bool) -> bool:
     if sign == "to":
         is_arrow = link.chain.subject or space_sort(left) or space_sort(link.right.atoms)
         return not is_arrow and any(atom.has_scripts or atom.kind is Kind.GROUP for atom in left)
-    return is_whole_display and (
-        sign == "!=" or (sign == "in" and calls.set_named(parser, link.right.atoms) is not None)
-    )
+    return counts_all and (sign == "!=" or (sign == "in" and calls.set_named(parser, link.right.atoms) is not None))
 
 
 class Relations:

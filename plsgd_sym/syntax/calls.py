@@ -82,7 +82,14 @@ def _variable(parser: Parser, atom: Atom, named: Named, role: Role | None) -> Ex
     sort = parser.bound.get(named.name) if not index else None
     sort = sort or (SORTS[role] if role else Sort.REAL)
     end = _name_end(atom, named)
-    return t.Var(named.name, sort, index, style=named.style, span=parser.span(atom.start, end) if end else None)
+    return t.Var(
+        named.name,
+        sort,
+        index,
+        style=named.style,
+        step_last=named.step_last,
+        span=parser.span(atom.start, end) if end else None,
+    )
 
 
 def function(parser: Parser, atom: Atom, named: Named) -> t.Fn | None:

@@ -5,7 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from plsgd_sym.syntax.names import ACCENTS, GREEK, MARKS, Letter
+from plsgd_sym.syntax.names import ACCENTS, GLYPHS, MARKS, Letter
 
 _SIGNS = {
     # key: LaTeX, Typst, plain
@@ -141,7 +141,7 @@ class Typst(Dialect):
 
     def letter(self, letter: Letter) -> str:
         core = letter.core.removeprefix("\\")
-        shown = GREEK[core] if core in GREEK and core != letter.core else core if len(core) == 1 else f'"{core}"'
+        shown = GLYPHS[core] if core in GLYPHS and core != letter.core else core if len(core) == 1 else f'"{core}"'
         for wrapper in reversed(letter.wrappers):
             if wrapper in self._WRAPPERS:
                 shown = self._WRAPPERS[wrapper].format(shown)
@@ -179,7 +179,7 @@ class Plain(Dialect):
         return left + right if is_short or (left[-1] in ")²" and right[0] in "(‖|⟨") else f"{left} {right}"
 
     def letter(self, letter: Letter) -> str:
-        shown = GREEK.get(letter.core[1:], letter.core[1:]) if letter.core.startswith("\\") else letter.core
+        shown = GLYPHS.get(letter.core[1:], letter.core[1:]) if letter.core.startswith("\\") else letter.core
         for wrapper in reversed(letter.wrappers):
             if wrapper in self._STYLES and len(shown) == 1:
                 shown = self._styled(shown, self._STYLES[wrapper])

@@ -8,7 +8,7 @@ from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Atom, Kind, split
 from plsgd_sym.syntax.names import core
 from plsgd_sym.syntax.runs import Factor, Run, Site
-from plsgd_sym.syntax.scripts import is_plain_t, without_transpose
+from plsgd_sym.syntax.scripts import is_transpose
 from plsgd_sym.syntax.tree import Expr, Sort
 from plsgd_sym.syntax.walk import subtrees, symbol
 
@@ -59,7 +59,7 @@ def _is_delimited(parser: Parser, atom: Atom, run: Run, end: int) -> bool:
     if group.value != "(" or not (group.sup or is_followed) or any(inner.kind is Kind.BAR for inner in group.body):
         return True
     site = Site(2, atom.start, run.atoms[end - 1].end, "put all that is averaged in square brackets")
-    is_row = without_transpose(group.sup or [])[1] or is_plain_t(group.sup or [])
+    is_row = is_transpose(group.sup or [])
     is_compound = len(group.body) > 1
     return parser.choose("E" + parser.places.text[site.start : site.end], site) == int(
         bool(group.sup) and (is_row or is_compound)

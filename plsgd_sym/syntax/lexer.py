@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _ENVIRONMENT = re.compile(r"\s*\{\s*([A-Za-z]+)\*?\s*\}")
 _OPTION = re.compile(r"\s*\[\s*(?:[tcb]|-?[0-9.]+\s*[a-z]{2}|-?[0-9.]*\\[a-z]+(?:skip|amount|jot))\s*\]")
+_MEASURE = re.compile(r"\s*(?:-?[0-9.]+\s*[a-z]{2}|\[[^\]]*\])?")
 _WORD = re.compile(r"(?:[A-Za-z]|\\[,;! ])+")
 
 
@@ -184,17 +185,11 @@ class _Lexer:
             inner = self._argument()
             value = {"=": "!=", "in": "a relation between sets"}.get(inner[0].value) if inner else None
             atoms.append(Atom(Kind.RELATION, value or "a negated relation", at, self.position))
-        elif token in (r"\hspace", r"\MoveEqLeft"):
-            if token == r"\hspace":
-                self._raw_argument()
-            atoms.append(Atom(Kind.GAP, "quad", at, self.position))
-        elif token in (r"\substack", r"\xrightarrow"):
+        elif token in sp.WITH_ARGUMENT:
             self._raw_argument()
-            kind, value = (Kind.OPAQUE, "stacked conditions") if token == r"\substack" else (Kind.RELATION, "to")
-            atoms.append(Atom(kind, value, at, self.position))
-        elif token == r"\vdotswithin":
-            self._raw_argument()
-            atoms.append(Atom(Kind.OPAQUE, "dots", at, self.position))
+            atoms.append(Atom(*sp.WITH_ARGUMENT[token], at, self.position))
+        elif token in sp.IGNORED_WITH_MEASURE and (measure := _MEASURE.match(self.text, self.position, self.end)):
+            self.position = measure.end()
         else:
             letter = Letter(token[1:], ("mathrm",)) if len(token) > 2 else None
             atoms.append(Atom(Kind.BAD, f"`{token}` is not defined", at, self.position, letter))
@@ -356,6 +351,8 @@ class _Lexer:
         base.base_end = base.end if raised and script else 0
         if script:
             setattr(base, "sup" if raised else "sub", script)
+        if base.value in sp.LETTER_OPERATORS and any(atom.kind is Kind.RELATION for atom in base.sub or ()):
+            base.kind, base.value, base.letter = Kind.WORD, sp.LETTER_OPERATORS[base.value], None
         base.end = self.position
 
 

@@ -16,6 +16,8 @@ GREEK = dict(
         strict=True,
     )
 )
+# With the dotless letters, which only the kernel uses, for its bound variables.
+GLYPHS = GREEK | {"imath": "ı", "jmath": "ȷ"}
 # Each accent with its combining character.
 ACCENTS = {
     "bar": "\u0304",
@@ -89,7 +91,7 @@ def _letter(tex: str) -> Letter | None:
         return None
     wrappers, core = tuple(re.findall("[a-z]+", match[1])), match[2]
     known = all(wrapper in ACCENTS or wrapper in FONTS for wrapper in wrappers)
-    if core.startswith("\\") and core[1:] not in GREEK and core[1:] not in WORD_MARKS:
+    if core.startswith("\\") and core[1:] not in GLYPHS and core[1:] not in WORD_MARKS:
         return None
     return Letter(core, wrappers) if known and len(wrappers) == len(match[3]) else None
 

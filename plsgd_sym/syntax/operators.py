@@ -10,7 +10,7 @@ from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Atom, Kind, is_dots, split
 from plsgd_sym.syntax.names import core
 from plsgd_sym.syntax.runs import Factor, Run, Site
-from plsgd_sym.syntax.scripts import resolve
+from plsgd_sym.syntax.scripts import is_plain_t, is_transpose, resolve
 from plsgd_sym.syntax.tree import Expr
 
 if TYPE_CHECKING:
@@ -43,7 +43,11 @@ def operator(parser: Parser, atom: Atom, run: Run) -> Factor:
     # Nothing that it may reach over can be judged without it.
     run.position = start
     run.take_until(len(run.atoms))
-    what = "a Hessian" if atom.value == "nabla" and atom.sup else _NAMES.get(atom.value, atom.value)
+    what = (
+        "a Hessian"
+        if atom.value == "nabla" and atom.sup and not is_transpose(atom.sup)
+        else _NAMES.get(atom.value, atom.value)
+    )
     return Factor(parser.opaque(what, atom.start, run.end), atom.start, run.end)
 
 
@@ -71,7 +75,8 @@ def _understood(parser: Parser, atom: Atom, run: Run) -> Factor | None:
 
 
 def _gradient(parser: Parser, atom: Atom, run: Run) -> Factor | None:
-    if atom.sup or not run.peek(Kind.NAME):
+    is_row = bool(atom.sup)
+    if not run.peek(Kind.NAME) or (atom.sup and not is_transpose(atom.sup)):
         return None
     head = run.take()
     named = resolve(head, parser.vocabulary, parser.bound, run.has_factor)
@@ -93,7 +98,13 @@ def _gradient(parser: Parser, atom: Atom, run: Run) -> Factor | None:
             return None
         if atom.sub[0].sub and [a.value for a in atom.sub[0].sub] != [a.value for a in call.body[0].sub or ()]:  # type: ignore[union-attr]
             return None
-    return calls.gradient(parser, atom.start, head, named, run)
+    if not named.index and (named.transposed or is_plain_t(named.power)):
+        is_row, named = True, replace(named, power=[], transposed=False)
+    factor = calls.gradient(parser, atom.start, head, named, run)
+    if is_row and isinstance(factor.expr, Expr):
+        # In `∇ᵀf(x)` and `∇fᵀ(x)` no stretch of the text is the gradient alone.
+        return replace(factor, expr=calls.without_spans(factor.expr), is_row=True)
+    return factor
 
 
 def _extremum(parser: Parser, atom: Atom, run: Run) -> Factor | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, pairwise
+from itertools import pairwise
 
 from plsgd_sym.syntax.atoms import (
     ENDS_OPERAND,
@@ -16,11 +16,10 @@ from plsgd_sym.syntax.atoms import (
     split,
     walk,
 )
-from plsgd_sym.syntax.brackets import partners
+from plsgd_sym.syntax.shields import shield
 
 _LAYOUT = frozenset({Kind.ROW, Kind.GAP, Kind.COMMENT})
 _PUNCTUATION = _LAYOUT | {Kind.COMMA, Kind.PERIOD}
-_STARTS_AFRESH = frozenset({Kind.ROW, Kind.IMPLIES, Kind.IFF, Kind.AND, Kind.THEN, Kind.COMMENT})
 _INEQUALITIES = ("<=", "<", ">=", ">", "!=")
 
 
@@ -53,107 +52,9 @@ class Piece:
 
 def cut(atoms: list[Atom], one_statement: bool) -> tuple[list[Piece], list[Atom], set[Atom]]:
     """The pieces, the separators after the last of them, and the atoms that brackets keep from separating."""
-    atoms, shielded = _shielded(_with_remarks(_with_angles(atoms)))
+    atoms, shielded = shield(atoms)
     pieces, trailing = _pieces(atoms, shielded)
     return _listed(_with_leading_guards(_joined(pieces, one_statement))), trailing, shielded
-
-
-def _with_angles(atoms: list[Atom]) -> list[Atom]:
-    """`<u, v>` typed with relation signs is an inner product where it cannot be two relations."""
-    atoms = list(atoms)
-    signs = [position for position, atom in enumerate(atoms) if atom.kind is Kind.RELATION]
-    for first, second in pairwise(signs):
-        is_pair = atoms[first].value == "<" and atoms[second].value == ">"
-        if is_pair and any(atom.kind is Kind.COMMA for atom in atoms[first:second]):
-            opens = first == 0 or atoms[first - 1].kind not in ENDS_OPERAND
-            if opens or second + 1 == len(atoms) or atoms[second + 1].kind not in STARTS_OPERAND:
-                atoms[first] = replace(atoms[first], kind=Kind.OPEN)
-                atoms[second] = replace(atoms[second], kind=Kind.CLOSE, value="<")
-    return atoms
-
-
-def _with_remarks(atoms: list[Atom]) -> list[Atom]:
-    """Takes the brackets off `(by convexity)` and the like at the end of a row."""
-    pairs = partners(atoms)
-    changed: dict[Atom, Atom] = {}
-    for opener, closer in pairs.items():
-        is_last = closer + 1 == len(atoms) or atoms[closer + 1].kind in SEPARATORS
-        if is_last and opener and atoms[opener].value in "([" and _is_remark(atoms[opener - 1 : closer + 1][:12]):
-            is_guard = atoms[opener + 1].kind is Kind.GUARD
-            changed[atoms[opener]] = replace(atoms[opener], kind=Kind.GAP if is_guard else Kind.COMMENT, value="")
-            changed[atoms[closer]] = replace(atoms[closer], kind=Kind.GAP, value="")
-    paired = {*pairs, *pairs.values()}
-    is_kept = (n in paired or not (atom.side and atom.kind in (Kind.OPEN, Kind.CLOSE)) for n, atom in enumerate(atoms))
-    return [changed.get(atom, atom) for atom in compress(atoms, is_kept)]
-
-
-def _is_remark(atoms: list[Atom]) -> bool:
-    """The atoms are the one before a bracket, the bracket and what follows."""
-    before, opener, first, *rest = atoms
-    if before.kind not in ENDS_OPERAND | SEPARATORS:
-        return False
-    is_apart = opener.spaced or opener.side > 0 or before.kind is not Kind.NAME
-    is_word = len(rest) == 1 and first.letter is not None and len(first.letter.core) > 3 and first.letter.core.isalpha()
-    has_words = any(atom.kind in (Kind.COMMENT, Kind.GUARD) for atom in (first, *rest[:2]))
-    return first.is_(Kind.COMMENT, "") or (is_apart and (has_words or (is_word and not first.has_scripts)))
-
-
-def _shielded(atoms: list[Atom]) -> tuple[list[Atom], set[Atom]]:
-    """The atoms that brackets keep from separating anything.
-
-    A relation sign in ordinary brackets means that two stray brackets happen to match, so it still separates.
-    """
-    pairs = partners(atoms)
-    closers = set(pairs.values())
-    shielded: set[Atom] = set()
-    # For each position, that of the next relation sign.
-    next_sign = [len(atoms)] * (len(atoms) + 1)
-    for position in reversed(range(len(atoms))):
-        next_sign[position] = position if atoms[position].kind is Kind.RELATION else next_sign[position + 1]
-    position, last_sign, stray_until = 0, -1, 0
-    while position < len(atoms):
-        atom, closer = atoms[position], pairs.get(position)
-        if closer is not None and (next_sign[position] > closer or _holds_conditions(atoms, position, closer)):
-            shielded.update(atoms[position:closer])
-            position = closer
-        elif closer is not None and _stands_alone(atoms, position, closer):
-            # After a statement on its row, `(k ≥ 1)` is a condition.
-            row = next((a for a in reversed(atoms[last_sign + 1 : position]) if a.kind in _STARTS_AFRESH), None)
-            is_guard = last_sign >= 0 and not row and atoms[position + 1].kind not in SEPARATORS
-            atoms[position] = Atom(Kind.GUARD if is_guard else Kind.GAP, "if" * is_guard, atom.start, atom.end)
-            atoms[closer] = Atom(Kind.GAP, "", atoms[closer].start, atoms[closer].end)
-        elif atom.kind is Kind.OPEN:
-            stray_until = next_sign[position]
-            closers.discard(-1 if closer is None else closer)
-        elif atom.kind is Kind.CLOSE and position not in closers:
-            shielded.update(other for other in atoms[last_sign + 1 : position] if other.kind is Kind.COMMA)
-            last_sign = max(last_sign, position - 1)
-        elif atom.kind is Kind.RELATION:
-            last_sign = position
-        elif atom.kind is Kind.COMMA and position < stray_until - 1 and atoms[position + 1].kind not in SEPARATORS:
-            shielded.add(atom)
-        position += 1
-    return atoms, shielded
-
-
-def _holds_conditions(atoms: list[Atom], opener: int, closer: int) -> bool:
-    """A set, an event, or what an expectation is given."""
-    before = atoms[opener - 1] if opener else None
-    if atoms[opener].value == "{" or (before and before.kind is Kind.OPAQUE):
-        return True
-    if before is None:
-        return False
-    if letter := before.letter if before.kind is Kind.NAME else None:
-        return letter.core in ("P", "p", "I") or "mathbb" in letter.wrappers
-    is_conditional = before.value == "E" and any(atom.is_(Kind.BAR, "|") for atom in atoms[opener:closer])
-    return is_conditional or before.is_(Kind.WORD, "a probability")
-
-
-def _stands_alone(atoms: list[Atom], opener: int, closer: int) -> bool:
-    before = atoms[opener - 1].kind if opener else Kind.ROW
-    starts = before in SEPARATORS or (atoms[opener].spaced and before in ENDS_OPERAND)
-    ends = closer + 1 == len(atoms) or atoms[closer + 1].kind in SEPARATORS
-    return starts and ends and not atoms[closer].has_scripts
 
 
 def _pieces(atoms: list[Atom], shielded: set[Atom]) -> tuple[list[Piece], list[Atom]]:

@@ -1,6 +1,7 @@
 """From offsets in a formula to spans in the author's file."""
 
 import re
+from itertools import product
 
 from plsgd_sym.source.document import Mapped
 from plsgd_sym.source.edit import tex_of
@@ -25,6 +26,23 @@ class Places:
 
     def exactly(self, start: int, end: int) -> Span | None:
         """The stretch of the file that is this text and nothing else, so that it can be replaced."""
+        if span := self._exactly(start, end):
+            return span
+        # The first and last atoms of a brace group take in its braces, which may come from a macro's body.
+        text = self.text[start:end]
+        opening, closing = len(text) - len(text.lstrip("{ ")), len(text) - len(text.rstrip("} "))
+        for before, after in sorted(product(range(min(opening, 4) + 1), range(min(closing, 4) + 1)), key=sum)[1:]:
+            inner = text[before : len(text) - after]
+            if (
+                inner
+                and inner == inner.strip()
+                and _is_whole(inner)
+                and (span := self._exactly(start + before, end - after))
+            ):
+                return span
+        return None
+
+    def _exactly(self, start: int, end: int) -> Span | None:
         if self._is_verbatim:
             span = Span(self.tex.file, self._offset + start, self._offset + end)
             if end - start == 1:

@@ -246,6 +246,8 @@ class Printer:
 
     def _named(self, named: t.Var | t.Fn) -> Shown:
         index = [self.show(item) for item in named.index]
+        if isinstance(named, t.Var) and named.step_last:
+            index.reverse()
         text, upper, lower, primes = self.dialect.text(named.name), "", "", 0
         if name := parts(named.name):
             text, primes = self.dialect.letter(name.letter) + "'" * name.primes, name.primes

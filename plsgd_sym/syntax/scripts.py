@@ -24,6 +24,7 @@ class Named:
     style: IndexStyle = "_"
     power: list[Atom] = field(default_factory=list)
     transposed: bool = False
+    step_last: bool = False
     # What its scripts are, if they are beyond us.
     beyond: str = ""
 
@@ -51,6 +52,11 @@ def is_plain_t(sup: list[Atom]) -> bool:
     return len(sup) == 1 and sup[0].is_(Kind.NAME, "T") and not sup[0].has_scripts
 
 
+def is_transpose(sup: list[Atom]) -> bool:
+    """On what can only be a vector."""
+    return is_plain_t(sup) or without_transpose(sup) == ([], True)
+
+
 def resolve(atom: Atom, vocabulary: Vocabulary, bound: Bound, before_factor: bool = False) -> Named:
     named = Named(atom.value, atom.primes)
     if atom.sub is None and atom.sup is None:
@@ -72,6 +78,7 @@ def resolve(atom: Atom, vocabulary: Vocabulary, bound: Bound, before_factor: boo
         named.upper, named.index[-1], named.style = _HALF_STEP, named.index[-1][:cut], "_"
     if named.symbol in vocabulary.swapped:
         named.index.reverse()
+        named.step_last = True
     if (vocabulary.styles.get(named.symbol, named.style) == "_") != (named.style == "_"):
         named.beyond = "an index in another position than its sequence has, perhaps a coordinate"
     return named

@@ -100,7 +100,7 @@ _BY_KIND = {
     Kind.ROW: {"": r"\\ \cr \newline"},
     Kind.GAP: {"&": "&", "quad": r"\quad \qquad \hfill \enspace"},
     Kind.AND: {"": r"\land \& \therefore"},
-    Kind.COMMENT: {"": r"\because"},
+    Kind.COMMENT: {"": r"\because \eqno \leqno"},
     Kind.GUARD: {"all": r"\forall ∀"},
     Kind.HEDGE: {
         "a statement of existence": r"\exists \nexists ∃",
@@ -169,6 +169,17 @@ IGNORED = frozenset([r"\!", r"\/", r"\-", "$", "\u200b", "\u2061", "\u2062", "\u
 )
 # Each is dropped with one argument.
 IGNORED_WITH_ARGUMENT = _commands("label phantom hphantom vphantom color vspace mspace footnote colorbox textcolor")
+IGNORED_WITH_MEASURE = _commands("kern mkern hskip mskip bbox MoveEqLeft")
+# The argument of each only changes its look.
+WITH_ARGUMENT = {
+    r"\hspace": (Kind.GAP, "quad"),
+    r"\substack": (Kind.OPAQUE, "stacked conditions"),
+    r"\vdotswithin": (Kind.OPAQUE, "dots"),
+    r"\xrightarrow": (Kind.RELATION, "to"),
+    r"\xlongequal": (Kind.RELATION, "="),
+}
+# With limits under them, these letters stand for the operators that they resemble.
+LETTER_OPERATORS = {r"\Sigma": "sum", r"\Pi": "prod"}
 SIZES = _commands("left right middle mleft mright") | frozenset(
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 )

@@ -100,7 +100,8 @@ class Vocabulary:
         if role := self.roles.get(named):
             return role in (Role.VECTOR, Role.MAP)
         if named in self.shown:
-            return self.shown[named]
+            # One formula about a real x says little in a document whose x is a vector.
+            return self.shown[named] or (None if named in self.usage.vectors else False)
         if named in self.usage.vectors or is_bold(named[0]):
             return True
         return False if named in self.usage.scalars or named in self.usage.functions else None

@@ -130,7 +130,9 @@ def test_a_definition_with_vector_values_is_of_a_map():
 
 def test_the_step_of_a_draw_is_its_first_index():
     lines = [r"!let $i_{b,k}$ be uniform on $[m]$", r"!let $x_{k+1} = x_k - \nabla f_{i_{1,k}}(x_k)$"]
-    assert in_force(*lines)[-1] == "x_{k+1} = x_k − ∇f_{i_{k,1}}(x_k) for all k"
+    uniform, _ = reading_of(*lines).hypotheses
+    assert [index.name for index in uniform.draw.index] == ["k", "b"]
+    assert in_force(*lines)[-1] == "x_{k+1} = x_k − ∇f_{i_{1,k}}(x_k) for all k"
 
 
 def test_a_quantified_letter_keeps_its_declared_sign():
@@ -280,3 +282,8 @@ def test_an_equation_after_where_is_defined_too():
 
 def test_a_declared_square_declares_its_base():
     assert in_force(r"!let $\sigma^2$ be a positive real") == ["σ is a real", "σ² > 0"]
+
+
+def test_assume_next_takes_a_membership_and_not_the_theorem_after_it():
+    lines = ["!let $C$ be a closed convex set", "!assume next", r"For $z \in C$,", r"\[ \|z\| \le 1 \]"]
+    assert [claim.role for claim in reading_of(*lines).claims] == ["assumed", "claim"]

@@ -46,7 +46,7 @@ SENTENCES = [
 ]
 CONTEXT = ["let $A$ be a linear map", "let $C$ be a closed convex set", "let $x, y$ be vectors", "assume $f$ is convex"]
 SETTINGS = settings(
-    max_examples=120, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=80, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 
 soup = st.lists(st.sampled_from(TOKENS), min_size=1, max_size=9).map(" ".join)

@@ -69,6 +69,8 @@ def readings(expression, context=CONTEXT):
         ),
         (r"\nabla f(x_k; i_k)", r"\nabla f_{i_k}(x_k)"),
         (r"{z^k}^T z^T", r"\langle z^{k}, z^{(T)} \rangle"),
+        (r"\nabla^T f(x) y + \nabla f^\top(x) y", r"\nabla f(x)^T y + \nabla f(x)^T y"),
+        (r"\Sigma_{k=0}^T u_k", r"\sum_{k=0}^T u_k"),
         (r"1/L \nabla f(x)", r"\frac{1}{L} \nabla f(x)"),
         (r"1/(2L) \|x\|", r"\frac{1}{2L} \|x\|"),
     ],
@@ -115,6 +117,7 @@ def test_ambiguous_notation_has_every_reading_with_the_likeliest_first(expressio
         (r"\mathbb{P}(a > b) \le 1", "probability"),
         (r"P(\text{keep } k) = P(\text{drop } k)", "words"),
         (r"a = \begin{cases} 1 & b > 0 \\ 0 & b \le 0 \end{cases}", "cases"),
+        (r"a = \chi[b > 0]", "condition inside"),
         (r"a = 1e-3", "e-notation"),
         (r"x \le y", "order between vectors"),
         (r"\mathbb{E}_{i_k}[x_{k+2}] = y", "expectation"),
@@ -185,3 +188,10 @@ def test_input_past_a_limit_is_refused_and_costs_only_itself(formula):
     refused, fine = claims(f"{formula} = 0 \\] \\[ a = a")
     assert (refused.role, fine.role) == ("unread", "claim")
     assert "limit" in refused.problem.message
+
+
+def test_braces_around_a_macros_argument_cost_no_span():
+    context = r"\newcommand{\nrm}[1]{{\left\lVert{#1}\right\rVert}}\newcommand\xx{\boldsymbol{x}}"
+    [norm] = readings(r"\nrm{\xx_{k+1}+\xx_k}", context)
+    spans = [node.span.text for node in (norm, norm.arg, norm.arg.left, norm.arg.right)]
+    assert spans == [r"\nrm{\xx_{k+1}+\xx_k}", r"\xx_{k+1}+\xx_k", r"\xx_{k+1}", r"\xx_k"]
