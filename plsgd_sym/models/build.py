@@ -24,10 +24,18 @@ from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.walk import Symbol, symbol
 
 DIMENSION = ("", "dimension")
-_POSITIVE = "1 1 2 1/2 @1/2 @1/2 @1 @1 @1 @1 @1 @1 @1 @1 3 4 1/4 0 @3/4 @1/4 10 1/10 @0 @9/10 @1/20"
-_POSITIVES = numbers(_POSITIVE, tight="@1")
-_REALS = numbers(_POSITIVE + " -1 -1 -2 -1/2 -1/2 -3 -1/4 -10", tight="@1")
-_SIZES = numbers("0 1 -1 1/2 -1/2 @1 @1 @1 @1 @1 @1 @1/2 2 -2 -10 -10 -10 4 @9/10", tight="@1 @1 -10")
+_TIED = "1 1 2 1/2 @1/2 @1/2 @1 @1 @1 @1 @1 @1 @1 @1 3 4 1/4 0 @3/4 @1/4 10 1/10 @0 @9/10 @1/20"
+_UNTIED = "1 1 2 2 1/2 1/2 1/2 3 4 1/4 1/4 3/4 0 10 1/10 @1/2 @1 @0"
+_NEGATIVE = " -1 -1 -2 -1/2 -1/2 -3 -1/4 -10"
+# By whether a number is tied to other symbols, and whether it is never negative.
+_NUMBERS = {
+    (True, True): numbers(_TIED, tight="@1"),
+    (True, False): numbers(_TIED + _NEGATIVE, tight="@1"),
+    (False, True): numbers(_UNTIED),
+    (False, False): numbers(_UNTIED + _NEGATIVE),
+}
+_UNITS = numbers("1 2 1/2 4 4 1/4 1/4 9 1/9")
+_SIZES = numbers("0 1 -1 1/2 -1/2 @1 @1 @1 @1 @-1 @-1 @-1 @-1 @1/2 2 -2 4 -10 @9/10", tight="@1 @-1")
 _NATURALS = numbers("0 0 1 1 1 2 2 2 2 3 3 4 5 8", scales=False)
 _COUNTS = numbers("1 2 2 2 2 2 2 3 3 4", scales=False)
 _LOOSENESS = numbers("1 1 1 2 4", scales=False, tight="1")
@@ -81,7 +89,8 @@ class Candidate:
     def _solve(self, step: Step, value: Callable[[Number], Value], wish: Any, slopes: bool = False) -> bool:
         key = symbol(step.named)
         is_natural = step.is_number and isinstance(step.named, t.Var) and step.named.sort is t.Sort.NATURAL
-        first = -1 if not isinstance(wish, Share) and wish < 0 else 1
+        size = wish.of_range if isinstance(wish, Share) else wish
+        first = -1 if size < 0 else 1
         for direction in (1,) if is_natural or step.never_negative else (first, -first):
             line = Line(
                 self.world,
@@ -91,7 +100,9 @@ class Candidate:
                 self._depth,
                 direction,
             )
-            solved = line.solve(wish if isinstance(wish, Share) else abs(wish), is_natural)
+            if slopes and isinstance(wish, Share) and not is_natural:
+                line.unit = self.genome((step.named.name, "unit"), _UNITS)
+            solved = line.solve(Share(abs(size)) if isinstance(wish, Share) else abs(size), is_natural)
             self.work += line.evaluations
             if solved:
                 return True
@@ -101,7 +112,7 @@ class Candidate:
         named, key = step.named, symbol(step.named)
         if step.is_number and role_of(named.name) not in _KNOBS:
             assert isinstance(named, t.Var)
-            pool = _SIZES if role_of(named.name) else _POSITIVES if step.never_negative else _REALS
+            pool = _SIZES if role_of(named.name) else _NUMBERS[step.is_tied, step.never_negative]
             if named.sort is t.Sort.NATURAL:
                 pool = _COUNTS if key in self.plan.counts else _NATURALS
             return self._solve(step, lambda x: x, self.genome((named.name, "value"), pool), slopes=True)

@@ -16,7 +16,7 @@ from plsgd_sym.models.rules import Rule
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.walk import Symbol, free, map_children, substitute, subtrees, symbol
 
-_FAIR, _SKEWED = " is 1 or −1 with equal probability", " is −2 with probability 1/3, and otherwise 1"
+_FAIR, _SKEWED = " is 1 or −1 with equal probability", " is −2 with probability 1/5, and otherwise 1/2"
 
 
 class Description:
@@ -66,7 +66,15 @@ class Description:
             elif isinstance(rule.value, nodes.Slope) and symbol(rule.named) in self.keys:
                 texts += self._at_kinks(rule.value)
         dimension = self.candidate.dimension
-        return [*([(f"dimension {dimension}",)] if dimension > 1 else []), *texts, *self._notes.values()]
+        return [*([(f"dimension {dimension}",)] if dimension > 1 else []), *texts, *self._notes_on(texts)]
+
+    def _notes_on(self, texts: list[t.Text]) -> list[t.Text]:
+        """Those on letters that are still there once zeros are dropped."""
+        shown = {x.name for text in texts for part in text if not isinstance(part, str) for x in free(part)}
+        self.signs = {coin: sign for coin, sign in self.signs.items() if sign.name in shown}
+        return [
+            note for key, note in self._notes.items() if key in self.signs or (key == "basis" and self.basis in shown)
+        ]
 
     def _at_kinks(self, slope: nodes.Slope) -> list[t.Text]:
         assert isinstance(slope.share, t.Var)
@@ -140,7 +148,7 @@ class Description:
             if isinstance(value, nodes.Vertex):
                 cases.append((target, " is the corner of ", value.of, " furthest against ", value.cost))
                 continue
-            cases.append((t.Rel("=", target, self._with_signs(tidied(value))),))
+            cases.append((t.Rel("=", target, tidied(self._with_signs(value))),))
         if not variables:
             return cases[0]
         return (
@@ -170,7 +178,9 @@ class Description:
         match node:
             case t.Sub(left=t.Mul(left=t.Num(), right=t.Var() as coin), right=t.Num()) if role_of(coin.name) == COIN:
                 return self._sign(coin, _FAIR)
-            case t.Sub(left=t.Mul(right=t.Call(args=(t.Var() as coin, _))), right=t.Num()) if coin.name.endswith("3"):
+            case t.Sub(left=t.Mul(right=t.Call(args=(t.Var() as coin, _))), right=t.Num()) if (
+                role_of(coin.name) == COIN
+            ):
                 return self._sign(coin, _SKEWED)
             case t.Var() if role_of(node.name) == COIN:
                 return t.Div(t.Add(t.ONE, self._sign(node, _FAIR)), t.TWO)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from plsgd_sym.models import nodes
@@ -65,7 +66,7 @@ def designs(theory: Theory) -> dict[Symbol, list[Design]]:
             forall = tuple(t.Var(f"index {n}", t.Sort.NATURAL) for n in range(key[1]))
             uses = [use for x in assumptions if x not in solved and (use := _use(x, key, forall))]
             term = t.Var(named.name, named.sort, forall)
-            found[key] = list(_random(term, uses, theory) if key in random else _certain(term, uses))
+            found[key] = list(_random(term, uses, theory) if key in random else _certain(term, uses)) or [()]
     return found
 
 
@@ -184,14 +185,16 @@ def _certain(term: t.Var, uses: list[_Use]) -> Iterator[Design]:
         sets = [use.statement.of for use in uses if isinstance(use.statement, t.Member) and use.statement.point == term]
         anywhere = knob("point", term, term.index, term.sort)
         for centre, directions in _centres(term, uses):
-            for direction in [*directions, anywhere] if not sets else ():
+            for direction in (
+                [] if sets else directions if directions and _is_relative(term, uses) else [*directions, anywhere]
+            ):
                 size = multiply(knob("size", term), knob("profile", term, term.index))
                 yield from [_define(term, add(centre, multiply(size, direction)))] * 2
         inners = [part for use in uses for part in subtrees(use.statement) if isinstance(part, t.Inner)]
         costs = [a for x in inners for a, b in ((x.left, x.right), (x.right, x.left)) if term in free(b) - free(a)]
         yield from [_define(term, nodes.Vertex(onto, cost)) for onto in sets for cost in costs[:1]] * 8
         yield from [_define(term, t.Proj(onto, anywhere)) for onto in sets] * 4
-        yield ()
+        yield from [()] * (not _is_relative(term, uses))
         return
     relations = [use for use in uses if isinstance(use.statement, t.Rel) and use.statement.op != "!="]
     relations.sort(key=lambda use: -use.shift)
@@ -221,6 +224,14 @@ def _centres(term: t.Var, uses: list[_Use]) -> list[tuple[t.Expr, list[t.Expr]]]
     others = [x for x in (*others, *centres) if is_vector(x) == is_vector(term) and not is_zero(x)]
     directions = list(dict.fromkeys(x for x in others if term not in free(x) and not _has_mean(x)))[:_MAX_DIRECTIONS]
     return [(centre, directions) for centre in centres[:2] or [t.ZERO]]
+
+
+def _is_relative(term: t.Var, uses: list[_Use]) -> bool:
+    """Whether some bound on the term is a multiple of a norm."""
+    relations = [use.statement for use in uses if isinstance(use.statement, t.Rel) and use.statement.op != "="]
+    bounds = [side for x in relations for side in (x.left, x.right) if term not in free(side)]
+    products = [bound for bound in bounds if not isinstance(bound, t.Add | t.Sub)]
+    return any(isinstance(part, t.Norm) for bound in products for part in subtrees(bound))
 
 
 def _mean(term: t.Var, uses: list[_Use]) -> t.Expr | None:
@@ -255,8 +266,8 @@ def _signs(term: t.Var, theory: Theory) -> Iterator[tuple[t.Expr, Design]]:
     if leader != term.name or len(forall) > 1:
         shared, law = coin(leader, forall[: arity if leader != term.name else 1], 2)
         yield from [(fair(shared), law)] * 4
-    skewed, law = coin(term.name, forall, 3)
-    yield t.Sub(t.Mul(t.number(3), t.Call("min", (skewed, t.ONE))), t.TWO), law
+    skewed, law = coin(term.name, forall, 5)
+    yield t.Sub(t.Mul(t.number(Fraction(5, 2)), t.Call("min", (skewed, t.ONE))), t.TWO), law
     if len(forall) == 1:
         # Its size depends on the past: it is 0 unless the first coin fell heads.
         first = t.Var(own.name, own.sort, (t.ZERO,))
@@ -274,16 +285,20 @@ def _random(term: t.Var, uses: list[_Use], theory: Theory) -> Iterator[Design]:
     size = multiply(knob("size", term), knob("profile", term, steps))
     centres = _centres(term, uses)
     directions = [*centres[0][1], *([mean] if mean and not is_zero(mean) else [])]
+    directions = list(dict.fromkeys(directions))
+    # Noise of a fixed size cannot stay below a bound that vanishes with the gradient.
+    if not (directions and _is_relative(term, uses)):
+        directions = [fixed, fixed, *directions]
+    middles = [mean] if mean is not None else [c for c, _ in centres]
     if mean is None:
-        bias = knob("bias", term)
-        middles = [add(c, multiply(bias, d)) for c, _ in centres for d in [*directions[:2], fixed]]
+        middles = [add(c, multiply(knob("bias", term), d)) for c in middles for d in directions[:3]] * 2 + middles
         middles += [knob("point", term, steps, term.sort)] if all(is_zero(c) for c, _ in centres) else []
     for sign, law in _signs(term, theory):
-        for middle in [mean] if mean is not None else middles:
-            for direction in [fixed, fixed, *dict.fromkeys(directions)]:
+        for middle in middles:
+            for direction in directions:
                 yield _define(term, add(middle, multiply(multiply(size, sign), direction)), *law)
     if len(term.index) == 1 and mean is None:
         _, law = next(_signs(term, theory))
         assert isinstance(law[0], h.Uniform)
-        earlier = t.Mul(t.Var(law[0].draw.name, t.Sort.NATURAL, (t.ZERO,)), multiply(size, fixed))
+        earlier = t.Mul(t.Var(law[0].draw.name, t.Sort.NATURAL, (t.ZERO,)), multiply(size, directions[0]))
         yield from [_define(term, add(middles[0], earlier), *law)] * 4

@@ -75,6 +75,8 @@ class Line:
         self.depth, self.direction = depth, direction
         self.models: list[_Model] = []
         self.evaluations = 0
+        # Where nothing bounds the unknown, a share is one of this.
+        self.unit = ONE
 
     def solve(self, wish: Number | Share, whole: bool = False) -> bool:
         for requirement in self.owned:
@@ -145,7 +147,7 @@ class Line:
         if cells:
             low, high = cells[0][0], cells[-1][1]
             share = wish.of_range if isinstance(wish, Share) else ZERO if high and wish < low else ONE
-            yield _within(low, high, share)
+            yield _within(low, high, share) * (ONE if low or high else self.unit)
             yield _within(
                 low, high, HALF if not isinstance(wish, Share) else _JUST_INSIDE if share else 1 - _JUST_INSIDE
             )

@@ -16,7 +16,10 @@ _FACTORS = [mpq(x) for x in ("2", "1/2", "3/2", "2/3", "5/4", "4/5", "4", "1/4")
 
 
 class Share(NamedTuple):
-    """A place in the admissible range of a number: 1 is the end that a hypothesis sets, 0 the other."""
+    """A place in the admissible range of a number: 1 is the end that a hypothesis sets, 0 the other.
+
+    A negative share is that place among the negative numbers.
+    """
 
     of_range: Any
 

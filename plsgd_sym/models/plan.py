@@ -34,6 +34,11 @@ class Step:
         return isinstance(self.named, t.Var) and not self.named.index and self.named.sort is not t.Sort.VECTOR
 
     @cached_property
+    def is_tied(self) -> bool:
+        """Whether a requirement relates it to other symbols."""
+        return any(named != self.named for requirement in self.owned for named in requirement.named)
+
+    @cached_property
     def never_negative(self) -> bool:
         return any(slope > 0 and r.comparisons[1].low == t.ZERO for r, slope in self.slopes.items())
 
@@ -82,7 +87,11 @@ class Plan:
 
     @cached_property
     def conditioned(self) -> list[Requirement]:
-        return [on_the_past(requirement, self.theory) for requirement in self.quantified]
+        return [
+            on_the_past(requirement, self.theory)
+            for requirement in self.quantified
+            if requirement.comparisons[1].op != "="
+        ]
 
     def counts_members(self, named: t.Var | t.Fn) -> bool:
         return isinstance(named, t.Fn) and bool(self.counts)
@@ -114,7 +123,7 @@ class Plan:
                         and symbol(step.named) not in self.theory.closure(symbols(other))
                     ):
                         step.slopes[requirement] = slope
-                if role_of(step.named.name) not in FITTED:
+                if role_of(step.named.name) not in FITTED or conclusion.op == "=":
                     break
         self.rigid |= {step for step in steps if all(map(_is_qualitative, step.owned))}
         return steps

@@ -17,7 +17,7 @@ from plsgd_sym.models.world import World
 from plsgd_sym.syntax import tree as t
 
 FUEL = 400
-_LONG = 30
+_LONG = 14
 # Each row gives the first, second, ... bound point; near and far, since a class constant may bind in either place.
 _PLACES = [
     [mpq(x) for x in row]
@@ -67,12 +67,12 @@ class _Path(Frame):
 
 
 def survives_long_paths(world: World, requirement: Requirement) -> bool:
-    """Follows three paths far, where `failing_probe` follows all for a few steps."""
+    """Follows two paths far, where `failing_probe` follows all for a few steps."""
     premises, conclusion = requirement.comparisons
     envs = (
         probes(requirement, world.dimension, _LONG) if len(requirement.naturals) == 1 and not requirement.points else []
     )
-    for stride in (0, 2, 1) if world.laws.draws else (0,):
+    for stride in (0, 1) if world.laws.draws else (0,):
         world.fuel, world.frame = 4 * FUEL, _Path(stride)
         try:
             if not all(conclusion.holds(world, env) for env in envs if all(p.holds(world, env) for p in premises)):

@@ -67,7 +67,7 @@ _SHAPES = {
     "elastic": _shape("cub", 1, lambda r, w: _kinked(1, -w, w)),
     "stiff middle": _shape("scupb", 1, lambda r, w: _curved(r, (-w, 1), (w, r))),
     "flat middle": _shape("scpb", 1, lambda r, w: _curved(1, (-w, 0), (w, 1))),
-    "wiggle": _shape("spb", 2, lambda r, w: _curved(1, (2 * w, -1), (3 * w, 1))),
+    "wiggle": _shape("spb", 3, lambda r, w: _curved(1, (2 * w, -1), (3 * w, 1))),
     "double well": _shape("sb", 2, lambda r, w: _curved(1, (-w, -1), (w, 1))),
     "well": _shape("slb", 1, lambda r, w: _curved(0, (-2 * w, -1), (-w, 1), (w, -1), (2 * w, 0))),
 }
@@ -76,9 +76,13 @@ _SHAPES = {
 @lru_cache(maxsize=256)
 def shape_pool(needed: frozenset[str], favoured: frozenset[str]) -> Pool:
     fitting = [(name, shape) for name, shape in _SHAPES.items() if needed <= shape.classes]
+    # No function is in all of some classes; the requirements will say so.
+    fitting = fitting or list(_SHAPES.items())
     names = [name for name, shape in fitting for _ in range(shape.weight * (3 if favoured <= shape.classes else 1))]
     # The worst cases of the usual classes are among these.
-    return Pool(names, tight=[name for name in names if name in ("quadratic", "concave", "absolute", "Huber")])
+    return Pool(
+        names, tight=[name for name in names if name in ("quadratic", "concave", "absolute", "Huber", "wiggle")]
+    )
 
 
 @lru_cache(maxsize=1 << 12)

@@ -29,7 +29,7 @@ class Theory:
         self.context, self.design = context, design
         starts = sorted({start for hypothesis in context for start in negative_starts(hypothesis)}, reverse=True)
         self.floors: Floors = tuple(dict(starts).items())
-        self.timing = Timing(_step_positions((*context, *design)))
+        self.timing = Timing(_step_positions((*context, *design)), min([0, *dict(self.floors).values()]))
         self.rules: dict[Symbol, list[Rule]] = {}
         self.draws: dict[Symbol, tuple[Rule, Rule]] = {}
         self.designed: list[Rule] = []

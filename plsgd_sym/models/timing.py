@@ -14,9 +14,11 @@ NEVER = -math.inf
 
 
 class Timing:
-    def __init__(self, positions: Mapping[Symbol, int]) -> None:
+    def __init__(self, positions: Mapping[Symbol, int], earliest: int) -> None:
         """`positions` says which index counts the steps, where that is not the first. Any choice is sound."""
         self.positions = positions
+        # No index is below this.
+        self.earliest = earliest
         # How many steps ahead of a term the terms in its rule can be.
         self.edges: dict[Symbol, dict[Symbol, float]] = {}
         # The last step whose draws a term can depend on, minus its own step.
@@ -95,8 +97,10 @@ class Timing:
         if isinstance(node, t.Var | t.Fn) and node not in leads and (lag := self.lags.get(symbol(node))) is not None:
             step = node.index[self.position(symbol(node))] if node.index else None
             form = shifted(step) if step else None
-            if not (form and not form[0] and form[1] + lag < 0):
+            if not form or form[0]:
                 own = lead(step, leads) + lag if step else math.inf
+            elif form[1] + lag >= 0:
+                own = form[1] + lag - self.earliest
         return max([own, *(self.reach(child, leads) for child in children(node))])
 
 

@@ -26,7 +26,8 @@ _DECLARED = numbers("0 0 1 -1 -1 2 -2 -1/2 -3 -1/4 -10 " + _POSITIVE)
 _STEPS = numbers("0 0 0 0 1 1 1 1 2 2 2 3 3 4 5 8 12 30", scales=False, tight="2 3 3 4 6")
 _FEW_STEPS = numbers("0 0 0 0 0 1 1 1 1 2", scales=False, tight="2 3")
 # A share picks one of the knots of the functions, between which their curvature is unusual.
-_POINTS = Pool([*POINTS.values, *numbers("@0 @1/3 @1/2 @2/3 @9/10").values], scales=True)
+_KNOTS = numbers("@0 @1/3 @1/2 @2/3 @9/10").values
+_POINTS = Pool([*POINTS.values, *_KNOTS], scales=True, tight=[*POINTS.distinct[:5], *_KNOTS, *_KNOTS])
 _EXTREMES = [sign * mpq(10) ** power for power in (2, -2, 3, -3, 6, -6, 9, -9, 16, -16, 32, -32) for sign in (1, 1, -1)]
 _LATE = [mpq(n) for n in (20, 50, 100, 300, 1000, 3000, 10_000, 20_000, 50_000, 100_000, 10**6, 10**9, 10**18)]
 _WILD = {

@@ -90,7 +90,7 @@ class Witness:
                 value = mpq(world.range_of(key, draw.at)[0] + outcome)
                 yield ("the draw ", *display.equation(description.term(description.named[key], index), value))  # type: ignore[arg-type]
             elif sign := description.signs.get(draw.name):
-                value = mpq(1 if outcome else 1 - draw.size)
+                value = mpq(2 * outcome - 1) if draw.size == 2 else mpq(1, 2) if outcome else mpq(-2)
                 yield ("the draw ", *display.equation(description.term(sign, index), value))
 
     def _derived(self) -> Iterator[t.Text]:
