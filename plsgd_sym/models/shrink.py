@@ -8,11 +8,11 @@ from gmpy2 import mpq
 
 from plsgd_sym.models.build import DIMENSION, Candidate
 from plsgd_sym.models.explorer import Choice, Explorer
-from plsgd_sym.models.genes import numbers
+from plsgd_sym.models.genes import Gene, numbers
 from plsgd_sym.models.numbers import ONE, bits
 from plsgd_sym.models.trials import Trial
 
-_PASSES, _OPTIONS = 3, 6
+_PASSES, _OPTIONS = 2, 5
 _PLAIN = numbers("1 2 1/2 3 1/3 2/3 3/2 4 1/4 3/4 5 1/5 4/5 8 1/8 7/8 10 1/10 9/10 20 100 1/100").values
 
 
@@ -21,6 +21,7 @@ class Shrinker:
         self.explorer, self.limit, self.is_sound = explorer, explorer.work + work, is_sound
         # Ever simpler failing trials.
         self.history = [trial]
+        self._tried: set[Gene] = set()
 
     def run(self) -> list[Trial]:
         self._try(self._simplest(lambda choice: choice.gene == DIMENSION))
@@ -55,7 +56,11 @@ class Shrinker:
             last = self.history[-1]
             if choice.gene in (last.point if choice.of_point else last.candidate.genome).pools:
                 options = choice.pool.simpler(choice.value)
-                any(self._try([choice.to(value)]) for value in options[: None if choice.of_point else _OPTIONS])
+                if not choice.of_point:
+                    # Rebuilding a candidate is dear, so only the simplest value gets a second chance.
+                    options = options[: 1 if choice.gene in self._tried else _OPTIONS]
+                    self._tried.add(choice.gene)
+                any(self._try([choice.to(value)]) for value in options)
 
     def _move_points_instead(self) -> None:
         """`t²/2` at 1 reads better than `(t − 1)²/2` at 0."""
