@@ -144,6 +144,7 @@ CODES: dict[str, Code] = {
         "The formula adds a vector to a scalar, compares vectors by size, or takes the inner product of a scalar. "
         "Often the name of a function or a gradient sign was dropped.",
         r"""> assume $f$ is convex
+        > let $x, y$ be vectors
         \[ f(x) - @(y) \le \langle \nabla f(x), x - y\rangle \]""",
         "",
         "f",
@@ -200,7 +201,7 @@ CODES: dict[str, Code] = {
         "the formula out on purpose.",
         r"""> let $a$ be a real
         \[ a^2 @ \ge 0 \]""",
-        r"+ \frac{1}",
+        r"+ \frac{1}{}",
         r"+ \frac{1}{2}",
     ),
     "bad-directive": _example(

@@ -15,7 +15,7 @@ REACH = 16
 def prove_conditionally(board: Board, step: Step) -> None:
     earlier = [*board.library.cited(step), *board.steps[max(step.position - REACH, 0) : step.position][::-1]]
     usable = [other for other in dict.fromkeys(earlier) if _may_rest_on(board, step, other)][:MOST_ASSUMED]
-    assumed = {_as_assumption(other): other for other in usable}
+    assumed = {assumption: other for other in usable for assumption in _as_assumptions(other)}
     if not assumed:
         return
     outcome = board.attempt(step, step.statement, Effort.DIRECT, adding=tuple(assumed))
@@ -44,11 +44,11 @@ def _may_rest_on(board: Board, step: Step, other: Step) -> bool:
     return {h for h in other.context if not h.implicit} <= set(step.context)
 
 
-def _as_assumption(step: Step) -> Assumption:
-    """The claim for all values of the variables that its context leaves free."""
+def _as_assumptions(step: Step) -> list[Assumption]:
+    """The claim as it stands, and for all values of the variables that its context leaves free."""
     fixed = {v for h in step.context if not isinstance(h, Declaration) for v in free(h)}
     general = [v for v in variables(step.statement) if v not in fixed and symbol(v) not in step.claim.undeclared]
     if step.counterexample or step.excuse:
         # It does not hold for all points, so the author means particular ones.
         general = [v for v in general if v.sort is Sort.NATURAL]
-    return Assumption(tuple(general), step.statement, span=step.claim.span)
+    return [Assumption(bound, step.statement, span=step.claim.span) for bound in ((), tuple(general))]

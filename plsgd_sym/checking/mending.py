@@ -8,10 +8,11 @@ from itertools import islice
 from plsgd_sym.checking.board import Board
 from plsgd_sym.checking.step import Step
 from plsgd_sym.repair import hypotheses
+from plsgd_sym.repair.changes import direction
 from plsgd_sym.repair.search import Case, Link, Mend, Search
 from plsgd_sym.repair.vocabulary import Vocabulary
 from plsgd_sym.search.outcome import Effort, Proved
-from plsgd_sym.syntax.hypotheses import Context, Hypothesis
+from plsgd_sym.syntax.hypotheses import Context, Hypothesis, Property
 from plsgd_sym.syntax.tree import Prop
 from plsgd_sym.syntax.walk import Symbol, symbols
 
@@ -66,9 +67,18 @@ class Mender:
             self._link(previous) if previous and previous.claim.readings else None,
             self._link(following) if following and following.is_checked else None,
             left_is_fixed=previous is not None and (previous.mended is not None or previous.proof is None),
+            direction=self._direction(),
             leftover=step.stuck.leftover if step.stuck else None,
         )
         return Search(case, board.refuter)
+
+    def _direction(self) -> str:
+        steps, first = self.board.steps, self.step.position
+        while first and steps[first].claim.continues:
+            first -= 1
+        chain = [steps[first], *self.board.following_links(steps[first])]
+        others = {direction(link.current) for link in chain if link is not self.step and link.claim.readings} - {""}
+        return others.pop() if len(others) == 1 else ""
 
     def _link(self, other: Step) -> Link:
         return Link(other.current, (*other.context, *self.adding), other.claim.undeclared)
@@ -93,6 +103,10 @@ class Mender:
             if found := self._first_proved([x for x in candidates if self._helps(self.step, x)]):
                 return found
         return None
+
+    def function_class(self) -> Supplement | None:
+        classes = (x for x in hypotheses.customary(self.vocabulary, ()) if isinstance(x, Property))
+        return self._first_proved([x for x in classes if self._helps(self.step, x)])
 
     def _borrowed(self) -> list[Hypothesis]:
         nearby = [x for other in self.neighbours for x in other.context]

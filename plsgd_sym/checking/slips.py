@@ -8,6 +8,7 @@ from plsgd_sym.checking.slip import Rewrite, Slip
 from plsgd_sym.checking.step import Step
 from plsgd_sym.checking.strays import Strays, why_open
 from plsgd_sym.checking.writing import write_edits
+from plsgd_sym.repair.changes import Kind
 from plsgd_sym.repair.ranking import Candidate
 from plsgd_sym.repair.renaming import renamed
 from plsgd_sym.repair.rereading import Rereader
@@ -117,7 +118,11 @@ class Slips:
         if not (mend and mend.candidate.is_tight) and (shared := mender.shared_hypothesis()):
             return shared
         mend = mend or mender.edit()
-        return mend if mend and mend.is_convincing else mender.hypothesis() or mend
+        if not (mend and mend.is_convincing):
+            return mender.hypothesis() or mend
+        # A term that is written nowhere near may only be making up for convexity.
+        is_invented = mend.candidate.changes[0].kind is Kind.MISSING_TERM and not mend.candidate.fits
+        return (is_invented and mender.function_class()) or mend
 
     def _lacking(self, step: Step) -> list[Slip]:
         """Earlier findings of a missing hypothesis that would be in force here too."""

@@ -99,6 +99,12 @@ def relation(statement: Node) -> t.Rel | None:
     return statement if isinstance(statement, t.Rel) else None
 
 
+def direction(statement: Node) -> str:
+    """`<` or `>` for an inequality."""
+    rel = relation(statement)
+    return rel.op[0] if rel and rel.op[0] in "<>" else ""
+
+
 def with_relation(statement: Prop, new: t.Rel) -> Prop:
     if isinstance(statement, t.Implies):
         return replace(statement, conclusion=with_relation(statement.conclusion, new), span=None)

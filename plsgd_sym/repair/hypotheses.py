@@ -27,8 +27,17 @@ def customary(vocabulary: Vocabulary, needs: Sequence[Prop]) -> list[h.Hypothesi
     """What the prover asked for, and what papers usually assume."""
     classes: tuple[h.FunctionClass, ...] = ("convex", "bounded below")
     of_functions = [_of(fn, kind, None) for fn in _functions(vocabulary) for kind in classes]
-    conditions = [h.Assumption(_sequence_indices(c), c) for c in (*needs, *_usual_conditions(vocabulary))]
+    conditions = [
+        h.Assumption(_sequence_indices(c), c) for c in (*map(_rearranged, needs), *_usual_conditions(vocabulary))
+    ]
     return _new([*conditions[: len(needs)], *of_functions, *conditions[len(needs) :]], vocabulary)
+
+
+def _rearranged(need: Prop) -> Prop:
+    match need:
+        case t.Rel(op, t.Sub(left, right), zero) if zero == t.ZERO:
+            return t.Rel(op, left, right)
+    return need
 
 
 def _usual_conditions(vocabulary: Vocabulary) -> Iterator[Prop]:

@@ -163,7 +163,9 @@ def _terms_for(
     if not is_side or is_vector(total):
         return
     if leftover is not None and parts.size(leftover) <= LARGEST_LEFTOVER:
-        yield from ((term, 0.5) for term in parts.terms(leftover))
+        for term in parts.terms(leftover):
+            if not any(map(parts.is_sum, parts.factors(parts.coefficient_and_rest(term)[0]))):
+                yield term, 0.5
     for i, quantity in enumerate(vocabulary.quantities):
         for j, coefficient in enumerate(vocabulary.coefficients):
             yield parts.product([coefficient, quantity]), 0.5 + (i + j) * FURTHER

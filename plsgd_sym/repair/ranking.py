@@ -39,6 +39,8 @@ class Candidate:
     next_link_holds: bool | None = None
     edits_previous_link: bool = False
     is_off_line: bool = False
+    # It points the other way than the rest of its chain, which then shows nothing.
+    breaks_direction: bool = False
 
     @property
     def is_tight(self) -> bool:
@@ -60,6 +62,7 @@ class Candidate:
             - self.familiarity
             + 3.0 * (self.next_link_holds is False)
             + 1.0 * self.edits_previous_link
+            + 2.0 * self.breaks_direction
             + 0.6 * self.is_off_line
         )
 

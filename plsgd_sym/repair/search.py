@@ -7,7 +7,7 @@ from itertools import combinations, groupby, islice
 from typing import Protocol
 
 from plsgd_sym.repair import ranking
-from plsgd_sym.repair.changes import Change, Kind, relation, with_relation
+from plsgd_sym.repair.changes import Change, Kind, direction, relation, with_relation
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.mutants import distinct
 from plsgd_sym.repair.ranking import Candidate
@@ -58,6 +58,8 @@ class Case:
     # The left side is an earlier fix's, or belongs to a claim that is itself in doubt.
     left_is_fixed: bool = False
     leftover: Expr | None = None
+    # `<` or `>`, if the other inequalities of its chain all point that way.
+    direction: str = ""
     # Whether a ranked candidate is worth a proof.
     is_credible: Callable[[Candidate], bool] = lambda _: True
 
@@ -182,6 +184,7 @@ class Search:
             ranking.measure(candidate, before, margins)
             candidate.familiarity = ranking.familiarity(case.statement, candidate.statement, case.vocabulary)
             candidate.is_off_line = ranking.touches_other_line(case.statement, candidate.statement, case.line)
+            candidate.breaks_direction = {direction(candidate.statement), case.direction} == {"<", ">"}
             candidate.next_link_holds = self._next_link_holds(candidate)
         self.waiting = sorted([*self.waiting, *survivors], key=lambda candidate: candidate.score)
 

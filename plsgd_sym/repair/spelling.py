@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from plsgd_sym.repair.changes import nests, same_shape
-from plsgd_sym.repair.terms import is_sum
+from plsgd_sym.repair.terms import is_natural, is_sum
 from plsgd_sym.result import Edit
 from plsgd_sym.source.edit import as_stored, tex_of
 from plsgd_sym.syntax import tree as t
@@ -53,8 +53,13 @@ class Speller:
         if old.span is None or isinstance(old, t.Prop):
             return None
         own = {node: tex_of(node.span) for node in subtrees(old) if node.span}
-        text = self._fitted(self._spell(new, own), new, old.span, slot)
         before, after = _surroundings(old.span)
+        if isinstance(new, t.Pow) and new.base == old and before.endswith("(") and _is_bracketed(old, slot):
+            closing = _CLOSES.match(after)
+            if closing and closing[0].endswith(")"):
+                end = old.span.end + len(as_stored(Edit(old.span, closing[0])))
+                return [Edit(Span(old.span.file, end, end), _raised(self._spell(new.exponent, own)))]
+        text = self._fitted(self._spell(new, own), new, old.span, slot)
         if len(text) == 1 and before.endswith(("_{", "^{")) and after.startswith("}") and len(old.span.text) > 1:
             return [Edit(Span(old.span.file, old.span.start - 1, old.span.end + 1), text)]
         return [_trimmed(old.span, text)]
@@ -105,7 +110,8 @@ class Speller:
 
         match node:
             case t.Add() | t.Sub():
-                return f"{part(0)} {'+' if isinstance(node, t.Add) else '-'} {part(1)}"
+                space = "" if all(isinstance(n, t.Num) or is_natural(n) for n in children(node)) else " "
+                return space.join([part(0), "+" if isinstance(node, t.Add) else "-", part(1)])
             case t.Neg():
                 return f"-{part(0)}"
             case t.Mul():
@@ -115,9 +121,8 @@ class Speller:
             case t.Call("sqrt"):
                 return rf"\sqrt{{{part(0)}}}"
             case t.Pow(base, exponent):
-                power = self._spell(exponent, own)
                 imitation = None if base in own else self._imitation(node, own)
-                return imitation or (f"{part(0)}^{power}" if len(power) == 1 else f"{part(0)}^{{{power}}}")
+                return imitation or part(0) + _raised(self._spell(exponent, own))
         return self._imitation(node, own) or latex(node)
 
     def _imitation(self, node: Node, own: dict[Node, str]) -> str | None:
@@ -191,6 +196,15 @@ def _needs_brackets(node: Node, text: str, slot: Slot) -> bool:
         case t.Expect():
             return index == 0 and (is_sum(node) or isinstance(node, t.Mul))
     return isinstance(parent, t.Neg | t.Linear) and is_sum(node)
+
+
+def _is_bracketed(node: Node, slot: Slot) -> bool:
+    """Whether the brackets round it are its own, and not those of a call."""
+    return slot is not None and isinstance(slot[0], t.Mul | t.Div) and isinstance(node, t.Add | t.Sub | t.Div)
+
+
+def _raised(exponent: str) -> str:
+    return f"^{exponent}" if len(exponent) == 1 else f"^{{{exponent}}}"
 
 
 def _joined(a: str, b: str) -> str:
