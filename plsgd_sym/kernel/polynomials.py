@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import gcd, lcm
+from math import gcd, lcm, prod
 from typing import TYPE_CHECKING, Any
 
-from gmpy2 import mpq
+from gmpy2 import is_square, mpq
 
 from plsgd_sym.kernel.errors import TooLarge
 from plsgd_sym.syntax.tree import Expr
@@ -17,9 +17,8 @@ if TYPE_CHECKING:
 
 MAX_PRODUCT_TERMS = 50_000
 MAX_ATOM_LENGTH = 200_000
-MAX_FACTORED_TERMS = 60
-MAX_FACTORED_ATOMS = 7
-MAX_FACTORED_DEGREE = 24
+MAX_FACTORED_TERMS = 40
+MAX_FACTORED_BOX = 2200
 
 
 class Atom(str):
@@ -138,17 +137,12 @@ def divisors(poly: Factor) -> tuple[Factor, ...]:
     """Polynomials among which are all the irreducible factors of `poly`, or all but one, size permitting."""
     atoms = sorted(atoms_of(monomial for monomial, _ in poly))
     degrees = [[dict(monomial).get(base, 0) for monomial, _ in poly] for base in atoms]
-    # Of degree one in an atom, it is irreducible but for what divides both the part with that atom and the rest.
-    parts = [
-        {monomial: c for (monomial, c), degree in zip(poly, column, strict=True) if degree == side}
-        for column in degrees
-        if max(column) == 1
-        for side in (0, 1)
-    ]
-    if parts:
-        return tuple(factorise(min(parts, key=len))[2])
-    too_high = any(max(column) > MAX_FACTORED_DEGREE for column in degrees)
-    if not atoms or too_high or len(poly) > MAX_FACTORED_TERMS or len(atoms) > MAX_FACTORED_ATOMS:
+    for place, column in enumerate(degrees):
+        # Then it is irreducible, but for what divides the coefficient of each power of that atom.
+        if max(column) == 1 or (max(column) == 2 and not _may_split(poly, degrees, place)):
+            parts = [{m: c for (m, c), e in zip(poly, column, strict=True) if e == degree} for degree in sorted(set(column))]
+            return tuple(factorise(min(parts, key=len))[2])
+    if not atoms or max(map(max, degrees)) > MAX_FACTORED_TERMS or len(poly) > MAX_FACTORED_TERMS or prod(max(column) + 1 for column in degrees) > MAX_FACTORED_BOX:
         return ()
     from sympy import ZZ, ring
 
@@ -158,3 +152,11 @@ def divisors(poly: Factor) -> tuple[Factor, ...]:
         primitive({tuple((a, e) for a, e in zip(atoms, row, strict=True) if e): mpq(c) for row, c in part.items()})[2]
         for part, _ in dense.factor_list()[1]
     )
+
+
+def _may_split(poly: Factor, degrees: list[list[int]], place: int) -> bool:
+    """A quadratic in one atom splits only if its discriminant is a square, at one point as at any other."""
+    parts = [0, 0, 0]
+    for (_, c), row in zip(poly, zip(*degrees, strict=True), strict=True):
+        parts[row[place]] += int(c) * prod((7 + 12 * other) ** e for other, e in enumerate(row) if other != place)
+    return bool(is_square(parts[1] ** 2 - 4 * parts[0] * parts[2]))

@@ -108,6 +108,8 @@ def _power(frame: Frame, base: Scalar, exponent: Scalar) -> Scalar:
     if not base:
         return _atom(t.Pow(t.ZERO, exponent.tree))
     factors, rest = _split(frame, base, signs.POSITIVE)
+    if rest == -ONE:
+        factors, rest = [], base
     return product(_power_of_factor(frame, f, exponent) ** e for f, e in [*factors, (rest, 1)] if f != ONE)
 
 

@@ -256,9 +256,14 @@ def _at_index(frame: Frame, index: t.Expr) -> list[Known]:
                 on_indices = all(is_natural(v) and not v.index for guard in guards for v in free(guard))
                 if frame.coarser and on_indices and not _averages(assumption) and not any(v.index for v in free(at)):
                     guards.append(Rel(">=", at, t.ZERO))
-                    if all(evident(frame, guard) for guard in guards):
+                    if all(_is_plain_bound(frame, guard) for guard in guards):
                         found += _as_known(frame.coarser, substitute(assumption.statement, values), [assumption, *used])
     return found
+
+
+def _is_plain_bound(frame: Frame, guard: Prop) -> bool:
+    """Evident with no help from the bounds on sequences, which are only now being gathered."""
+    return isinstance(guard, Rel) and _has_sign(frame, normal.scalar(frame, guard.left - guard.right), ALLOWED[guard.op], -1)
 
 
 @remembered

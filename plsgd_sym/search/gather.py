@@ -11,6 +11,8 @@ from plsgd_sym.kernel import normal, randomness, signs
 from plsgd_sym.kernel.algebra import Scalar, Vector
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.inference import Step
+from plsgd_sym.search.outcome import Effort
 from plsgd_sym.kernel.polynomials import Atom
 from plsgd_sym.kernel.randomness import Given
 from plsgd_sym.search import classes, elementary, instances, series
@@ -18,7 +20,7 @@ from plsgd_sym.search import facts as making
 from plsgd_sym.search.atoms import is_numeric
 from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.polynomials import of_monomial
-from plsgd_sym.search.state import Failed, Search
+from plsgd_sym.search.state import Failed, Search, aside
 from plsgd_sym.search.survey import Survey, summand
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -251,8 +253,19 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
                         yield from making.summed(search, frame, weighted, var, low, high)
 
 
-def _extremum(search: Search, inside: Frame, big: Big, var: Var) -> list[Fact]:
-    return making.ruled(search, inside, "axiom", (big, " bounds each term"), "extremum_of_range", big, var)
+def _extremum(search: Search, inside: Frame, big: Big, var: Var) -> Iterator[Fact]:
+    """It bounds each term; a minimum that is not negative does so after squaring too."""
+    words, term = (big, " bounds each term"), summand(big, var)
+    yield from making.ruled(search, inside, "axiom", words, "extremum_of_range", big, var)
+    if big.op == "min":
+        squared = Rel("<=", big * big, term * term)
+
+        def proof() -> Step:
+            _, gap = search.by(inside, "extremum_of_range", big, var)
+            _, floor = search.by(inside, "termwise", "min", big.var, big.low, big.high, Rel(">=", big.body, t.ZERO), effort=Effort.DIRECT)
+            return aside(Rel(">=", big, t.ZERO), floor, Step("power_of_larger_base", (big, term, t.TWO), (None, gap, None)))
+
+        yield from (replace(x, surcharge=1) for x in making.stated(search, inside, squared, proof, "axiom", words))
 
 
 def _families(survey: Survey) -> Iterator[Big]:

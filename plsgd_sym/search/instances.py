@@ -182,8 +182,12 @@ def _movable(theorem: Theorem) -> list[Var]:
     """The points and indices of a theorem that no definition pins down."""
     pinned = [x for x in theorem.relies_on if isinstance(x, h.Hypothesis) and not isinstance(x, Assumption)]
     fixed = frozenset().union(*map(free, pinned), [x.point for x in theorem.context if isinstance(x, h.Minimizer)])
+    assumed = frozenset().union(*map(free, theorem.context))
+    steps = [index for role, index in _indices(theorem.general) if role not in ("limit", "exponent")]
     return [
         var
         for var in variables(theorem.general)
-        if var not in fixed and (is_vector(var) or (var.sort is Sort.NATURAL and _uses_of(var, theorem.general)))
+        if var not in fixed
+        if is_vector(var) or (_uses_of(var, theorem.general) and (var not in assumed or any(var in free(x) for x in steps)))
+        if var.sort is not Sort.REAL
     ]

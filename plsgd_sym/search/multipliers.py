@@ -23,7 +23,7 @@ from plsgd_sym.search.polynomials import cleared, divided, numerators, of_monomi
 from plsgd_sym.search.positivity import nonnegative
 from plsgd_sym.search.state import Failed, Found, Search, combination
 from plsgd_sym.search.system import NEGLIGIBLE, System
-from plsgd_sym.syntax.tree import ZERO, Rel
+from plsgd_sym.syntax.tree import ZERO, Pow, Rel
 
 Terms = list[tuple[Fact, Scalar]]
 MAX_ATTEMPTS = 6
@@ -124,7 +124,7 @@ def solve(problem: Problem, method: Method) -> Found:
         if not wrong:
             break
         visited.append(sample := wrong[0])
-        if len(visited) >= 3 and method is by_linear_program:
+        if method is by_linear_program:
             try:
                 problem.facts = _consensus(problem, [*visited, *range(1, min(3, samples.size))])
             except Failed:
@@ -165,7 +165,8 @@ def _consensus(problem: Problem, samples: Sequence[int]) -> list[Fact]:
 
 def _changing_factor(problem: Problem, multiplier: Scalar, sample: int) -> Rel | None:
     samples = problem.parameters.samples
-    for factor, exponent in multiplier.factors[1]:
+    powers = [(Scalar.of(base), 1) for base in sorted(multiplier.atoms) if isinstance(base.tree, Pow)]
+    for factor, exponent in (*powers, *multiplier.factors[1]):
         if exponent % 2 and not (samples.is_nonnegative(factor) or samples.is_nonnegative(-factor)):
             oriented = factor if samples.of(factor)[sample] > 0 else -factor
             return Rel(">=" if exponent > 0 else ">", oriented.tree, ZERO)
