@@ -13,6 +13,7 @@ from plsgd_sym.checking import gaps
 from plsgd_sym.checking.board import Board
 from plsgd_sym.checking.conditional import prove_conditionally
 from plsgd_sym.checking.mending import Mender, Supplement
+from plsgd_sym.checking.slip import Slip
 from plsgd_sym.checking.step import Step
 from plsgd_sym.drafts.terms import is_general
 from plsgd_sym.reading.claims import Reading
@@ -42,6 +43,7 @@ _TELLING = (Kind.EXPECTATION, Kind.EXPONENT, Kind.INDEX, Kind.SYMBOL, Kind.SIGN,
 _MOST_SLIPS_OF_ONE_SYMBOL = 3
 # How many of the claims before a failure must stand for the guesses to count as borne out.
 _WITNESSES = 3
+_DISTINCTIVE_SIZE = 9
 _UNEXPLAINED = ("it does not follow from the hypotheses that were guessed; is a definition or a hypothesis missing?",)
 
 
@@ -116,6 +118,12 @@ def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Me
     if supplement := mender.hypothesis():
         return _question(supplement)
     return () if _is_borne_out(board, step) else _UNEXPLAINED
+
+
+def is_telling(slip: Slip) -> bool:
+    """For a term with no relation sign. A short one matches some other by chance, once its symbols are swapped."""
+    [rewrite] = slip.rewrites
+    return len(rewrite.changes) == 1 and size(rewrite.before) >= _DISTINCTIVE_SIZE
 
 
 def _is_credible(candidate: Candidate, loose: list[Var]) -> bool:

@@ -175,7 +175,8 @@ class Slips:
             previous.mended = carried_back(before, after, previous.current)
 
     def findings(self) -> list[Finding]:
-        slips = [*self.found, *self.strays.slips_in_mentions()]
+        mentioned = self.strays.slips_in_mentions()
+        slips = [*self.found, *(filter(guesses.is_telling, mentioned) if self.board.guessed else mentioned)]
         write_edits(self.board, self.rereader, slips)
         findings = [slip.finding() for slip in slips]
         if self.repair:

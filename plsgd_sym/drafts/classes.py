@@ -14,7 +14,7 @@ from plsgd_sym.drafts.terms import is_about_parameters, is_opaque
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import FunctionClass, Property
 from plsgd_sym.syntax.tree import Expr, Fn, Var
-from plsgd_sym.syntax.walk import Symbol, symbol, symbols
+from plsgd_sym.syntax.walk import symbol, symbols
 
 _CONVEX = r"(?:convex[eao]?s?|konvex\w{0,2}|convess[aoie]|выпукл\w*|볼록|凸)"
 _WORDS: dict[FunctionClass, str] = {
@@ -27,6 +27,13 @@ _WORDS: dict[FunctionClass, str] = {
     "bounded below": r"bounded (?:from )?below|lower[- ]bounded",
 }
 _KINDS = list(_WORDS)
+# What a constant measures. One class follows from another with the same measure, as PL does from strong convexity.
+_MEASURES = {
+    "smooth": "most curvature",
+    "strongly convex": "least curvature",
+    "PL": "least curvature",
+    "Lipschitz": "slope",
+}
 _CLASS = re.compile("|".join(f"({words})" for words in _WORDS.values()))
 _CONSTANT_BEFORE = re.compile(r"(⟦[sb]\d+⟧)[- ]*$")
 _CONSTANT_AFTER = re.compile(
@@ -129,7 +136,9 @@ def _mentioned(sentence: Sentence, match: re.Match[str], survey: Survey) -> Iter
         if is_vague or not (constant or (is_put and (_NOUN.match(after) or _NOUN.search(before[-60:])))):
             return
         subjects, reach = [fn for fn in [survey.objective(sentence)] if fn], reach if is_put else Reach.SENTENCE
-    if cue.mood is Mood.DERIVED and not is_definitional(sentence) and not is_denied:
+    is_concluded = cue.mood is Mood.DERIVED and not is_definitional(sentence) and not is_denied
+    # A conclusion is not assumed, unless it is what brings in its constant.
+    if is_concluded and not (isinstance(constant, Var) and survey.is_new_in(constant, sentence)):
         return
     for fn in subjects:
         stated = _property(fn, kind, constant)
@@ -159,7 +168,9 @@ def _subjects(sentence: Sentence, before: str, after: str) -> tuple[list[Fn] | N
     between = before[preceding[0].end() :] if preceding else before
     if preceding and re.search(r"\b(?:domain|hessian|sets?|epigraph) of $", before[: preceding[0].start()]):
         return None, False
-    if following and (not preceding or not re.search(r"\b(?:is|be|are|has)\b[^⟦]*(?:⟦s\d+⟧[- ]*)?$", between)):
+    if following and (
+        not preceding or not re.search(r"\b(?:is|be|are|has)\b[^⟦]*(?:⟦s\d+⟧[- ]*)?$", between) or " of ⟦" in between
+    ):
         words, is_gradient = following[1], bool(re.search(_GRADIENT, after[: following.start(1)]))
     elif _OTHER_SUBJECT.search(between) and not re.search(
         r"\b(?:gradients?|it|function)\b[^⟦]*(?:⟦s\d+⟧[- ]*)?$", between
@@ -176,7 +187,12 @@ def _subjects(sentence: Sentence, before: str, after: str) -> tuple[list[Fn] | N
 
 def _shaped(survey: Survey, worded: list[Guess]) -> Iterator[tuple[Shape, Guess]]:
     """An inequality counts where it is put as a hypothesis, or where nothing else says what its constant is."""
-    explained: set[Symbol] = {constant for guess in worded for constant in guess.constants}
+    explained = {
+        (constant, _MEASURES[guess.hypothesis.kind])
+        for guess in worded
+        if isinstance(guess.hypothesis, Property)
+        for constant in guess.constants
+    }
     for sentence in survey.sentences:
         for spot in sentence.spots.values():
             for link in spot.links:
@@ -185,7 +201,8 @@ def _shaped(survey: Survey, worded: list[Guess]) -> Iterator[tuple[Shape, Guess]
                 offset = sentence.offset_of(spot)
                 cue = cue_at(sentence, offset)
                 is_stated = shape.is_generic and (is_definitional(sentence) or supposes(cue, sentence, offset))
-                if not is_stated and (not shape.letter or symbol(shape.letter) in explained):
+                meaning = (symbol(shape.letter), _MEASURES[shape.kind]) if shape.letter else None
+                if not is_stated and (not meaning or meaning in explained):
                     continue
                 fn = survey.symbols.function(t.Apply(shape.fn, Var("x", t.Sort.VECTOR))) or shape.fn
                 constant = _scaled(shape.factor, shape.letter) if shape.letter else None
@@ -194,7 +211,7 @@ def _shaped(survey: Survey, worded: list[Guess]) -> Iterator[tuple[Shape, Guess]
                 origin = link.claim.span if is_source else spot.formula.span
                 stated = _property(fn, shape.kind, constant)
                 yield shape, Guess(stated, origin, sentence, reach, fn, link if is_source else None)
-                explained |= {symbol(shape.letter)} if shape.letter else set()
+                explained |= {meaning} if meaning else set()
 
 
 def _scaled(factor: Fraction, letter: Var) -> Expr:

@@ -176,7 +176,7 @@ def _signs(stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:
                     and (is_general(var) or var in free(known))
                 ):
                     settled.add(symbol(var))
-                    yield assumption(Rel(">", _general(var), t.ZERO), [], fixed=False), span
+                    yield assumption(Rel(">", _general(var), t.ZERO)), span
 
 
 def _is_recursion(known: h.Hypothesis) -> bool:

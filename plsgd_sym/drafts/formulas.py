@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
 from plsgd_sym.drafts.terms import found, is_about_parameters, named, of_sort, ordered, relation
@@ -42,6 +43,7 @@ _PROJECTION = re.compile(
     r"(?:\\Pi|(?<![A-Za-z])P|[pP]roj)[\s}]*_[\s{]*(\\(?:math[a-z]+\s*(?:\{[A-Z]\}|[A-Z])|[A-Z][a-z]+)|[A-Z])[\s}]*(?:\\[a-zA-Z]+)?[(\[]"
 )
 _MOST_SETS = 8
+_CLASS_FOLLOWS = re.compile(r"[-‑–] ?(?:smooth|strong|lipschitz|gradient|PL\b|polyak)", re.IGNORECASE)
 _DEFINING_SIGN = re.compile(
     r":=|≔|≜|\\(?:coloneqq?|triangleq|equiv|doteq|defeq)|def|\\(?:triangle|Delta)\W*=|colon\W*="
 )
@@ -106,7 +108,7 @@ class Symbols:
 def spots_of(document: Document) -> tuple[dict[int, Spot], Symbols]:
     """Each formula by its position, with what the whole document shows of its symbols."""
     spots = {n: Spot(item, n) for n, item in enumerate(document.items) if isinstance(item, Formula)}
-    items: list[Item] = list(_sets(document))
+    items: list[Item] = [*_sets(document), *_constants(document)]
     owners: dict[int, tuple[Spot, str]] = {}
     for position, item in enumerate(document.items):
         items.append(item)
@@ -141,6 +143,18 @@ def _sets(document: Document) -> Iterator[Directive]:
     for name, origin in list(names.items())[:_MOST_SETS]:
         if is_spoken_of or any("Pi" in formula.tex.text or "proj" in formula.tex.text.lower() for formula in formulas):
             yield guessed_directive(f"let ${name}$ be a closed convex set", origin)
+
+
+def _constants(document: Document) -> Iterator[Directive]:
+    """The L of "L-smooth" is a number, although `L(a + b)` looks like a call."""
+    names = {
+        formula.tex.text.strip(): formula.span
+        for formula, words in pairwise(document.items)
+        if isinstance(formula, Formula) and isinstance(words, Prose) and _CLASS_FOLLOWS.match(words.text)
+    }
+    for name, origin in names.items():
+        if re.fullmatch(r"[A-Za-z]|\\[A-Za-z]+", name):
+            yield guessed_directive(f"let ${name}$ be a real", origin)
 
 
 def guessed_directive(text: str, origin: Span) -> Directive:

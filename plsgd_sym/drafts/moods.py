@@ -25,10 +25,10 @@ _CUES = {
     r"(?:to|can|must|should) (?:achieve|guarantee|ensure|reach|attain|make)|(?<!we )find(?:s|ing)?(?! that)|"
     r"looking for|stop\w*|terminat\w+|accept\w*|(?:we|will|would) need(?! (?:the following|not|to (?:show|prove)))",
     Mood.DERIVED: r"then|hence|thus|therefore|so(?! (?:that|if|as))|consequently|yield(?:s|ing)?|giv(?:es?|ing)|"
-    r"impl(?:y|ies|ying)|follows|shows?|proves?|becomes?|leads?|means|says|tells|results in|produces?|guarantees|"
+    r"impl(?:y|ies|ying)|(?<!as )follows|shows?|proves?|becomes?|leads?|means|says|tells|results in|produces?|guarantees|"
     r"ensures|gets?|obtain(?:s|ed)?|conclude|deduce|derive|arrive|find|see|verify|alors|donc|dann|also gilt|allora|"
     r"quindi|entonces",
-    Mood.RECALLED: r"since|because|know|chose|took|using|uses?|used|recall\w*|not(?:e|ing|ice)|observ\w+|substitut\w+|plug\w*|"
+    Mood.RECALLED: r"since|because|know|chose|took|using|uses?|used|recall\w*|not(?:e|ing|ice)(?= that|:| ⟦)|observ\w+|substitut\w+|plug\w*|"
     r"apply\w*|applied|insert\w*|combin\w+|fact that|by (?:the )?(?:definition|assumption|hypothesis|construction)",
     Mood.ASSUMED: r"assum\w+|suppos\w+|let(?!'s| us)|provided|given(?! (?:by|in|the past))|requir\w+|"
     r"as long as|soit|soient|sei|seien|sia|sea|пусть",

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from plsgd_sym.drafts.bounds import bound_guesses
 from plsgd_sym.drafts.classes import class_guesses
 from plsgd_sym.drafts.customs import Customs, Stated
+from plsgd_sym.drafts.directions import direction_guesses
 from plsgd_sym.drafts.formulas import Link, Spot, spots_of
 from plsgd_sym.drafts.guess import Guess
 from plsgd_sym.drafts.indices import index_bounds, one_based
@@ -12,7 +14,7 @@ from plsgd_sym.drafts.roles import role_guesses
 from plsgd_sym.drafts.sentences import Unit, sentences_of
 from plsgd_sym.drafts.survey import Survey, links_of
 from plsgd_sym.drafts.timeline import Timeline
-from plsgd_sym.drafts.updates import constant_steps, expected_losses, implied_directions, implied_updates, update_rules
+from plsgd_sym.drafts.updates import constant_steps, expected_losses, implied_updates, update_rules
 from plsgd_sym.source.document import Document
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax.span import Span
@@ -32,12 +34,12 @@ class Plan:
 def plan(document: Document) -> Plan:
     spots, known = spots_of(document)
     survey = Survey(sentences_of(document, spots), known)
-    guesses = class_guesses(survey)
+    guesses = [*class_guesses(survey), *role_guesses(survey)]
     relations = Relations(survey, guesses)
     guesses += relations.guesses
-    guesses += [*role_guesses(survey, update_rules(guesses))]
+    guesses += [*bound_guesses(survey, update_rules(guesses))]
     guesses += [*implied_updates(survey, guesses)]
-    guesses += [*implied_directions(survey, guesses), *constant_steps(survey, guesses), *expected_losses(survey)]
+    guesses += [*direction_guesses(survey, guesses), *constant_steps(survey, guesses), *expected_losses(survey)]
     return _Planner(survey, guesses, relations.idle).plan()
 
 

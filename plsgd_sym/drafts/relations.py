@@ -9,9 +9,17 @@ from plsgd_sym.drafts.formulas import Link, Spot
 from plsgd_sym.drafts.guess import Guess, Reach, reach_of
 from plsgd_sym.drafts.moods import Cue, Mood, cue_at, is_definitional, supposes
 from plsgd_sym.drafts.sentences import Sentence
-from plsgd_sym.drafts.statements import assumption, definition, is_noise_bound, is_update, mean_of, with_conditioning
+from plsgd_sym.drafts.statements import (
+    assumption,
+    definition,
+    is_noise_bound,
+    is_update,
+    with_conditioning,
+    with_true_count,
+)
 from plsgd_sym.drafts.survey import Survey
 from plsgd_sym.drafts.terms import (
+    found,
     is_about_parameters,
     is_general,
     is_opaque,
@@ -30,11 +38,13 @@ _TEST = re.compile(
     r"line[- ]?search|backtrack|armijo|wolfe|stopping (?:rule|criteri)|sufficient de(?:crease|scent) condition"
 )
 _INDUCTION = re.compile(r"induct|for some|holds (?:for|at)")
+_METHOD = re.compile(r"\b(?:algorithm|method|scheme|iteration|update)s?\b")
 _RANGE = re.compile(r"\b(?:from|to|over|until)\s*$")
 
 
 class Relations:
-    def __init__(self, survey: Survey, classes: list[Guess]) -> None:
+    def __init__(self, survey: Survey, worded: list[Guess]) -> None:
+        classes = [guess for guess in worded if isinstance(guess.hypothesis, h.Property)]
         self.survey = survey
         self.guesses: list[Guess] = []
         # Goals, tests and definitions of words: not said to hold.
@@ -44,7 +54,10 @@ class Relations:
         self._classified = {symbol(guess.subject) for guess in classes if guess.subject}
         self._explained = {guess.sentence for guess in classes}
         self._said: dict[Symbol, list[Guess]] = {}
+        roles = [guess for guess in reversed(worded) if not isinstance(guess.hypothesis, h.Property)]
         for sentence in survey.sentences:
+            while roles and roles[-1].sentence is sentence:
+                self._note(roles.pop())
             for spot in sentence.spots.values():
                 self._sort(sentence, spot)
 
@@ -57,10 +70,13 @@ class Relations:
             guesses = list(self._guesses(sentence, spot, link, cue))
             self.guesses += guesses
             for guess in guesses:
-                if guess.subject:
-                    self._said.setdefault(symbol(guess.subject), []).append(guess)
+                self._note(guess)
             if not guesses and self._is_idle(sentence, spot, link, cue):
                 self.idle.add(link)
+
+    def _note(self, guess: Guess) -> None:
+        if guess.subject:
+            self._said.setdefault(symbol(guess.subject), []).append(guess)
 
     def _is_idle(self, sentence: Sentence, spot: Spot, link: Link, cue: Cue) -> bool:
         if len(spot.links) > 2:
@@ -75,10 +91,18 @@ class Relations:
         rel, origin = link.rel, link.claim.span
         if isinstance(link.statement, t.Distributed):
             yield self._draw(sentence, link, link.statement)
+        elif isinstance(link.statement, t.Member) and isinstance(point := link.statement.point, Var):
+            if not is_general(point) and cue.mood is not Mood.DERIVED:
+                reach = Reach.SENTENCE if is_definitional(sentence) else Reach.LASTING
+                yield Guess(assumption(link.statement), origin, sentence, reach, point, link)
         if not rel:
             return
         if rel.op == "=" and (guess := self._definition(sentence, spot, link, rel, cue)):
             yield guess
+            if not guess.source:
+                # The divisor that was put right must be declared, or the formula could not be found false.
+                divisor = next(var for var in found(Var, rel.right))
+                yield Guess(assumption(Rel(">", divisor, t.ZERO)), guess.origin, sentence, Reach.SENTENCE, divisor)
         elif is_opaque(link.statement):
             return
         elif is_about_parameters(rel) and not link.defines:
@@ -160,8 +184,15 @@ class Relations:
             is_restated = cue.mood in (Mood.RECALLED, Mood.DERIVED) or (
                 sentence.kind == "proof" and cue.mood not in _PUT
             )
-            is_vague = all(symbols(guess.hypothesis) - symbols(value) for guess in known) and sentence.kind != "proof"
+            # `y_k = x_k + d_k` may come first, and the step that is meant later.
+            is_vague = any(found(t.Grad, value)) and not any(found(t.Grad, *(g.hypothesis for g in known)))
+            is_vague |= bool(_METHOD.search(sentence.text)) and spot.position in sentence.displays
+            is_vague &= sentence.kind != "proof" and cue.mood is Mood.DERIVED
             return not (is_nearby and is_restated) or is_vague
+        if subject.index and not is_general(subject) and _is_given_by_rule(value, spot):
+            return False
+        if is_plain_point(subject) and not known and any(found(t.Grad, value)):
+            return cue.mood is not Mood.WANTED
         if cue.mood in _PUT:
             return not (
                 known and cue.word in ("take", "taking", "write", "writing") and spot.position in sentence.displays
@@ -190,7 +221,7 @@ class Relations:
         # The objective is given a formula mostly by way of example.
         is_example = symbol(fn) in self._classified and not is_assembled and not sentence.unit.kind
         reach = Reach.SENTENCE if is_example else Reach.LASTING
-        if (mean := mean_of(stated)) and mean != stated:
+        if (mean := with_true_count(stated)) and mean != stated:
             return Guess(mean, link.claim.formula.span, sentence, reach, fn)
         return Guess(stated, link.claim.span, sentence, reach, fn, link)
 
@@ -259,7 +290,7 @@ class Relations:
         return cue.mood not in (Mood.DERIVED, Mood.WANTED) and self._bounds_by_new_constant(link, rel)
 
     def _was_assumed(self, rel: Rel) -> bool:
-        stated = assumption(with_conditioning(rel), [], fixed=False)
+        stated = assumption(with_conditioning(rel))
         return any(guess.hypothesis == stated for guess in self.guesses[-50:])
 
     def _bounds_by_new_constant(self, link: Link, rel: Rel) -> bool:
@@ -279,6 +310,13 @@ class Relations:
 def _covers_all(guess: Guess) -> bool:
     """It gives every term of a sequence, the first among them."""
     return isinstance(guess.subject, Var) and all(isinstance(index, Var) for index in guess.subject.index)
+
+
+def _is_given_by_rule(value: Expr, spot: Spot) -> bool:
+    """In `x_0 = y_0` beside `y_k = x_k - ...`, the rule for y is not meant for k = 0. The draft keeps the rule."""
+    targets = (link.rel.left for link in spot.links if link.rel and link.rel.op == "=")
+    ruled = {symbol(var) for var in targets if isinstance(var, Var) and var.index and isinstance(var.index[0], Var)}
+    return isinstance(value, Var) and symbol(value) in ruled
 
 
 def _is_continued_equation(link: Link) -> bool:

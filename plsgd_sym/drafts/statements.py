@@ -8,7 +8,7 @@ from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.phrases import index_letters
 from plsgd_sym.syntax.tree import Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.syntax.walk import is_vector, map_children, symbol
+from plsgd_sym.syntax.walk import fresh, is_vector, map_children, symbol
 
 
 def definition(target: Expr, value: Expr) -> h.Definition | None:
@@ -35,7 +35,7 @@ def definition(target: Expr, value: Expr) -> h.Definition | None:
     return h.Definition(tuple(index_letters(target)), target, value)
 
 
-def assumption(statement: Prop, points: Sequence[Var], fixed: bool) -> h.Assumption:
+def assumption(statement: Prop, points: Sequence[Var] = (), fixed: bool = False) -> h.Assumption:
     """`fixed` keeps the indices fixed, as in an induction."""
     quantified = list(points)
     while isinstance(statement, t.Forall):
@@ -55,7 +55,14 @@ def is_update(target: Expr, value: Expr) -> bool:
     return target.name.endswith("^+") and any(same_letter(point, target) for point in points)
 
 
-def mean_of(stated: h.Definition) -> h.Definition | None:
+def mean(fn: t.Fn, family: str, count: Var) -> h.Definition:
+    taken = frozenset([symbol(count)])
+    index, point = fresh(Var("i", Sort.NATURAL), taken), fresh(Var("x", Sort.VECTOR), taken)
+    total = t.Big("sum", index, t.ONE, count, t.Apply(t.Fn(family, (index,)), point))
+    return h.Definition((point,), t.Apply(fn, point), t.ONE / count * total)
+
+
+def with_true_count(stated: h.Definition) -> h.Definition | None:
     """A sum over a family with a letter as its divisor, put right so that it divides by the number of its terms."""
     match stated.value:
         case t.Mul(t.Div(t.ONE, Var()), t.Big("sum", _, t.ONE, Var() as count, t.Apply()) as total):

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from plsgd_sym.drafts.formulas import Link, Symbols
 from plsgd_sym.drafts.sentences import Sentence, Unit
-from plsgd_sym.drafts.terms import found, named
+from plsgd_sym.drafts.terms import found, is_opaque, named
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Fn, Node, Var
-from plsgd_sym.syntax.walk import Symbol, subtrees, symbol
+from plsgd_sym.syntax.walk import Symbol, subtrees, symbol, symbols
 
 
 class Survey:
@@ -32,6 +32,22 @@ class Survey:
         uses = self.uses.get(symbol(var))
         return not uses or uses[0].claim.formula is link.claim.formula
 
+    def is_new_in(self, var: Var, sentence: Sentence) -> bool:
+        """No earlier sentence names it, or has it in a formula that can be checked."""
+        return self._first_sentences.get(symbol(var), sentence) is sentence
+
+    @cached_property
+    def _first_sentences(self) -> dict[Symbol, Sentence]:
+        firsts: dict[Symbol, Sentence] = {}
+        for sentence in self.sentences:
+            trees = [
+                *(link.statement for link in links_of(sentence)),
+                *(spot.value for spot in sentence.spots.values()),
+            ]
+            for key in (key for tree in trees if tree and not is_opaque(tree) for key in symbols(tree)):
+                firsts.setdefault(key, sentence)
+        return firsts
+
     @cached_property
     def families(self) -> dict[Symbol, tuple[Expr, Expr]]:
         """The first and the last index of each family of functions, from the first sum over it."""
@@ -41,6 +57,16 @@ class Survey:
                 if member.index == (total.var,):
                     ranges.setdefault(symbol(member), (total.low, total.high))
         return ranges
+
+    @cached_property
+    def _sets(self) -> dict[Symbol, Fn]:
+        return {symbol(node.onto): node.onto for node in found(t.Proj, *(link.statement for link in self.links))}
+
+    def set_named(self, name: Expr | None) -> Fn | None:
+        """Only a set that is projected onto is taken for a constraint. Others are mostly the whole space."""
+        if isinstance(name, t.Opaque):
+            return self._sets.get((name.tex.strip(), 0))
+        return self._sets.get(symbol(name)) if isinstance(name, Var) else None
 
     @cached_property
     def _objective(self) -> Fn | None:

@@ -12,7 +12,7 @@ from plsgd_sym.drafts.guess import Guess, Reach, replaces
 from plsgd_sym.drafts.sentences import ILLUSTRATIONS, Sentence, Unit
 from plsgd_sym.drafts.statements import is_update
 from plsgd_sym.drafts.survey import links_of
-from plsgd_sym.drafts.terms import found, is_general, is_plain_point
+from plsgd_sym.drafts.terms import found, is_general, is_optimum, is_plain_point
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.phrases import index_letters
@@ -155,7 +155,7 @@ def _is_still_passing(guess: Guess, sentence: Sentence) -> bool:
 
 
 def _may_be_borrowed(guess: Guess) -> bool:
-    if guess.is_denied or guess.sentence.kind in ILLUSTRATIONS:
+    if guess.is_denied or guess.sentence.kind in ILLUSTRATIONS or (guess.subject and is_optimum(guess.subject)):
         return False
     if isinstance(guess.hypothesis, h.Property):
         return bool(guess.constants)

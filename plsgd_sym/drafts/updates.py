@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from plsgd_sym.drafts.guess import Guess, Reach
 from plsgd_sym.drafts.sentences import Sentence
-from plsgd_sym.drafts.statements import assumption, definition, is_update
+from plsgd_sym.drafts.statements import definition, is_update, mean
 from plsgd_sym.drafts.survey import Survey, links_of
 from plsgd_sym.drafts.terms import first, found, is_general, is_plain_point, of_sort, same_letter, shifted
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.names import core
-from plsgd_sym.syntax.phrases import index_letters
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Expr, Fn, Rel, Sort, Var
 from plsgd_sym.syntax.walk import Symbol, fresh, substitute, symbol
@@ -105,12 +104,9 @@ def expected_losses(survey: Survey) -> Iterator[Guess]:
     for sentence in survey.sentences:
         for link in links_of(sentence):
             match link.rel:
-                case Rel("=", t.Apply(Fn(index=()) as fn, Var() as point), t.Opaque(tex)) if _SAMPLED.match(tex):
+                case Rel("=", t.Apply(Fn(index=()) as fn, Var()), t.Opaque(tex)) if _SAMPLED.match(tex):
                     if member := first(each for each in families if re.search(rf"{re.escape(each.name)}\s*\(", tex)):
-                        index = Var("j", Sort.NATURAL)
-                        total = t.Big("sum", index, t.ONE, count, t.Apply(Fn(member.name, (index,)), point))
-                        mean = h.Definition((point,), t.Apply(fn, point), t.ONE / count * total)
-                        yield Guess(mean, link.claim.span, sentence, Reach.LASTING, fn, link)
+                        yield Guess(mean(fn, member.name, count), link.claim.span, sentence, Reach.LASTING, fn, link)
 
 
 def constant_steps(survey: Survey, guesses: list[Guess]) -> Iterator[Guess]:
@@ -126,32 +122,3 @@ def constant_steps(survey: Survey, guesses: list[Guess]) -> Iterator[Guess]:
                 and (stated := definition(step, constant))
             ):
                 yield Guess(stated, rule.origin, rule.sentence, rule.reach, step)
-
-
-def implied_directions(survey: Survey, guesses: list[Guess]) -> Iterator[Guess]:
-    """A direction with no formula is what the words around its rule call it: a subgradient, or unbiased."""
-    explained = {symbol(g.subject) for g in guesses if g.subject}
-    for guess in guesses:
-        stated = guess.hypothesis
-        if isinstance(stated, h.Assumption) and isinstance(stated.statement, Rel) and stated.statement.op == "=":
-            explained |= {symbol(var) for var in of_sort(Sort.VECTOR, stated.statement.left)}
-    for rule in update_rules(guesses):
-        assert isinstance(rule.hypothesis, h.Definition) and rule.subject
-        vectors = [var for var in of_sort(Sort.VECTOR, rule.hypothesis.value) if is_general(var)]
-        last = first(var for var in vectors if symbol(var) == symbol(rule.subject))
-        direction = first(var for var in vectors if symbol(var) not in explained)
-        fn = survey.objective(rule.sentence)
-        if not last or not direction or not fn or any(found(t.Grad, rule.hypothesis)):
-            continue
-        around = survey.sentences[max(rule.sentence.number - 10, 0) : rule.sentence.number + 10]
-        for sentence in sorted(around, key=lambda other: abs(other.number - rule.sentence.number)):
-            if match := re.search(r"unbiased|sub-?gradient", sentence.text):
-                letters = index_letters(direction)
-                mean = Rel("=", t.Expect(direction, (t.Past(direction.index[0]),)), t.Grad(fn, last))
-                role = (
-                    assumption(mean, [], fixed=False)
-                    if match[0] == "unbiased"
-                    else h.Subgradient(tuple(letters), direction, fn, last)
-                )
-                yield Guess(role, sentence.span(*match.span()), rule.sentence, Reach.LASTING, direction)
-                break
