@@ -6,7 +6,7 @@
 #let aside = text.with(fill: quiet)
 
 #set page(paper: "a4", margin: (x: 23mm, top: 20mm, bottom: 24mm), numbering: "1")
-#set text(font: "New Computer Modern", size: 10pt, lang: "en")
+#set text(font: ("New Computer Modern", "New Computer Modern Math"), size: 10pt, lang: "en")
 #set par(leading: 0.55em, spacing: 0.55em)
 #set block(spacing: 6pt)
 #set heading(numbering: (..n) => if n.pos().len() == 1 { numbering("1", ..n) + h(0.6em) })
@@ -17,7 +17,7 @@
 // Lines part to make room for a tall formula.
 #show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
 
-#let source = text.with(font: "DejaVu Sans Mono", size: 7.5pt)
+#let source = text.with(font: ("DejaVu Sans Mono", "New Computer Modern Math"), size: 7.5pt)
 #let culprit(body) = text(fill: wrong, underline(offset: 2pt, body))
 #let anchor(name) = [#metadata(none)#label(name)]
 
@@ -42,13 +42,13 @@
   h(indent) + body
 }
 // A slip is underlined and its correction boxed, so that they differ in grey print too.
-#let marked(class, tone, body) = h(0pt) + math.class(class, box(
+#let marked(space, tone, body) = h(space) + box(
   fill: tone.lighten(90%),
   stroke: if tone == wrong { (bottom: 0.6pt + tone) } else { 0.4pt + tone },
   inset: (x: 1pt),
   outset: (y: 1.2pt),
-  text(fill: tone, $#body$),
-)) + h(0pt)
+  text(fill: tone, $#box(height: 0.55em)#h(0pt)#body$),
+) + h(space)
 
 // A paragraph with a label in the gutter; a formula's later lines are indented.
 #let row(label, body, width: gutter, hang: 0pt, leading: 0.55em, ..spacing) = block(

@@ -7,7 +7,7 @@ from plsgd_sym.report.inline import Display, Marked, Ref, Rich, joined, sentence
 from plsgd_sym.report.polish import Polish
 from plsgd_sym.report.view import Argument, Fact
 from plsgd_sym.search.outcome import Proved, Reason, Use
-from plsgd_sym.syntax.tree import Add, Sub
+from plsgd_sym.syntax.tree import Add, Big, Sub
 
 # How a reason speaks of its lemmas, which have no numbers yet.
 UNNAMED = "an earlier step"
@@ -50,5 +50,5 @@ class Arguments:
                 name = ("step ", self._steps[use.lemma], "" if use.lemma in self._written else " as fixed")
             words = (*name, " ", *words) if words else name
         factor = polish(use.multiplier)
-        multiplier = ("(", factor, ")") if isinstance(factor, Add | Sub) else (factor,)
+        multiplier = ("(", factor, ")") if isinstance(factor, Add | Sub | Big) else (factor,)
         return Fact(use.kind == "square", multiplier, Display(Marked(polish(use.statement))), words)

@@ -110,7 +110,8 @@ def _axes(chart: Chart) -> Iterator[Axes]:
     # "default" first: a user's matplotlibrc could turn on `text.usetex`.
     with matplotlib.style.context(["default", _STYLE]):
         size = (3.1, 2.5) if chart.x_label else (2.1, 1.05)
-        axes = Figure(figsize=size, dpi=_POINTS, layout="constrained").add_subplot()
+        figure = Figure(figsize=size, dpi=_POINTS, layout="constrained")
+        axes = figure.add_subplot()
         functions = cycle(_FUNCTIONS)
         for n, line in enumerate(chart.lines):
             style = _LINES.get(line.role) or dict(zip(("color", "linestyle"), next(functions), strict=True), lw=1.2)
@@ -119,11 +120,10 @@ def _axes(chart: Chart) -> Iterator[Axes]:
             axes.axvspan(*chart.shaded, color=_GREEN, alpha=0.14, linewidth=0, label="admissible")
         _scale(axes, chart)
         _mark_points(axes, chart)
-        if axes.get_legend_handles_labels()[1]:
-            if chart.x_label:
-                axes.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=2)
-            else:
-                axes.legend(loc="center left", bbox_to_anchor=(1.03, 0.5), handlelength=1.5, labelspacing=0.2)
+        if chart.x_label:
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1.01), ncols=2)
+        else:
+            figure.legend(loc="outside right center", handlelength=1.5, labelspacing=0.2)
         yield axes
 
 

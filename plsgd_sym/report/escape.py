@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from plsgd_sym.syntax.names import GREEK
+from plsgd_sym.syntax.names import ACCENTS, GREEK
 
 # A longer run without a space may be broken anywhere.
 LONG_WORD = 28
@@ -21,6 +21,8 @@ _TEX = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
+    "'": r"\textquotesingle{}",
+    "\u200b": r"\allowbreak{}",
     "~": r"\textasciitilde{}",
     "`": r"\textasciigrave{}",
     # Braces keep these from forming ligatures, or from being read as an optional argument or a star.
@@ -31,6 +33,7 @@ _TEX = {
     **{raised: f"$^{low}$" for raised, low in zip("⁰⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0456789+-n", strict=True)},
     **{lowered: f"$_{digit}$" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
 }
+_ACCENTS = {mark: name for name, mark in ACCENTS.items()}
 # What LaTeX's own UTF-8 support sets in T1 fonts.
 _SETTABLE = re.compile("(?![ĦħĸĿŀŉŦŧ])[ -~¡-žȘ-ț–—‘’‚“”„†‡•…‰‹›€™]")
 
@@ -42,15 +45,18 @@ def tidy(text: str) -> str:
 
 
 def tex(text: str) -> str:
-    escaped = "".join(map(_tex_character, breakable(tidy(text))))
-    return re.sub(r"([-,'])(?=\1)", r"\1{}", escaped)
+    escaped = "".join(map(_tex_character, re.findall(f".[{''.join(_ACCENTS)}]?", breakable(tidy(text)))))
+    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)
 
 
 def _tex_character(character: str) -> str:
-    if character == "\u200b":
-        return r"\allowbreak{}"
+    """One character, perhaps with an accent of mathematics."""
+    if character[-1] in _ACCENTS and character[:-1]:
+        return f"$\\{_ACCENTS[character[-1]]}{{\\text{{{_tex_character(character[0])}}}}}$"
     if character in _TEX:
         return _TEX[character]
+    if unicodedata.name(character, "").startswith("MATHEMATICAL BOLD"):
+        return f"\\textbf{{{_tex_character(unicodedata.normalize('NFKC', character)[0])}}}"
     return character if _SETTABLE.match(character) else f"{NO_GLYPH}{{{ord(character):04X}}}"
 
 

@@ -96,10 +96,14 @@ def sentence(text: Rich) -> Rich:
     return (*capitalised(text), ".")
 
 
-def with_code(words: str) -> Rich:
+def as_shown(text: Rich) -> Iterator[Inline]:
     """In the checker's messages, what is to be typed stands between backticks."""
-    parts = re.split("`([^`]+)`", words)
-    return tuple(Code(part) if position % 2 else part for position, part in enumerate(parts))
+    for are_words, parts in groupby(text, key=lambda part: isinstance(part, str)):
+        if not are_words:
+            yield from parts
+            continue
+        for position, words in enumerate(re.split("`([^`]+)`", "".join(map(str, parts)))):
+            yield Code(words) if position % 2 else re.sub(r"(?<=\w\w)'s\b", "’s", words)
 
 
 def excerpt(span: Span, culprit: Span | None = None) -> Code:

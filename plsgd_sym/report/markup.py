@@ -3,12 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from html import escape as html_text
-from itertools import chain
 
 from markupsafe import Markup
 
-from plsgd_sym.report import escape, mathml
-from plsgd_sym.report.inline import Code, Display, Marked, Ref, with_code
+from plsgd_sym.report import escape, mathml, opaque
+from plsgd_sym.report.inline import Code, Display, Marked, Ref, as_shown
 from plsgd_sym.report.pieces import Print, balanced, sides
 from plsgd_sym.syntax import printer
 from plsgd_sym.syntax import tree as t
@@ -29,8 +28,7 @@ class Language(ABC):
     def _written(self, value: object) -> str:
         match value:
             case tuple():
-                parts = (with_code(part) if isinstance(part, str) else (part,) for part in value)
-                return "".join(map(self._written, chain.from_iterable(parts)))
+                return "".join(map(self._written, as_shown(value)))
             case Hypothesis():
                 return self._written(describe(value))
             case Node():
@@ -78,7 +76,7 @@ def _tex_sides(formula: Marked, show: Print, coloured: Callable[[str], str]) -> 
     def highlight(text: str, role: str) -> str:
         return {"part": "", "operator": r"\mathbin", "relation": r"\mathrel"}[role] + f"{{{coloured(text)}}}"
 
-    return [list(map(balanced, side)) for side in _joining(sides(formula, show, highlight), "{}")]
+    return [list(map(balanced, side)) for side in _joining(sides(formula, show, highlight, opaque.latex), "{}")]
 
 
 class Latex(Language):
@@ -115,10 +113,10 @@ class Typst(Language):
 
     def sides(self, formula: Marked) -> Sides:
         def highlight(text: str, role: str) -> str:
-            kind = {"part": "normal", "operator": "binary", "relation": "relation"}[role]
-            return f'marked("{kind}",#{formula.tone},{text})'
+            space = {"part": "0em", "operator": "0.22em", "relation": "0.28em"}[role]
+            return f"marked(#{space},#{formula.tone},{text})"
 
-        return _joining(sides(formula, printer.typst, highlight), "#nothing ")
+        return _joining(sides(formula, printer.typst, highlight, opaque.typst), "#nothing ")
 
     def inline(self, terms: list[str], breakable: bool) -> str:
         return "".join(f"#m(${term}$);" for term in (terms if breakable else ["".join(terms)]))

@@ -20,8 +20,11 @@ _SIDE, _TERM = "\ue000", "\ue001"
 LONG_BRACKET = 48
 
 
-def sides(formula: Marked, show: Print, highlight: Highlight) -> list[list[str]]:
-    """The terms of each side of a relation. A piece starts with the sign that joins it to the one before."""
+def sides(formula: Marked, show: Print, highlight: Highlight, typeset: Callable[[str], str | None]) -> list[list[str]]:
+    """The terms of each side of a relation. A piece starts with the sign that joins it to the one before.
+
+    `typeset` is offered the TeX of each part that has no tree; what it declines is shown as source.
+    """
     parts, signs = set[int](), set[int]()
 
     def unshared(node: Node) -> Node:
@@ -38,6 +41,8 @@ def sides(formula: Marked, show: Print, highlight: Highlight) -> list[list[str]]
     printed: dict[int, str] = {}
 
     def wrap(node: Node, text: str) -> str:
+        if isinstance(node, t.Opaque | t.OpaqueProp):
+            text = typeset(node.tex) or text
         if id(node) in breaks or id(node) in signs:
             left = printed[id(children(node)[0])]
             if text.startswith(left + " "):

@@ -53,7 +53,8 @@ class Polish:
             case t.Big(op="sum", body=t.ZERO) | t.Expect(body=t.ZERO):
                 return t.ZERO
             case t.Mul() if node.span is None:
-                return reduce(t.Mul, sorted(_factors(node), key=lambda factor: not _is_coefficient(factor)))
+                factors = [factor for factor in _factors(node) if factor != t.ONE] or [t.ONE]
+                return reduce(t.Mul, sorted(factors, key=lambda factor: not _is_coefficient(factor)))
         return node
 
     def _with_plain_index(self, big: t.Big) -> t.Big:

@@ -7,12 +7,16 @@ from plsgd_sym.report.changes import compared, marked_at
 from plsgd_sym.report.findings import Findings
 from plsgd_sym.report.gallery import Gallery
 from plsgd_sym.report.inline import Code, Display, Rich, excerpt, joined, sentence
+from plsgd_sym.report.opaque import is_typesettable
 from plsgd_sym.report.polish import Polish
 from plsgd_sym.report.view import Step
 from plsgd_sym.result import ClaimResult
 from plsgd_sym.search.outcome import Proved
 from plsgd_sym.syntax.printer import plain
-from plsgd_sym.syntax.tree import Node, OpaqueProp, Rel
+from plsgd_sym.syntax.tree import Node, Opaque, OpaqueProp, Rel
+from plsgd_sym.syntax.walk import subtrees
+
+LONGEST_SOURCE = 40
 
 
 class Steps:
@@ -63,7 +67,7 @@ class Steps:
         """As written, and as corrected if that differs."""
         claim = outcome.claim
         tree = outcome.statement or next(iter(claim.readings), None)
-        if tree is None or isinstance(tree, OpaqueProp):
+        if tree is None or _is_mostly_source(tree):
             return excerpt(claim.span, claim.problem.span if claim.problem else None), None
         own = [finding for finding, _ in self._findings.of[claim] if finding.severity != "note"]
         afters: list[Node | None] = [proof.theorem.statement for proof in self._mended_proofs(outcome)]
@@ -86,6 +90,12 @@ class Steps:
         if outcome.verdict == "conditional" and (refs := self._catalogue.steps_of(waits)):
             return ("It holds if ", *joined(refs), " does." if len(refs) == 1 else " do.")
         return sentence(Polish(outcome.claim.context).text(outcome.why))
+
+
+def _is_mostly_source(tree: Node) -> bool:
+    """Source within a formula cannot be broken across lines."""
+    parts = (part for part in subtrees(tree) if isinstance(part, Opaque | OpaqueProp))
+    return any(not is_typesettable(part.tex) and (part is tree or len(part.tex) > LONGEST_SOURCE) for part in parts)
 
 
 def _chain_head(above: Step) -> Node | None:

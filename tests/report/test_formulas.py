@@ -2,6 +2,7 @@
 
 import pytest
 
+from plsgd_sym.report import opaque
 from plsgd_sym.report.changes import compared
 from plsgd_sym.report.inline import Marked, Ref, capitalised, ranges
 from plsgd_sym.report.pieces import balanced, sides
@@ -17,7 +18,7 @@ v = Var("v", Sort.VECTOR)
 
 
 def pieces(formula):
-    return sides(formula, latex, lambda text, _: f"«{text}»")
+    return sides(formula, latex, lambda text, _: f"«{text}»", opaque.latex)
 
 
 def marks(formula):
@@ -85,3 +86,16 @@ def test_three_references_in_a_row_make_a_range():
 @pytest.mark.parametrize(("text", "expected"), [("a step", "A step"), ("x is", "x is"), ("η is", "η is")])
 def test_a_symbol_keeps_its_case(text, expected):
     assert capitalised((text,)) == (expected,)
+
+
+def test_common_mathematics_without_a_tree_is_typeset():
+    assert pieces(Marked(Add(a, t.Opaque(r"O(\frac{1}{k})", "an order")))) == [["a", r"+ {O(\frac{1}{k})}"]]
+    assert opaque.typst(r"\frac{1}{k^2}") == "frac(1, attach(k, tr: 2))"
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [r"\input{a}", r"\inf\input a", "^^5cinput", "a^b^c", "{a", r"\left(a", "a$b", "#a", r"\text{<b>}", "a & b", "%"],
+)
+def test_anything_else_stays_source(tex):
+    assert (opaque.latex(tex), opaque.typst(tex)) == (None, None)
