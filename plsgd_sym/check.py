@@ -16,6 +16,7 @@ from plsgd_sym.checking.step import Step
 from plsgd_sym.options import Options
 from plsgd_sym.reading.read import read
 from plsgd_sym.repair.rereading import Rereader
+from plsgd_sym.repair.terms import has_rate
 from plsgd_sym.result import Result
 from plsgd_sym.search.outcome import Effort
 from plsgd_sym.source.document import Directive
@@ -71,6 +72,9 @@ def _decide(board: Board, step: Step, slips: Slips) -> None:
         return
     wary = board.guessed or slips.have_occurred
     if wary and looks_false(board, step) and refute(board, step):
+        return
+    if has_rate(step.statement) and not step.claim.continues and step not in board.outline.proof_end:
+        _ = prove(board, step, Effort.FULL) or refute(board, step)
         return
     if prove(board, step, Effort.DIRECT):
         return

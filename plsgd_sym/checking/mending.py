@@ -6,7 +6,9 @@ from functools import cached_property
 from itertools import islice
 
 from plsgd_sym.checking.board import Board
+from plsgd_sym.checking.shifting import shifted_steps
 from plsgd_sym.checking.step import Step
+from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.repair import hypotheses
 from plsgd_sym.repair.changes import direction
 from plsgd_sym.repair.search import Case, Link, Mend, Search
@@ -44,8 +46,14 @@ class Mender:
             self.step.current, [other.current for other in self.neighbours], self.context, self.undeclared
         )
 
+    @cached_property
+    def _shifted_steps(self) -> list[Theorem]:
+        return shifted_steps(self.board, self.step, self.adding)
+
     def prove(self, statement: Prop, effort: Effort, extra: Context = ()) -> Proved | None:
-        outcome = self.board.attempt(self.step, statement, effort, adding=(*self.adding, *extra))
+        outcome = self.board.attempt(
+            self.step, statement, effort, adding=(*self.adding, *extra), first=self._shifted_steps
+        )
         return outcome if isinstance(outcome, Proved) else None
 
     def edit(self, pairs: bool = True) -> Mend | None:

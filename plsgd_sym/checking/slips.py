@@ -71,7 +71,7 @@ class Slips:
         if way := self.strays.matching(step.current, step):
             statement = renamed(step.current, way)
             if not self.board.refuter.fails_quickly(statement, step.context):
-                proof = mender.prove(statement, Effort.DIRECT) or mender.prove(statement, Effort.FULL)
+                proof = mender.prove(statement, Effort.FULL)
                 mend = Mend(Candidate(way, statement, familiarity=1.0), proof) if proof else None
         if not mend and not step.proof and not self.strays.are_introduced(mender.undeclared, step.claim.formula):
             mend = mender.edit(pairs=not self.board.guessed) if self._may_search() else None
@@ -139,7 +139,7 @@ class Slips:
     def _falls_with(self, lacking: list[Slip], step: Step, mender: Mender) -> bool:
         if self.board.refuter.fails_quickly(step.current, mender.context):
             return False
-        proof = mender.prove(step.current, Effort.DIRECT) or mender.prove(step.current, Effort.FULL)
+        proof = mender.prove(step.current, Effort.FULL)
         if proof:
             step.refuted, step.mended_proof = True, proof
             used = [slip for slip in lacking if slip.hypothesis in proof.theorem.hypotheses]

@@ -125,7 +125,7 @@ def missing_terms(places: Sequence[Site], vocabulary: Vocabulary, leftover: Expr
             continue
         is_side = isinstance(site.parent, t.Rel)
         if isinstance(node, t.Apply) and is_whole_sum(site):
-            yield _with_term(site, t.Sub, t.Inf(node.fn), 1.25)
+            yield _with_term(site, t.Sub, t.Inf(node.fn), 1.1)
         if isinstance(site.parent, t.Mul | t.Pow) and site.path[-1] == 0 and parts.is_coefficient(node):
             for build, cost in ((t.Sub, 1.4), (t.Add, 1.8)):
                 yield site.becomes(build(t.ONE, node), Kind.MISSING_TERM, cost)

@@ -31,7 +31,7 @@ class Candidate:
     # Where the claim failed: by what share of its effect the edit does more than is needed, at least and on average.
     least_overshoot: float = 0.0
     mean_overshoot: float = 0.0
-    # Both sides are always equal, although it is written as an inequality.
+    # It says nothing: both sides of an inequality are always equal, or the term put in is a bound all by itself.
     is_vacuous: bool = False
     # By how much it looks more like its neighbours than the claim as written does.
     familiarity: float = 0.0
@@ -61,9 +61,10 @@ class Candidate:
             + 2.5 * self.is_vacuous
             - self.familiarity
             + 3.0 * (self.next_link_holds is False)
+            - 0.3 * (self.next_link_holds is True)
             + 1.0 * self.edits_previous_link
             + 2.0 * self.breaks_direction
-            + 0.6 * self.is_off_line
+            + 1.0 * self.is_off_line
         )
 
 
@@ -83,6 +84,14 @@ def measure(candidate: Candidate, before: Sequence[float | None], after: Sequenc
         candidate.least_overshoot, candidate.mean_overshoot = min(shares), fmean(shares)
     elif None in before or not margins:
         candidate.least_overshoot = candidate.mean_overshoot = UNKNOWN_OVERSHOOT
+
+
+def with_new_term_alone(candidate: Candidate) -> t.Rel | None:
+    """The inequality with its right side cut down to the term that was added to it."""
+    rel, change = relation(candidate.statement), candidate.changes[0]
+    if rel and rel.op != "=" and change.kind is Kind.MISSING_TERM and isinstance(rel.right, t.Add):
+        return t.Rel(rel.op, rel.left, rel.right.right) if rel.right == change.new else None
+    return None
 
 
 def familiarity(old: Prop, new: Prop, vocabulary: Vocabulary) -> float:

@@ -12,6 +12,7 @@ from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.mutants import distinct
 from plsgd_sym.repair.ranking import Candidate
 from plsgd_sym.repair.renaming import renamed, renamings
+from plsgd_sym.repair.terms import has_rate
 from plsgd_sym.repair.vocabulary import Vocabulary
 from plsgd_sym.search.outcome import Effort, Proved
 from plsgd_sym.syntax.hypotheses import Context
@@ -22,10 +23,13 @@ from plsgd_sym.syntax.walk import Symbol, symbols
 MOST_SINGLES = 2500
 MOST_PAIRS = 2000
 MOST_SURVIVORS = 60
-MOST_PROOFS = {Effort.DIRECT: 6, Effort.FULL: 2}
+MOST_TRIES = 8
+MOST_FULL_SEARCHES = 2
 # Edits are tried in bands of cost. One that scores better than an edit of the next band is likely to ends the search.
 BANDS = (1.35, 1.95, 3.5)
 USUAL_PENALTY = 0.2
+# A full search that fails is slow, so only an edit that scores better than this gets one.
+PROMISING = 2.5
 
 
 class Filter(Protocol):
@@ -81,7 +85,7 @@ class Search:
         self.instances = instances
         self.waiting: list[Candidate] = []
         self.tried: list[Change] = []
-        self.proofs_left = dict(MOST_PROOFS)
+        self.tries_left, self.full_searches_left = MOST_TRIES, MOST_FULL_SEARCHES
         self.seen: set[int] = set()
 
     @cached_property
@@ -135,22 +139,25 @@ class Search:
     def _try(self, candidates: Iterable[Candidate], below: float = float("inf")) -> Mend | None:
         """Adds the candidates that survive to those waiting, and proves the best of all that score below a bar."""
         self._rank(list(islice(filter(self._survives, candidates), MOST_SURVIVORS)))
-        while self.waiting and self.waiting[0].score < below and self.proofs_left[Effort.DIRECT]:
+        while self.waiting and self.waiting[0].score < below and self.tries_left:
             candidate = self.waiting.pop(0)
             if not self.case.is_credible(candidate):
                 continue
             if self._fails(candidate.statement) or self._cancels_itself(candidate):
                 continue
-            if proof := self._prove(candidate, Effort.DIRECT):
+            self.tries_left -= 1
+            is_promising = candidate.score < PROMISING and self.full_searches_left
+            is_slow = is_promising and has_rate(candidate.statement)
+            if not is_slow and (proof := self._prove(candidate, Effort.DIRECT)):
                 return Mend(candidate, proof)
             if self.case.refute(candidate.statement):
                 continue
-            if self.proofs_left[Effort.FULL] and (proof := self._prove(candidate, Effort.FULL)):
+            if is_promising and (proof := self._prove(candidate, Effort.FULL)):
                 return Mend(candidate, proof)
         return None
 
     def _prove(self, candidate: Candidate, effort: Effort) -> Proved | None:
-        self.proofs_left[effort] -= 1
+        self.full_searches_left -= effort is Effort.FULL
         return self.case.prove(candidate.statement, effort)
 
     def _fails(self, statement: Prop) -> bool:
@@ -182,6 +189,8 @@ class Search:
         before, *after = self.instances.gaps([case.statement, *(c.statement for c in survivors)], case.context)
         for candidate, margins in zip(survivors, after, strict=True):
             ranking.measure(candidate, before, margins)
+            if (alone := ranking.with_new_term_alone(candidate)) and not self._fails(alone):
+                candidate.is_vacuous = True
             candidate.familiarity = ranking.familiarity(case.statement, candidate.statement, case.vocabulary)
             candidate.is_off_line = ranking.touches_other_line(case.statement, candidate.statement, case.line)
             candidate.breaks_direction = {direction(candidate.statement), case.direction} == {"<", ">"}

@@ -52,6 +52,11 @@ def is_natural(expr: Node) -> bool:
     return isinstance(expr, t.Var) and expr.sort is Sort.NATURAL
 
 
+def has_rate(statement: Node) -> bool:
+    """Whether something is raised to the power of a step, so that a proof will probably need induction."""
+    return any(is_natural(v) for n in subtrees(statement) if isinstance(n, t.Pow) for v in subtrees(n.exponent))
+
+
 def shifted(expr: Expr, by: int) -> Expr | None:
     """`k+1` shifted by -1 is `k`. None if that gives a negative number."""
     match expr:

@@ -63,8 +63,8 @@ def test_a_slip_copied_down_a_chain_is_mended_in_every_link(check):
 
 
 def test_two_slips_in_one_claim(check):
-    checked = check("%: let $a, b, c$ be reals\n$(a + b)^2 + c = a^2 - 2ab + b + c$\n")
-    assert "a^2 + 2ab + b^2 + c" in checked.fixed
+    checked = check("%: let $a, b, c$ be reals\n$(a + b)(a + 3b) + c = a^2 - 4ab + 3b + c$\n")
+    assert "a^2 + 4ab + 3b^2 + c" in checked.fixed
 
 
 def test_claims_that_lack_the_same_hypothesis_are_one_finding(check):
