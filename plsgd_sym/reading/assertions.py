@@ -1,7 +1,7 @@
 """A formula of the document as claims, or as a mention."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from plsgd_sym.reading.claims import Claim, Mention
@@ -18,6 +18,7 @@ from plsgd_sym.syntax.atoms import Kind, Unreadable
 from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.parser import Parser
 from plsgd_sym.syntax.scripts import resolve
+from plsgd_sym.syntax.spellings import UNCLAIMED
 from plsgd_sym.syntax.tree import Node, Prop, Sort
 from plsgd_sym.syntax.walk import Symbol, free, symbol, symbols, variables
 
@@ -36,10 +37,11 @@ class Place:
         counts_all = is_supposed or (self.formula.display and len(chains) == 1)
         return [link for chain in chains for link in links(chain) if is_claim(link, parser, counts_all)]
 
-    def claim(self, link: Link, role: Literal["claim", "assumed", "skipped", "unread"], **details: object) -> Claim:
+    def claim(self, link: Link, role: Literal["claim", "assumed", "skipped", "unread"]) -> Claim:
         around = self.cut.places.around
         sign, whole = around(link.sign.start, link.sign.end), around(link.left.start, link.right.end)
-        return Claim(self.formula, sign, whole, role, continues=link.number > 0, block=self.block, **details)  # type: ignore[arg-type]
+        continues = link.number > 0 and link.chain.signs[link.number - 1].value not in UNCLAIMED
+        return Claim(self.formula, sign, whole, role, continues=continues, block=self.block)
 
 
 def claims(place: Place, claimed: Sequence[Link], assumed: set[Link], scope: Scope) -> list[Claim]:
@@ -52,14 +54,19 @@ def claims(place: Place, claimed: Sequence[Link], assumed: set[Link], scope: Sco
             "assumed" if link in assumed or link.chain.is_premise or link.chain.is_gloss else "claim"
         )
         if isinstance(outcome, Problem):
-            found.append(place.claim(link, "unread", problem=outcome, context=scope.context(sorts, ())))
+            found.append(replace(place.claim(link, "unread"), problem=outcome, context=scope.context(sorts, ())))
             continue
         props = tuple(_proposition(place, link, statement, scope) for statement in outcome)
         context, conventions = scope.context(sorts, props), relied_on(props[:1], readings.relied)
         undeclared = _undeclared(props, scope)
         found.append(
-            place.claim(
-                link, role, readings=props, context=context, undeclared=undeclared, hints=hints, conventions=conventions
+            replace(
+                place.claim(link, role),
+                readings=props,
+                context=context,
+                undeclared=undeclared,
+                hints=hints,
+                conventions=conventions,
             )
         )
     scope.vocabulary.shown |= readings.shown

@@ -8,7 +8,7 @@ from typing import Literal, cast
 from plsgd_sym.reading.assumptions import Stating
 from plsgd_sym.reading.formulas import Cut
 from plsgd_sym.reading.readings import Setting
-from plsgd_sym.reading.relations import Link, letters, space_sort, uniform_values
+from plsgd_sym.reading.relations import Link, letters, space_sort
 from plsgd_sym.reading.scope import Entry
 from plsgd_sym.reading.sentences import KINDS, PROPERTIES, Sentence
 from plsgd_sym.reading.subjects import atoms_of, faulty, introduced, ranging, subject, symbols_of
@@ -69,7 +69,7 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
         if sign in ("in", "to") and (space := space_sort(right)) and (sign == "in" or not space[1]):
             kind = space[0].value if sign == "in" else "map" if space[0] is Sort.VECTOR else "function"
             _declare(stating, who, kind, space[1])
-        elif sign == "sim" and (values := uniform_values(Parser(cut.places, stating.scope.vocabulary), right)):
+        elif sign == "sim" and (values := binders.uniform_values(Parser(cut.places, stating.scope.vocabulary), right)):
             _uniform(stating, who, *values)
         elif sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial") and right[2].is_(Kind.GROUP, "("):
             _subgradient(stating, who, (cut, right[1:2]), (cut, right[2].body))

@@ -1,5 +1,7 @@
 """`let a = ...`: definitions of numbers, points, sequences and functions."""
 
+from typing import cast
+
 from plsgd_sym.reading import recurrences
 from plsgd_sym.reading.assumptions import Stating, state_quantified
 from plsgd_sym.reading.formulas import Cut
@@ -131,8 +133,7 @@ def _definition(
         if value > recurrences.first_value(letter, equation) and not stating.guessed:
             equation = recurrences.shifted(equation, letter, value)
     arguments = [var for var in variables(equation.left) if var.name in bound]
-    assert isinstance(equation.left, t.Var | t.Apply | t.MapApply)
-    return h.Definition((*indices, *arguments), equation.left, equation.right)
+    return h.Definition((*indices, *arguments), cast(t.Var | t.Apply | t.MapApply, equation.left), equation.right)
 
 
 def _lower_bound(premise: Prop, indices: tuple[t.Var, ...]) -> tuple[t.Var, int] | None:

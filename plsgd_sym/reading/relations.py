@@ -7,7 +7,6 @@ from plsgd_sym.syntax import binders, calls
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Atom, Kind, Unreadable, is_dots, split
 from plsgd_sym.syntax.brackets import HALF_OPEN
-from plsgd_sym.syntax.names import core
 from plsgd_sym.syntax.parser import Parser
 from plsgd_sym.syntax.spellings import ORDERS, UNCLAIMED
 from plsgd_sym.syntax.statements import MAX_CONDITIONS, Chain, Side
@@ -75,14 +74,6 @@ def space_sort(atoms: list[Atom]) -> tuple[Sort, t.Op | None] | None:
     if marks in ("++", ">0", ">=1", "+") or (marks == "*" and sort is Sort.NATURAL):
         return sort, ">"
     return (Sort.VECTOR, None) if binders.is_space(space) else None
-
-
-def uniform_values(parser: Parser, atoms: list[Atom]) -> tuple[Expr, Expr] | None:
-    """The ends of `Unif{1, ..., m}`, `U([m])` and the like."""
-    if len(atoms) != 2 or not (atoms[0].is_(Kind.WORD, "Unif") or core(atoms[0].value) == "U"):
-        return None
-    low, high = binders.values(parser, atoms[1].body if atoms[1].value == "(" else atoms[1:]) or (None, None)
-    return (low, high) if low and high else None
 
 
 def is_claim(link: Link, parser: Parser, counts_all: bool) -> bool:
@@ -168,7 +159,7 @@ class Relations:
             return [t.Rel(cast(t.Op, op), left, right, span=span) for left in lefts for right in rights]
         if op == "in" and (found := self._membership(link)) is not None:
             return found
-        if op == "sim" and (values := uniform_values(self.parser, link.right.atoms)):
+        if op == "sim" and (values := binders.uniform_values(self.parser, link.right.atoms)):
             draws = self._items(link.left)
             if len(draws) == 1 and isinstance(draws[0], t.Var):
                 return [t.Distributed(draws[0], *values, span=span)]

@@ -159,14 +159,18 @@ class Scope:
         return self._contexts.get(sorts, presuppositions.presupposed(trees))
 
     def typed_hints(self, sorts: Sorts) -> tuple[Expr, ...]:
+        """Those that fit a formula's sorts. A hint never changes them."""
         fitting = []
         for hint in self.hints:
+            trial = sorts.copy()
             try:
-                sorts.add(t.Norm(hint))
+                trial.add(t.Norm(hint))
             except Clash:
                 continue
-            sorts.settle()
-            fitting.append(typed(hint, sorts))
+            trial.settle()
+            known = (named for named in symbols(hint) if sorts.is_vector(named) is not None)
+            if all(trial.sort(named) is sorts.sort(named) for named in known):
+                fitting.append(typed(hint, trial))
         return tuple(fitting)
 
 

@@ -58,6 +58,11 @@ class Sorts:
         self._unknown: dict[Symbol, None] = {}
         self._leaning: list[tuple[Expr, Bound]] = []
 
+    def copy(self) -> "Sorts":
+        twin = Sorts(self.vocabulary, self.hidden)
+        twin._restore(self._saved())
+        return twin
+
     def add(self, tree: Node) -> None:
         """Raises `Clash`, and then changes nothing."""
         before = self._saved()
@@ -72,8 +77,12 @@ class Sorts:
         """Takes in the surest evidence first, so that a clash is blamed on the right operand."""
         for node in (node for tree in trees for node in subtrees(tree)):
             for name, (is_vector, _) in FIXED.get(type(node), {}).items():
-                if is_vector and isinstance(argument := getattr(node, name), t.Var):
-                    self._attempt(argument, {}, True)
+                terms = [getattr(node, name)] if is_vector else []
+                while terms:
+                    if isinstance(term := terms.pop(), t.Var):
+                        self._attempt(term, {}, True)
+                    elif isinstance(term, t.Add | t.Sub | t.Neg):
+                        terms += children(term)
 
     def suggest(self, named: Symbol, sort: Sort) -> None:
         if self.is_vector(named) is None:

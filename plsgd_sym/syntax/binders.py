@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Atom, Kind, is_dots, split, walk
+from plsgd_sym.syntax.names import core
 from plsgd_sym.syntax.runs import Factor, Run, Site, is_sign
 from plsgd_sym.syntax.tree import Expr, Sort
 
@@ -82,6 +83,14 @@ def values(parser: Parser, atoms: list[Atom]) -> tuple[Expr, Expr | None] | None
     if not (low := listed[0]) or not all(listed) or any(listed[n] != _plus(low, n) for n in range(1, dots)):
         return None
     return low, None if dots == len(items) - 1 else listed[-1]
+
+
+def uniform_values(parser: Parser, atoms: list[Atom]) -> tuple[Expr, Expr] | None:
+    """The ends of `Unif{1, ..., m}`, `U([m])` and the like."""
+    if len(atoms) != 2 or not (atoms[0].is_(Kind.WORD, "Unif") or core(atoms[0].value) == "U"):
+        return None
+    low, high = values(parser, atoms[1].body if atoms[1].value == "(" else atoms[1:]) or (None, None)
+    return (low, high) if low and high else None
 
 
 def _around_dots(atoms: list[Atom]) -> list[list[Atom]]:

@@ -123,19 +123,13 @@ def _with_bars(level: list[Atom], depth: int, allows_given: bool) -> list[Atom]:
         before, after = _paired_somehow(level[:position], depth), _paired_somehow(level[position + 1 :], depth)
         if before and after and level[position].value == "|" and not level[position].has_scripts:
             return [*before, level[position], *after]
-    if level[bars[-1]].sub and not level[bars[-1]].sub[0].is_(Kind.NUMBER) and level[bars[-1]].value == "|":  # type: ignore[index]
-        return [Atom(Kind.OPAQUE, "an evaluation bar", level[0].start, level[-1].end)]
-    doubled = _doubled(level)
-    stray = _pairs(doubled, trusts_sides=False)[1] or level[bars[-1]]
-    if (
-        allows_given
-        and len(bars) <= 2
-        and level[bars[0]].kind is Kind.BAR
-        and bars[0] > 0
-        and stray.value == "‖"
-        and _is_divergence(doubled)
-    ):
-        return [Atom(Kind.OPAQUE, "a divergence", level[0].start, level[-1].end)]
+    last, doubled = level[bars[-1]], _doubled(level)
+    is_evaluation = last.value == "|" and any(atom.kind is not Kind.NUMBER for atom in last.sub or ())
+    if is_evaluation or (allows_given and _is_divergence(doubled)):
+        return [
+            Atom(Kind.OPAQUE, "an evaluation bar" if is_evaluation else "a divergence", level[0].start, level[-1].end)
+        ]
+    stray = _pairs(doubled, trusts_sides=False)[1] or last
     raise Unreadable(f"this `{stray.value}` has no partner", stray.start, stray.end, "unbalanced")
 
 

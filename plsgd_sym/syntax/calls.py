@@ -150,7 +150,7 @@ def _derived(parser: Parser, atom: Atom, named: Named, run: Run) -> Factor | Non
             return parser.raised(least, named.power, named.transposed, atom.start, atom, run)
     unprimed = replace(named, primes=0)
     is_abbreviated = len(named.index) == 1 and not call and unprimed.name in vocabulary.usage.abbreviated
-    if named.primes and (is_abbreviated or (call and _is_known_function(parser, unprimed))):
+    if named.primes and (is_abbreviated or (call and _is_known_function(parser, unprimed, even_if_bare=True))):
         if named.primes > 1:
             return skipped(parser, "a Hessian", atom, run)
         parser.relied.add("prime")
@@ -162,11 +162,13 @@ def _derived(parser: Parser, atom: Atom, named: Named, run: Run) -> Factor | Non
     return None
 
 
-def _is_known_function(parser: Parser, named: Named) -> bool:
+def _is_known_function(parser: Parser, named: Named, even_if_bare: bool = False) -> bool:
     roles, usage = parser.vocabulary.roles, parser.vocabulary.usage
     if named.symbol in roles:
         return roles[named.symbol] is Role.FUNCTION
-    return named.symbol in usage.functions or (named.symbol in usage.called and named.symbol not in usage.bare)
+    return named.symbol in usage.functions or (
+        named.symbol in usage.called and (even_if_bare or named.symbol not in usage.bare)
+    )
 
 
 def _at_iterate(parser: Parser, atom: Atom, named: Named) -> tuple[t.Fn, Expr] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from plsgd_sym.syntax import binders
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Atom, Kind, split
 from plsgd_sym.syntax.names import core
@@ -25,6 +26,8 @@ def expectation(parser: Parser, atom: Atom, run: Run) -> Factor:
     bracket = run.next if _is_delimited(parser, atom, run, end) else None
     atoms = run.take().body if bracket else run.take_until(end)
     stretches = split(atoms, Kind.BAR) if bracket else [atoms]
+    if len(stretches) == 1 and not atom.sup and (mean := _mean(parser, atom, atoms)):
+        return parser.scripted(mean, atom.start, bracket, run) if bracket else Factor(mean, atom.start, run.end)
     body = parser.expression(stretches[0], atom)
     given = _given(parser, atom, stretches[1:], body)
     if given is None or atom.sup or atom.primes:
@@ -34,6 +37,19 @@ def expectation(parser: Parser, atom: Atom, run: Run) -> Factor:
         parser.relied.add("bare expectation")
         return Factor(t.Expect(body, given, span=parser.span(atom.start, run.end)), atom.start, run.end)
     return parser.scripted(t.Expect(body, given, span=parser.base_span(atom.start, bracket)), atom.start, bracket, run)
+
+
+def _mean(parser: Parser, atom: Atom, body: list[Atom]) -> Expr | None:
+    """`E_{j ~ Unif{1, ..., m}}` brings its own draw, and is the mean over its values."""
+    letter, sign, *law = atom.sub if atom.sub and len(atom.sub) > 2 else (atom, atom)
+    if letter.kind is not Kind.NAME or letter.has_scripts or not sign.is_(Kind.RELATION, "sim"):
+        return None
+    low, high = binders.uniform_values(parser, law) or binders.values(parser, law) or (None, None)
+    if low != t.ONE or not high:
+        return None
+    with parser.binding(letter.value, Sort.NATURAL):
+        total = t.Big("sum", t.Var(letter.value, Sort.NATURAL), t.ONE, high, parser.expression(body, atom))
+    return t.Mul(t.Div(t.ONE, high), total)
 
 
 def _reach(run: Run) -> int:

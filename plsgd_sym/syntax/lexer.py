@@ -86,10 +86,14 @@ class _Lexer:
             return match.end(), closer
         return match.span(1)
 
-    def _argument(self) -> list[Atom]:
+    def _argument(self, may_be_sign: bool = False) -> list[Atom]:
         match = self._next()
         while match and (match[1] in sp.IGNORED or match[1] in sp.SPACES):
             match = self._next()
+        if match and not may_be_sign and sp.TOKENS.get(match[1], (None,))[0] in (Kind.RELATION, Kind.ROW, Kind.GAP):
+            # Left where it is, the sign still makes a claim, and so the fault is reported.
+            self.position = match.start()
+            match = None
         if not match:
             return [Atom(Kind.BAD, "an argument is missing", self.position - 1, self.position)]
         token, at = match[1], match.start(1)
@@ -169,7 +173,10 @@ class _Lexer:
             atoms += inner
         elif token in (r"\overset", r"\stackrel", r"\underset"):
             start, end = self._raw_argument()
-            inner, note = self._covering(self._argument(), at), re.sub(r"\\[a-z]+|[\s{}.]", "", self.text[start:end])
+            inner, note = (
+                self._covering(self._argument(may_be_sign=True), at),
+                re.sub(r"\\[a-z]+|[\s{}.]", "", self.text[start:end]),
+            )
             if inner and inner[-1].kind is Kind.WORD:
                 setattr(inner[-1], "sub" if token == r"\underset" else "sup", self.sequence(start, end))
             elif len(inner) != 1 or inner[0].kind not in (Kind.RELATION, Kind.IMPLIES, Kind.IFF):
@@ -182,7 +189,7 @@ class _Lexer:
                 inner[0].value = "a relation that is sought, or holds in distribution"
             atoms += inner
         elif token == r"\not":
-            inner = self._argument()
+            inner = self._argument(may_be_sign=True)
             value = {"=": "!=", "in": "a relation between sets"}.get(inner[0].value) if inner else None
             atoms.append(Atom(Kind.RELATION, value or "a negated relation", at, self.position))
         elif token in sp.WITH_ARGUMENT:

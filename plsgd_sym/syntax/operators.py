@@ -96,7 +96,7 @@ def _gradient(parser: Parser, atom: Atom, run: Run) -> Factor | None:
             or core(found[1].name) != core(atom.sub[0].value)
         ):
             return None
-        if atom.sub[0].sub and [a.value for a in atom.sub[0].sub] != [a.value for a in call.body[0].sub or ()]:  # type: ignore[union-attr]
+        if call and atom.sub[0].sub and _values(atom.sub[0].sub) != _values(call.body[0].sub or []):
             return None
     if not named.index and (named.transposed or is_plain_t(named.power)):
         is_row, named = True, replace(named, power=[], transposed=False)
@@ -105,6 +105,10 @@ def _gradient(parser: Parser, atom: Atom, run: Run) -> Factor | None:
         # In `∇ᵀf(x)` and `∇fᵀ(x)` no stretch of the text is the gradient alone.
         return replace(factor, expr=calls.without_spans(factor.expr), is_row=True)
     return factor
+
+
+def _values(atoms: list[Atom]) -> list[str]:
+    return [atom.value for atom in atoms]
 
 
 def _extremum(parser: Parser, atom: Atom, run: Run) -> Factor | None:

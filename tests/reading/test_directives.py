@@ -204,6 +204,7 @@ def test_zero_beside_a_vector_is_the_zero_vector():
     ("lines", "operand"),
     [
         (["!let $z^*$ be a minimizer of $h$", r"$h(z) - (z^*) \le 0$"], "z^*"),
+        (["!assume $h$ is convex", r"$h(x) - (y) \le \nabla h(x)^T (x - y)$"], "y"),
         ([r"$(x) + \nabla f(x)^T y = f(y)$"], "x"),
         (["!assume $f$ is convex", r"$\langle f(x), y \rangle \le 0$"], "f(x)"),
     ],
@@ -287,3 +288,8 @@ def test_a_declared_square_declares_its_base():
 def test_assume_next_takes_a_membership_and_not_the_theorem_after_it():
     lines = ["!let $C$ be a closed convex set", "!assume next", r"For $z \in C$,", r"\[ \|z\| \le 1 \]"]
     assert [claim.role for claim in reading_of(*lines).claims] == ["assumed", "claim"]
+
+
+def test_a_hint_never_narrows_a_sort():
+    [claim] = reading_of("!assume $n > 0$", "!try $x_n$", "$n^2 \\ge n$").claims
+    assert (sorts_in(*claim.readings, *claim.context), claim.hints) == ({("n", "real")}, ())

@@ -71,6 +71,7 @@ def readings(expression, context=CONTEXT):
         (r"{z^k}^T z^T", r"\langle z^{k}, z^{(T)} \rangle"),
         (r"\nabla^T f(x) y + \nabla f^\top(x) y", r"\nabla f(x)^T y + \nabla f(x)^T y"),
         (r"\Sigma_{k=0}^T u_k", r"\sum_{k=0}^T u_k"),
+        (r"\mathbb{E}_{j \sim \mathrm{Unif}[m]}[f_j(x)]", r"\frac1m \sum_{j=1}^m f_j(x)"),
         (r"1/L \nabla f(x)", r"\frac{1}{L} \nabla f(x)"),
         (r"1/(2L) \|x\|", r"\frac{1}{2L} \|x\|"),
     ],
@@ -195,3 +196,8 @@ def test_braces_around_a_macros_argument_cost_no_span():
     [norm] = readings(r"\nrm{\xx_{k+1}+\xx_k}", context)
     spans = [node.span.text for node in (norm, norm.arg, norm.arg.left, norm.arg.right)]
     assert spans == [r"\nrm{\xx_{k+1}+\xx_k}", r"\xx_{k+1}+\xx_k", r"\xx_{k+1}", r"\xx_k"]
+
+
+def test_a_missing_argument_does_not_swallow_the_relation_sign():
+    [claim] = claims(r"a + \frac{1} \ge 0")
+    assert (claim.role, claim.problem.message) == ("unread", "an argument is missing")
