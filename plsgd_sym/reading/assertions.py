@@ -114,6 +114,8 @@ def mention(place: Place, scope: Scope) -> Mention | None:
     except (Unreadable, Clash):
         return None
     sorts.settle()
+    if sorts.undecided:
+        return None
     expr = typed(draft, sorts)
     context: Context = scope.context(sorts, [expr])
     return Mention(place.formula, expr, context, _undeclared([expr], scope))

@@ -10,14 +10,14 @@ from plsgd_sym.reading.clashes import fault_of
 from plsgd_sym.reading.formulas import Cut
 from plsgd_sym.reading.relations import Link, Relations, Statement
 from plsgd_sym.reading.scope import Scope
-from plsgd_sym.reading.sorts import Clash, Sorts
+from plsgd_sym.reading.sorts import PRODUCT, Clash, Sorts
 from plsgd_sym.source.document import Problem
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.atoms import Unreadable
 from plsgd_sym.syntax.parser import Parser
 from plsgd_sym.syntax.runs import Site
 from plsgd_sym.syntax.tree import Sort
-from plsgd_sym.syntax.walk import Symbol, subtrees
+from plsgd_sym.syntax.walk import Symbol, subtrees, symbols
 
 MAX_READINGS = 32
 
@@ -81,6 +81,10 @@ def read_links(cut: Cut, links: Sequence[Link], scope: Scope, setting: Setting) 
     best = min(attempts, key=lambda attempt: len(_failures(attempt)))
     shown = dict(best.sorts.vectors)
     best.sorts.settle()
+    for number, link in enumerate(links) if (undecided := best.sorts.undecided) else ():
+        if any(undecided & symbols(tree) for tree in _trees(best.drafts[number])):
+            best.drafts[number] = Statement((best.relations.opaque(link, PRODUCT),))
+            best.clashing.add(number)
     kept = [best, *(other for other in attempts if other is not best and _agrees(other, best))]
     typed = [[_typed(draft, best.sorts) for draft in attempt.drafts] for attempt in kept]
     if len(typed) > 1:

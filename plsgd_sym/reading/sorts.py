@@ -104,6 +104,11 @@ class Sorts:
             if named in self._unknown and not self._attempt(named, {}, False):
                 self._attempt(named, {}, True)
 
+    @property
+    def undecided(self) -> set[Symbol]:
+        """After `settle`, the symbols that no sort fits, such as y where `y y` must be a vector."""
+        return set(self._unknown)
+
     def role(self, named: Symbol) -> Role | None:
         return None if named in self.hidden else self.vocabulary.roles.get(named)
 

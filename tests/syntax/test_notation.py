@@ -119,6 +119,7 @@ def test_ambiguous_notation_has_every_reading_with_the_likeliest_first(expressio
         (r"P(\text{keep } k) = P(\text{drop } k)", "words"),
         (r"a = \begin{cases} 1 & b > 0 \\ 0 & b \le 0 \end{cases}", "cases"),
         (r"a = \chi[b > 0]", "condition inside"),
+        (r"x = w w", "product of two vectors"),
         (r"a = 1e-3", "e-notation"),
         (r"x \le y", "order between vectors"),
         (r"\mathbb{E}_{i_k}[x_{k+2}] = y", "expectation"),
