@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from plsgd_sym.drafts.terms import found, is_general, is_plain_point, named, relation
+from plsgd_sym.drafts.terms import found, is_general, is_optimum, is_plain_point, named, relation
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Context
@@ -64,7 +64,7 @@ def _explained_by(known: h.Hypothesis) -> frozenset[Symbol]:
             }
             first_terms = {symbol(var) for var in found(Var, known) if var.index and not is_general(var)}
             return symbols(known) - visited - first_terms
-        case h.Random():
+        case h.Random() | h.Declaration():
             return frozenset()
     return symbols(known)
 
@@ -101,7 +101,7 @@ def _moved(statement: Prop, context: Context) -> Iterator[h.Hypothesis]:
     """A class whose constant the claim uses, for each function of the claim: the mean, or the terms of the mean."""
     classes = [known for known in context if isinstance(known, h.Property) and known.constant]
     for known in (known for known in classes if known.constant and symbols(known.constant) & symbols(statement)):
-        for fn in (named for named in found(Fn, statement) if symbol(named) != symbol(known.fn)):
+        for fn in (fn for fn in found(Fn, statement) if symbol(fn) != symbol(known.fn)):
             if fn.name == known.fn.name or not any(other.fn.name == fn.name for other in classes):
                 yield _of_all(fn, known.kind, known.constant)
 
@@ -120,7 +120,8 @@ def _small_steps(parts: list[Node], context: Context) -> Iterator[h.Hypothesis]:
     bounded |= {_defined(rule) for rule in rules}
     for rule in (rule for rule in rules if isinstance(rule.target, Var) and rule.target.sort is Sort.VECTOR):
         for step in (var for var in found(Var, rule.value) if var.sort is Sort.REAL and symbol(var) not in bounded):
-            yield h.Assumption(tuple(index_letters(step)), Rel("<=", step, t.ONE / (t.number(_SMALL_STEP) * scale)))
+            limits = (Rel(">", step, t.ZERO), Rel("<=", step, t.ONE / (t.number(_SMALL_STEP) * scale)))
+            yield from (h.Assumption(tuple(index_letters(step)), limit) for limit in limits)
 
 
 def _starts(parts: list[Node], context: Context) -> Iterator[h.Hypothesis]:
@@ -133,6 +134,13 @@ def _starts(parts: list[Node], context: Context) -> Iterator[h.Hypothesis]:
     yield from (h.Definition((), other, firsts[0]) for other in firsts[1:])
     if firsts:
         yield from (h.Assumption((), t.Member(firsts[0], region.onto)) for region in found(t.Proj, *rules))
+
+
+def has_free_choice(statement: Prop) -> bool:
+    """Beside other points there is a bare letter, which the author may have given a value in words."""
+    points = {symbol(var): var for var in named(statement) if isinstance(var, Var) and var.sort is Sort.VECTOR}
+    others = [point for point in points.values() if not is_optimum(point)]
+    return len(others) > 1 and any(map(is_plain_point, others))
 
 
 def escaped_index(statement: Prop) -> Var | None:

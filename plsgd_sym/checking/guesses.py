@@ -15,7 +15,7 @@ from plsgd_sym.checking.conditional import prove_conditionally
 from plsgd_sym.checking.mending import Mender, Supplement
 from plsgd_sym.checking.slip import Slip
 from plsgd_sym.checking.step import Step
-from plsgd_sym.drafts.terms import is_general
+from plsgd_sym.drafts.terms import is_general, is_optimum
 from plsgd_sym.reading.claims import Reading
 from plsgd_sym.repair.changes import Kind, relation
 from plsgd_sym.repair.ranking import Candidate
@@ -117,7 +117,7 @@ def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Me
         return ()
     if supplement := mender.hypothesis():
         return _question(supplement)
-    return () if _is_borne_out(board, step) else _UNEXPLAINED
+    return () if _is_borne_out(board, step) and not gaps.has_free_choice(step.current) else _UNEXPLAINED
 
 
 def is_telling(slip: Slip) -> bool:
@@ -129,6 +129,10 @@ def is_telling(slip: Slip) -> bool:
 def _is_credible(candidate: Candidate, loose: list[Var]) -> bool:
     change = candidate.changes[0]
     if len(candidate.changes) > 1 or candidate.next_link_holds is False or not candidate.is_tight:
+        return False
+    # At the optimum nearly every bound holds, for no good reason.
+    is_trivialising = (is_optimum(change.new) or isinstance(change.new, t.Inf)) and change.kind is Kind.SYMBOL
+    if is_trivialising and not candidate.fits and not candidate.next_link_holds:
         return False
     if change.kind in _SWEEPING or any(var in loose and change.kind is not Kind.INDEX for var in subtrees(change.old)):
         # The next line, which starts from the mended side, is the author's own word for it.

@@ -35,20 +35,42 @@ _BOUND_ON = re.compile(
 )
 _STEP_IS = re.compile(rf"{_STEP} (?:(?:is|of|be|equal|to|set) )*(⟦s\d+⟧)(?!-)")
 _POSITIVE = re.compile(
-    rf"(?<!non-)\bpositive (?:[a-z]+ ){{0,2}}({SCALAR})|({SCALAR}) (?:is|be) (?:a |strictly )?positive\b(?![- ](?:semi|def))"
+    rf"(?<!non-)\bpositive (?:[a-z]+ ){{0,2}}({SCALAR})|"
+    rf"({SCALAR}) (?:is|be) (?:a |strictly )?positive\b(?![- ](?:semi|def))"
 )
 
 
-def bound_guesses(survey: Survey, rules: list[Guess]) -> Iterator[Guess]:
-    """The update rules tell what "the step size" is."""
+def bound_guesses(survey: Survey) -> Iterator[Guess]:
+    for sentence in (sentence for sentence in survey.sentences if sentence.spots):
+        yield from _intervals(sentence)
+        for match in (match for match in _COMPARED.finditer(sentence.text) if match["left"]):
+            left = value_of(sentence, match["left"])
+            if left and is_vector(left):
+                left = t.Norm(left) if "norm" in sentence.text[: match.end()] else None
+            yield from _compared(sentence, match, left)
+        for match in _BOUND_ON.finditer(sentence.text):
+            yield from _compared(sentence, match, value_of(sentence, match["left"]))
+        for match in _POSITIVE.finditer(sentence.text):
+            if isinstance(value := value_of(sentence, match[1] or match[2]), Var) and value.sort is Sort.REAL:
+                yield from said(sentence, match.span(), assumption(Rel(">", value, t.ZERO)), value)
+
+
+def step_size_guesses(survey: Survey, rules: list[Guess]) -> Iterator[Guess]:
+    """What is said of "the step size" without its letter, which the nearest update rule supplies."""
     upcoming, step = iter(sorted(rules, key=lambda rule: rule.sentence.number)), None
     rule = next(upcoming, None)
     for sentence in survey.sentences:
         while rule and (step is None or rule.sentence.number <= sentence.number):
             scalars = of_sort(Sort.REAL, rule.hypothesis)
             step, rule = scalars[0] if len(scalars) == 1 else step, next(upcoming, None)
-        if sentence.spots:
-            yield from (*_intervals(sentence), *_comparisons(sentence, step), *_values(sentence, step))
+        if not step or not sentence.spots:
+            continue
+        for match in (match for match in _COMPARED.finditer(sentence.text) if not match["left"]):
+            yield from _compared(sentence, match, step)
+        for match in _STEP_IS.finditer(sentence.text):
+            value, mood = value_of(sentence, match[1]), cue_at(sentence, match.start()).mood
+            if value and not isinstance(value, Var) and mood is not Mood.DERIVED:
+                yield from said(sentence, match.span(), definition(step, value), step)
 
 
 def _intervals(sentence: Sentence) -> Iterator[Guess]:
@@ -61,34 +83,15 @@ def _intervals(sentence: Sentence) -> Iterator[Guess]:
                     yield from said(sentence, (start, start + 1), assumption(rel), subject)
 
 
-def _comparisons(sentence: Sentence, step: Var | None) -> Iterator[Guess]:
-    for match in _COMPARED.finditer(sentence.text):
-        op = next(op for op, words in zip(_COMPARISONS.values(), match.groups()[1:], strict=False) if words)
-        left = value_of(sentence, match["left"]) if match["left"] else step
-        if left and is_vector(left):
-            left = t.Norm(left) if "norm" in sentence.text[: match.end()] else None
-        yield from _compared(sentence, match, op, left)
-    for match in _BOUND_ON.finditer(sentence.text):
-        yield from _compared(sentence, match, "<=", value_of(sentence, match["left"]))
-
-
-def _compared(sentence: Sentence, match: re.Match[str], op: Op, left: Expr | None) -> Iterator[Guess]:
+def _compared(sentence: Sentence, match: re.Match[str], left: Expr | None) -> Iterator[Guess]:
     right, mood = value_of(sentence, match["right"]), cue_at(sentence, match.start()).mood
     if not left or not right or mood is Mood.WANTED:
         return
     # What is said in passing of a compound term is a step of the argument.
     is_parameter = isinstance(left, Var) and (not left.index or is_about_parameters(right))
     if is_parameter or mood is Mood.ASSUMED or (match.re is _BOUND_ON and isinstance(right, Var)):
+        signs = zip(_COMPARISONS.values(), match.groups()[1:], strict=False)
+        op: Op = "<=" if match.re is _BOUND_ON else next(op for op, words in signs if words)
         points = [point for point in of_sort(Sort.VECTOR, left) if is_plain_point(point)]
         stated = assumption(Rel(op, left, right), points)
         yield from said(sentence, match.span(), stated, left if isinstance(left, Var) else None)
-
-
-def _values(sentence: Sentence, step: Var | None) -> Iterator[Guess]:
-    for match in _STEP_IS.finditer(sentence.text):
-        value, mood = value_of(sentence, match[1]), cue_at(sentence, match.start()).mood
-        if step and value and not isinstance(value, Var) and mood is not Mood.DERIVED:
-            yield from said(sentence, match.span(), definition(step, value), step)
-    for match in _POSITIVE.finditer(sentence.text):
-        if isinstance(value := value_of(sentence, match[1] or match[2]), Var) and value.sort is Sort.REAL:
-            yield from said(sentence, match.span(), assumption(Rel(">", value, t.ZERO)), value)

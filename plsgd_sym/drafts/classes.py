@@ -17,8 +17,9 @@ from plsgd_sym.syntax.tree import Expr, Fn, Var
 from plsgd_sym.syntax.walk import symbol, symbols
 
 _CONVEX = r"(?:convex[eao]?s?|konvex\w{0,2}|convess[aoie]|выпукл\w*|볼록|凸)"
+_STRONGLY = r"(?:strong(?:ly)?|fortemente?|stark|fuertemente|сильно|[强強강])"
 _WORDS: dict[FunctionClass, str] = {
-    "strongly convex": rf"(?:strong(?:ly)?|fortement|stark|fortemente|fuertemente|сильно|[强強강])[- ]*(?:{_CONVEX}|convexity)",
+    "strongly convex": rf"{_STRONGLY}[- ]*(?:convexity|{_CONVEX})",
     "smooth": r"(?:gradient|smoothly)[- ]+lipschitz|(?:(?:lipschitz|strongly)[- ]+)?smooth(?:ness)?(?![a-z])|"
     r"glatt\w{0,2}|lisse|liscia|suave|гладк\w*|光滑|平滑",
     "Lipschitz": r"lipschitz\w*",
@@ -43,7 +44,8 @@ _CONSTANT_AFTER = re.compile(
 _CONSTANT_NAMED = re.compile(r"(⟦[sb]\d+⟧) (?:is|be|denotes?|as) (?:the|a|its) $")
 _SUBJECT_AFTER = re.compile(
     r"(?:[-, ]|⟦s\d+⟧|\b(?:and|function(?:al)?s?|objectives?|loss(?:es)?|costs?|continuous(?:ly)?|differentiable|"
-    r"twice|smooth|strongly|convex|lipschitz|closed|proper|gradients?|constant|parameter|of)\b)*?(⟦[fd]\d+⟧)(?! (?:is|be)\b)"
+    r"twice|smooth|strongly|convex|lipschitz|closed|proper|gradients?|constant|parameter|of)\b)*?"
+    r"(⟦[fd]\d+⟧)(?! (?:is|be)\b)"
 )
 _SUBJECTS_BEFORE = re.compile(r"(?:⟦[fd]\d+⟧(?:,| and|, and) )*⟦[fd]\d+⟧")
 _OTHER_SUBJECT = re.compile(
@@ -55,7 +57,8 @@ _NO_FUNCTION = re.compile(
     r"feasible|body|case|setting|problem|ensemble|menge|hessian|集)"
 )
 _DENIAL = re.compile(
-    r"(?:\b(?:not|never|neither|nor|without|no longer|nicht|pas)\b|n't)(?! only)(?:(?!\bbut\b)[^,;⟦]){0,30}$|\bnon[- ]?$|[非비]$"
+    r"(?:\b(?:not|never|neither|nor|without|no longer|nicht|pas)\b|n't)(?! only)(?:(?!\bbut\b)[^,;⟦]|⟦f\d+⟧){0,30}$|"
+    r"\bnon[- ]?$|[非비]$"
 )
 _WEAKER = re.compile(
     r"(?:quasi|pseudo|star|weakly|locally|relatively|log|piecewise|coordinate-?wise)[- ]*(?:⟦s\d+⟧[- ]*)?$"
@@ -111,7 +114,7 @@ def _worded(sentence: Sentence, survey: Survey) -> Iterator[Guess]:
 def _mentioned(sentence: Sentence, match: re.Match[str], survey: Survey) -> Iterator[Guess]:
     kind = _KINDS[(match.lastindex or 1) - 1]
     before, after = sentence.text[: match.start()], sentence.text[match.end() :]
-    if _NO_FUNCTION.match(after) and kind in ("convex", "Lipschitz") or _WEAKER.search(before):
+    if (_NO_FUNCTION.match(after) and kind in ("convex", "Lipschitz")) or _WEAKER.search(before):
         return
     constant, start, end = (
         _constant(sentence, match) if kind not in ("convex", "bounded below") else (None, *match.span())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.drafts.formulas import Link
-from plsgd_sym.drafts.statements import assumption, is_noise_bound, is_update
+from plsgd_sym.drafts.statements import assumption, is_noise_bound, is_recursion, is_update
 from plsgd_sym.drafts.survey import Survey, commonest_function
 from plsgd_sym.drafts.terms import first, found, is_general, is_optimum, named, of_sort, ordered, relation, shifted
 from plsgd_sym.syntax import hypotheses as h
@@ -167,7 +167,7 @@ def _signs(stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:
         if rel and t.ZERO in (sides := ordered(rel) or (rel.left, rel.right)):
             settled |= {symbol(side) for side in sides if isinstance(side, Var)}
     for known, span in stated.items():
-        if isinstance(known, h.Definition | h.Assumption) and not _is_recursion(known):
+        if isinstance(known, h.Definition) or (isinstance(known, h.Assumption) and not is_recursion(known)):
             for var in found(Var, known):
                 if (
                     var.sort is Sort.REAL
@@ -177,12 +177,6 @@ def _signs(stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:
                 ):
                     settled.add(symbol(var))
                     yield assumption(Rel(">", _general(var), t.ZERO)), span
-
-
-def _is_recursion(known: h.Hypothesis) -> bool:
-    """`u_{k+1} ≤ a u_k + b` says nothing of signs."""
-    terms = {var for var in found(Var, known) if var.sort is Sort.REAL and is_general(var)}
-    return isinstance(known, h.Assumption) and len(terms) > len({symbol(var) for var in terms})
 
 
 def _curvatures(stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:

@@ -26,7 +26,7 @@ def with_draft(document: Document) -> Document:
 
 
 def context_file(document: Document) -> str:
-    """The same draft as the text of a context file. Directives that the document has already are left out of account."""
+    """The same draft as the text of a context file. It takes no account of directives that the document has."""
     document = replace(document, items=tuple(item for item in document.items if not isinstance(item, Directive)))
     rows = [_HEADER.format(name=_one_line(Path(document.file.path).name))]
     lines = _readable(document, _lines(document))

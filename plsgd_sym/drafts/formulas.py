@@ -93,6 +93,9 @@ class Symbols:
     def function(self, expr: Expr | None) -> Fn | None:
         """Any member of a family, such as `f_1` or `f_{i_k}`, stands for all of them."""
         name = expr.fn if isinstance(expr, t.Apply) and isinstance(expr.arg, Var) else expr
+        if isinstance(name, t.Opaque):
+            # A capital that stands alone may have been taken for a matrix.
+            return self.functions.get((name.tex.strip(), 0))
         if not isinstance(name, Var | Fn) or not (known := self.functions.get(symbol(name))):
             return name if isinstance(name, Fn) else None
         letters = [of_sort(Sort.NATURAL, index) for index in known.index]

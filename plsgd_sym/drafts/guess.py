@@ -1,5 +1,6 @@
 """One guessed hypothesis, and when a later one takes its place."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -14,6 +15,7 @@ from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Fn, Var
 from plsgd_sym.syntax.walk import Symbol, symbol, symbols
 
+_ASIDE = re.compile(r"diverge|too (?:large|big|small)|\bfails?\b|for (?:example|instance)|e\.g\.|typical|in practice")
 _ADDING = ("also", "addition", "moreover", "further")
 
 
@@ -65,7 +67,7 @@ class Guess:
 
 def reach_of(sentence: Sentence, cue: Cue) -> Reach:
     """An "if" lasts when a theorem or a display hangs on it. In passing, it is over with its sentence."""
-    if is_definitional(sentence):
+    if is_definitional(sentence) or (_ASIDE.search(sentence.text) and not (sentence.in_statement or sentence.displays)):
         return Reach.SENTENCE
     if cue.mood is Mood.CONDITION and not (sentence.in_statement or sentence.displays):
         return Reach.LASTING if sentence.text.rstrip().endswith(("then", ":")) else Reach.SENTENCE

@@ -23,12 +23,14 @@ class Mood(Enum):
 _CUES = {
     Mood.WANTED: r"wants?|wish(?:es)?|would like|goals?|aims?|hope|until|unless|while|whether|solv(?:e|es|ing)|seek|"
     r"(?:to|can|must|should) (?:achieve|guarantee|ensure|reach|attain|make)|(?<!we )find(?:s|ing)?(?! that)|"
-    r"looking for|stop\w*|terminat\w+|accept\w*|(?:we|will|would) need(?! (?:the following|not|to (?:show|prove)))",
+    r"looking for|stop\w*|terminat\w+|accept\w*|"
+    r"(?:we|will|would) need(?! (?:the following|not|to (?:show|prove)))",
     Mood.DERIVED: r"then|hence|thus|therefore|so(?! (?:that|if|as))|consequently|yield(?:s|ing)?|giv(?:es?|ing)|"
-    r"impl(?:y|ies|ying)|(?<!as )follows|shows?|proves?|becomes?|leads?|means|says|tells|results in|produces?|guarantees|"
-    r"ensures|gets?|obtain(?:s|ed)?|conclude|deduce|derive|arrive|find|see|verify|alors|donc|dann|also gilt|allora|"
-    r"quindi|entonces",
-    Mood.RECALLED: r"since|because|know|chose|took|using|uses?|used|recall\w*|not(?:e|ing|ice)(?= that|:| ⟦)|observ\w+|substitut\w+|plug\w*|"
+    r"impl(?:y|ies|ying)|(?<!as )follows|shows?|proves?|becomes?|leads?|means|says|tells|"
+    r"results in|produces?|guarantees|ensures|gets?|obtain(?:s|ed)?|conclude|deduce|derive|arrive|find|see|verify|"
+    r"alors|donc|dann|also gilt|allora|quindi|entonces",
+    Mood.RECALLED: r"since|because|know|chose|took|using|uses?|used|recall\w*|"
+    r"not(?:e|ing|ice)(?= that|:| ⟦)|observ\w+|substitut\w+|plug\w*|"
     r"apply\w*|applied|insert\w*|combin\w+|fact that|by (?:the )?(?:definition|assumption|hypothesis|construction)",
     Mood.ASSUMED: r"assum\w+|suppos\w+|let(?!'s| us)|provided|given(?! (?:by|in|the past))|requir\w+|"
     r"as long as|soit|soient|sei|seien|sia|sea|пусть",
@@ -40,13 +42,15 @@ _CUES = {
 _CUE = re.compile("|".join(rf"\b(?P<{mood.name}>{words})\b" for mood, words in _CUES.items()))
 # How far a wish reaches: over a few words, or up to "such that".
 _WANTS = re.compile(
-    r"(?!.*\b(?:show|prove|bound)\b)(?:\W*\w+){0,4}?[^\w:]*|.*\b(?:such that|so that|s\.t\.|with|satisfying|for which)\W*"
+    r"(?!.*\b(?:show|prove|bound)\b)(?:\W*\w+){0,4}?[^\w:]*|"
+    r".*\b(?:such that|so that|s\.t\.|with|satisfying|for which)\W*"
 )
 _JOINING = re.compile(r"\b(?:and|such that|s\.t|so that|satisf\w+|with|i\.e|ie|that is|namely)\b|:")
 _STATED = re.compile(r"⟦[rb]|smooth|convex|lipschitz|\bpl\b|differentiable|minimi[sz]er")
 _DEFINITIONAL = re.compile(
     r"\b(?:we (?:say|call)|(?:is|are) (?:said|called|termed)|iff|if and only if|means that|by definition)\b|"
-    r"\b(?:is|are)\b(?:(?!\bthen\b)[^,;])*\b(?:smooth|convex|lipschitz|pl|lojasiewicz\d*)\b(?:(?!\bthen\b|\band if\b|, and\b)[^;])*?"
+    r"\b(?:is|are)\b(?:(?!\bthen\b)[^,;])*\b(?:smooth|convex|lipschitz|pl|lojasiewicz\d*)\b"
+    r"(?:(?!\bthen\b|\band if\b|, and\b)[^;])*?"
     r"(?<!and )(?<!even )\b(?:if|when)\b(?!.*\bthen\b)"
 )
 _LIST_OF_HYPOTHESES = re.compile(r"\b(?:assum\w+|suppos\w+|hypothes\w+)\b[^.]*(?::|following\W*\w*\W*|that\W*)\s*$")
@@ -68,7 +72,8 @@ def cue_at(sentence: Sentence, offset: int) -> Cue:
             break
         mood = Mood[match.lastgroup or ""]
         is_aside = mood is Mood.CHOSEN or match[0] == "for"
-        if not (is_aside and current.mood in (Mood.ASSUMED, Mood.WANTED)) or match[0] in ("where", "with"):
+        is_aside &= match[0] != "where" and (current.mood is Mood.CONDITION or match[0] != "with")
+        if not (is_aside and current.mood in (Mood.ASSUMED, Mood.WANTED, Mood.CONDITION)):
             current, end = Cue(mood, match[0]), match.end()
     gap = sentence.text[end:offset]
     if current.mood is Mood.WANTED and not _WANTS.fullmatch(gap):

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from plsgd_sym.drafts.bounds import bound_guesses
+from plsgd_sym.drafts.bounds import bound_guesses, step_size_guesses
 from plsgd_sym.drafts.classes import class_guesses
 from plsgd_sym.drafts.customs import Customs, Stated
 from plsgd_sym.drafts.directions import direction_guesses
 from plsgd_sym.drafts.formulas import Link, Spot, spots_of
 from plsgd_sym.drafts.guess import Guess
 from plsgd_sym.drafts.indices import index_bounds, one_based
-from plsgd_sym.drafts.relations import Relations
+from plsgd_sym.drafts.relations import sort_relations
 from plsgd_sym.drafts.roles import role_guesses
 from plsgd_sym.drafts.sentences import Unit, sentences_of
 from plsgd_sym.drafts.survey import Survey, links_of
@@ -34,13 +34,13 @@ class Plan:
 def plan(document: Document) -> Plan:
     spots, known = spots_of(document)
     survey = Survey(sentences_of(document, spots), known)
-    guesses = [*class_guesses(survey), *role_guesses(survey)]
-    relations = Relations(survey, guesses)
-    guesses += relations.guesses
-    guesses += [*bound_guesses(survey, update_rules(guesses))]
+    guesses = [*class_guesses(survey), *role_guesses(survey), *bound_guesses(survey)]
+    stated, idle = sort_relations(survey, guesses)
+    guesses += stated
+    guesses += [*step_size_guesses(survey, update_rules(guesses))]
     guesses += [*implied_updates(survey, guesses)]
     guesses += [*direction_guesses(survey, guesses), *constant_steps(survey, guesses), *expected_losses(survey)]
-    return _Planner(survey, guesses, relations.idle).plan()
+    return _Planner(survey, guesses, idle).plan()
 
 
 class _Planner:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from plsgd_sym.drafts.guess import Guess
 from plsgd_sym.drafts.phrases import ANY, FUNCTION, POINT, SCALAR, TERM, function_of, said, value_of
 from plsgd_sym.drafts.sentences import Sentence
-from plsgd_sym.drafts.statements import definition, is_update, mean
+from plsgd_sym.drafts.statements import assumption, definition, is_update, mean
 from plsgd_sym.drafts.survey import Survey
 from plsgd_sym.drafts.terms import first, found, is_general, is_optimum, of_sort, shifted
 from plsgd_sym.syntax import hypotheses as h
@@ -48,7 +48,16 @@ _FAMILY_MEAN = re.compile(
 def role_guesses(survey: Survey) -> Iterator[Guess]:
     for sentence in survey.sentences:
         if sentence.spots:
-            for rule in (_notations, _minimizers, _subgradients, _namings, _moves, _averages, _family_means):
+            for rule in (
+                _notations,
+                _memberships,
+                _minimizers,
+                _subgradients,
+                _namings,
+                _moves,
+                _averages,
+                _family_means,
+            ):
                 yield from rule(sentence, survey)
 
 
@@ -66,6 +75,14 @@ def _notations(sentence: Sentence, survey: Survey) -> Iterator[Guess]:
         elif spot.notation == "assignment":
             stated = definition(point, target)
         yield from said(sentence, (start, start + 1), stated, point)
+
+
+def _memberships(sentence: Sentence, survey: Survey) -> Iterator[Guess]:
+    for spot in (spot for spot in sentence.spots.values() if spot.notation == "member"):
+        subject, region = spot.part("subject"), survey.set_named(spot.part("set"))
+        if region and isinstance(subject, Var) and not is_general(subject):
+            start, point = sentence.offset_of(spot), replace(subject, sort=Sort.VECTOR)
+            yield from said(sentence, (start, start + 1), assumption(t.Member(point, region)), point)
 
 
 def _minimizers(sentence: Sentence, survey: Survey) -> Iterator[Guess]:

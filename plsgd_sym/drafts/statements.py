@@ -55,6 +55,12 @@ def is_update(target: Expr, value: Expr) -> bool:
     return target.name.endswith("^+") and any(same_letter(point, target) for point in points)
 
 
+def is_recursion(node: Node) -> bool:
+    """It relates two terms of one real sequence, as `u_{k+1} ≤ a u_k + b` does."""
+    terms = {var for var in found(Var, node) if var.sort is Sort.REAL and is_general(var)}
+    return len(terms) > len({symbol(var) for var in terms})
+
+
 def mean(fn: t.Fn, family: str, count: Var) -> h.Definition:
     taken = frozenset([symbol(count)])
     index, point = fresh(Var("i", Sort.NATURAL), taken), fresh(Var("x", Sort.VECTOR), taken)

@@ -9,20 +9,23 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from plsgd_sym.drafts.guess import Guess, Reach, replaces
+from plsgd_sym.drafts.relevance import relevant
 from plsgd_sym.drafts.sentences import ILLUSTRATIONS, Sentence, Unit
 from plsgd_sym.drafts.statements import is_update
 from plsgd_sym.drafts.survey import links_of
 from plsgd_sym.drafts.terms import found, is_general, is_optimum, is_plain_point
 from plsgd_sym.syntax import hypotheses as h
-from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.phrases import index_letters
-from plsgd_sym.syntax.tree import Fn, Sort, Var
-from plsgd_sym.syntax.walk import Symbol, symbol, symbols
+from plsgd_sym.syntax.tree import Sort, Var
+from plsgd_sym.syntax.walk import Symbol, symbol
 
 _INHERITS = re.compile(
-    r"\b(?:same|under|with|in|keep\w*|assum\w+|suppose)\b[^.⟦]*\b(?:assumptions?|hypothes[ie]s|conditions|setting|notation)\b (?:of|as|in|above)|\bsame (?:assumptions|hypotheses|conditions|setting)"
+    r"\b(?:same|under|with|in|keep\w*|assum\w+|suppose)\b[^.⟦]*"
+    r"\b(?:assumptions?|hypothes[ie]s|conditions|setting|notation)\b (?:of|as|in|above)|"
+    r"\bsame (?:assumptions|hypotheses|conditions|setting)"
 )
 _LOOK_AHEAD = 12
+# The oldest guesses lapse, which keeps the work for each sentence bounded.
+_MOST_IN_FORCE = 200
 
 
 class Timeline:
@@ -86,10 +89,10 @@ class Timeline:
         for guess in self.recalled.get(sentence.unit, ()):
             if guess.sentence.number <= sentence.number or (sentence.unit.kind and not _is_open_ended(guess.sentence)):
                 stated = _unless_settled(stated, guess)
-        for guess in reversed(self.past):
-            if _is_lent(guess, sentence):
-                stated = _unless_settled(stated, guess)
-        _, wanted = _relevant(stated, used, sentence)
+        lent = [guess for guess in reversed(self.past) if _is_lent(guess, sentence)]
+        for guess in relevant([*lent, *stated], {*used, *nearby}, sentence)[0]:
+            stated = stated if guess in stated else _unless_settled(stated, guess)
+        _, wanted = relevant(stated, used, sentence)
         terms = list(found(Var, *(link.statement for link in links_of(sentence))))
         # Two points called x_1 and x_2 are no iterates.
         numbered = {symbol(var) for var in terms if var.index} - {symbol(var) for var in terms if is_general(var)}
@@ -98,7 +101,7 @@ class Timeline:
                 stated = _unless_settled(stated, later)
                 if later in stated and sentence.unit.kind == "":
                     self.recalled.setdefault(sentence.unit, []).append(replace(later, sentence=sentence))
-        return _relevant(stated, {*used, *nearby}, sentence)[0]
+        return relevant(stated, {*used, *nearby}, sentence)[0]
 
     def _next(self, key: Symbol, sentence: Sentence) -> Guess | None:
         """A class, an update rule or a definition that the text states only after using it."""
@@ -121,7 +124,7 @@ class Timeline:
 
 
 def _with(guesses: list[Guess], new: Guess) -> list[Guess]:
-    return [*(old for old in guesses if not replaces(new, old)), new]
+    return [*(old for old in guesses[-_MOST_IN_FORCE:] if not replaces(new, old)), new]
 
 
 def _unless_settled(guesses: list[Guess], extra: Guess) -> list[Guess]:
@@ -160,50 +163,16 @@ def _may_be_borrowed(guess: Guess) -> bool:
     if isinstance(guess.hypothesis, h.Property):
         return bool(guess.constants)
     if isinstance(subject := guess.subject, Var):
-        is_bound = isinstance(guess.hypothesis, h.Assumption) and subject.sort is Sort.REAL
+        is_bound = isinstance(guess.hypothesis, h.Assumption) and subject.sort is Sort.REAL and not guess.is_sign
         return (guess.reach is Reach.LASTING or is_bound) and not is_plain_point(subject)
     return guess.reach is Reach.LASTING and guess.sentence.kind != "proof"
 
 
 def _is_lent(guess: Guess, sentence: Sentence) -> bool:
     """A theorem makes its own choice of parameters, but the text that follows it goes on with that choice."""
-    subject = guess.subject
-    if isinstance(guess.hypothesis, h.Property) or (
-        isinstance(subject, Var)
-        and (subject.sort is not Sort.REAL or is_general(subject) and not isinstance(guess.hypothesis, h.Assumption))
-    ):
+    subject, there = guess.subject, guess.sentence
+    is_sequence = isinstance(subject, Var) and is_general(subject) and isinstance(guess.hypothesis, h.Definition)
+    is_point = isinstance(subject, Var) and subject.sort is not Sort.REAL
+    if is_sequence or is_point or guess.constants or there.unit is sentence.unit:
         return True
-    if guess.sentence.unit is sentence.unit:
-        return True
-    return guess.sentence.section == sentence.section and sentence.unit.kind in ("", "remark")
-
-
-def _relevant(guesses: list[Guess], used: Collection[Symbol], sentence: Sentence) -> tuple[list[Guess], set[Symbol]]:
-    """Those that bear on these symbols, directly or through each other, and all the symbols that this brings in."""
-    wanted, taken = set(used), set[Guess]()
-    waiting = [guess for guess in guesses if not guess.is_denied]
-    classified = {key for guess in waiting if isinstance(guess.hypothesis, h.Property) for key in guess.about}
-    while more := [guess for guess in waiting if guess not in taken and _bears_on(guess, wanted, classified, sentence)]:
-        taken.update(more)
-        wanted.update(*(guess.symbols for guess in more))
-    return [guess for guess in waiting if guess in taken], wanted
-
-
-def _bears_on(guess: Guess, wanted: set[Symbol], classified: set[Symbol], sentence: Sentence) -> bool:
-    stated, there = guess.hypothesis, guess.sentence
-    is_own = there is sentence or (guess.reach is Reach.LASTING and there.unit is sentence.unit)
-    is_standing = guess.reach is Reach.LASTING and not there.unit.kind and there.section == sentence.section
-    if isinstance(stated, h.Property):
-        is_called_for = is_own or is_standing or not guess.constants or bool(guess.constants & wanted)
-        return is_called_for and bool(guess.about & wanted)
-    if isinstance(stated, h.Definition) and isinstance(guess.subject, Fn):
-        # A sum of functions of which nothing is known or said only hinders the search for a counterexample.
-        parts = {symbol(fn) for fn in found(Fn, stated.value)}
-        if parts and not parts & (wanted | classified):
-            return False
-        return bool(guess.about & wanted) or (bool(parts) and parts <= wanted and any(n for _, n in parts))
-    if guess.subject:
-        return bool(guess.about & wanted)
-    about = symbols(stated) - {symbol(letter) for letter in index_letters(stated)}
-    scalars = {symbol(var) for var in found(t.Var, stated) if var.sort is Sort.REAL} & about
-    return bool(scalars & wanted) or about - scalars <= wanted and (not scalars or is_own or is_standing)
+    return there.section == sentence.section and sentence.unit.kind in ("", "remark")

@@ -63,8 +63,8 @@ def _single_steps(survey: Survey, guesses: list[Guess]) -> Iterator[tuple[tuple[
         for spot in sentence.spots.values():
             name, value = spot.part("subject"), spot.part("object")
             if spot.notation == "assignment" and isinstance(name, Var) and not name.index and value:
-                if point := first(p for p in of_sort(Sort.VECTOR, value) if symbol(p) == symbol(name)):
-                    yield (sentence, spot.formula.span), point, value
+                starts = (p for p in of_sort(Sort.VECTOR, value) if symbol(p) == symbol(name))
+                yield from (((sentence, spot.formula.span), point, value) for point in starts)
 
 
 def _plain_descent(survey: Survey, iterate: Var, guesses: list[Guess]) -> Iterator[Guess]:
