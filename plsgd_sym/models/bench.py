@@ -15,8 +15,8 @@ from plsgd_sym.models.relations import Comparison, order
 from plsgd_sym.models.stock import Stock, established
 from plsgd_sym.models.trials import Trial, Variables, outcome_of, point_of
 
-_CANDIDATES, _WORK = 36, 2500
-_POINTS_EACH, _POINTS_IN_ALL = 2, 72
+_CANDIDATES, _WORK = 30, 2500
+_POINTS_EACH, _POINTS_IN_ALL = 2, 60
 _FUEL = 250
 _MOST_UNESTABLISHED = 8
 

@@ -12,7 +12,6 @@ from gmpy2 import mpq
 from plsgd_sym.models import nodes, numbers
 from plsgd_sym.models.failures import Beyond, Undefined
 from plsgd_sym.models.numbers import ZERO, Number, Value, Varying, dot
-from plsgd_sym.models.objects import Separable
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.walk import is_vector, symbol, variables
 
@@ -289,7 +288,7 @@ def _analysis(expr: t.Node) -> Code:
             return _prox(expr)
         case nodes.Measure():
             function, quality = _function(expr.fn), expr.quality
-            return lambda w, env: _measure(function(w, env), quality, w.exact)
+            return lambda w, env: function(w, env).measure(quality, w.exact)
         case nodes.Least():
             function, point = _function(expr.fn), compiled(nodes.Argmin(expr.fn, expr.over, t.ZERO))
             return lambda w, env: function(w, env).value(point(w, env))
@@ -324,21 +323,6 @@ def _prox(expr: t.Prox) -> Code:
         size = step(w, env)
         if _known_sign(size) < 0:
             raise Undefined("the step ", expr.step, " of the proximal map is negative")
-        return tuple([part.prox(size, c) for part, c in zip(function(w, env).parts, arg(w, env), strict=True)])
+        return function(w, env).prox(size, arg(w, env))
 
     return prox
-
-
-def _measure(function: Separable, quality: nodes.Quality, exact: bool) -> Number:
-    parts = function.parts
-    match quality:
-        case "smoothness":
-            return max(part.smoothness for part in parts)
-        case "convexity":
-            return min(part.convexity for part in parts)
-        case "pl":
-            return min(part.pl_constant for part in parts)
-        case "steepness":
-            return numbers.root(sum([part.steepness * part.steepness for part in parts], ZERO), exact)
-        case "differentiable":
-            return ZERO if all(part.differentiable for part in parts) else -numbers.ONE

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from plsgd_sym.models.failures import Beyond
+from plsgd_sym.models.nodes import Quality
 from plsgd_sym.models.numbers import (
     ONE,
     ZERO,
@@ -14,6 +15,7 @@ from plsgd_sym.models.numbers import (
     Vector,
     dot,
     larger,
+    root,
     sign,
     smaller,
     where_positive,
@@ -104,6 +106,22 @@ class Separable(Varying):
         sides = box.sides if box else [(None, None)] * len(self.parts)
         choices = [part.minimizers(*side) for part, side in zip(self.parts, sides, strict=True)]
         return tuple(points[int(share * (len(points) - 1))] for points in choices)
+
+    def prox(self, step: Number, x: Vector) -> Vector:
+        return tuple([part.prox(step, c) for part, c in zip(self.parts, x, strict=True)])
+
+    def measure(self, quality: Quality, exact: bool) -> Number:
+        match quality:
+            case "smoothness":
+                return max(part.smoothness for part in self.parts)
+            case "convexity":
+                return min(part.convexity for part in self.parts)
+            case "pl":
+                return min(part.pl_constant for part in self.parts)
+            case "steepness":
+                return root(sum([part.steepness * part.steepness for part in self.parts], ZERO), exact)
+            case "differentiable":
+                return ZERO if all(part.differentiable for part in self.parts) else -ONE
 
     def infimum(self) -> Number:
         return sum([part.infimum for part in self.parts], ZERO)

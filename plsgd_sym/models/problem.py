@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from plsgd_sym.models.failures import Beyond
@@ -15,6 +15,7 @@ from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.walk import Symbol, free, substitute, subtrees, symbol, symbols
 
+_STRONGER = {"differentiable": ("smooth", "PL"), "bounded below": ("PL", "strongly convex")}
 _EARLY_TERM = re.compile(r"(.+)[_^]\{[(\[]?(-[1-3])[)\]]?\}")
 
 
@@ -55,6 +56,7 @@ def parts_of(context: h.Context) -> Parts:
     context = tuple(substitute(hypothesis, early) for hypothesis in context) if early else context
     # Other declarations ask nothing of an instance that the use of the symbol does not show.
     binding = [x for x in dict.fromkeys(context) if not isinstance(x, h.Declaration) or x.kind == "linear map"]
+    binding = [x for x in binding if not _is_implied(x, context)]
     leader: dict[Symbol, Symbol] = {}
 
     def find(key: Symbol) -> Symbol:
@@ -94,7 +96,7 @@ def problem_of(statement: t.Prop, context: h.Context, split: Callable[[h.Context
     """Premises become hypotheses, so they hold on every path. Raises `Beyond` if nothing could refute the claim."""
     bound, premises, statement = flattened(statement, split(context).declared)
     context += tuple(h.Assumption((), premise) for premise in premises)
-    context += tuple(x for x in presupposed(statement) if x.kind != "convex" and not _is_implied(x, context))
+    context += tuple(x for x in presupposed(statement) if x.kind != "convex")
     context += _perhaps_random(statement, split(context).declared)
     parts = split(context)
     if parts.is_opaque or _is_opaque(statement):
@@ -110,12 +112,35 @@ def own_variables(statement: t.Prop, parts: Parts, bound: Iterable[t.Var] = ()) 
     return tuple((var, symbol(var) in parts.declared or var in bound) for var in own)
 
 
-def _is_implied(wanted: h.Property, context: h.Context) -> bool:
-    stronger = {"differentiable": ("smooth", "PL"), "bounded below": ("PL", "strongly convex")}[wanted.kind]
-    return any(
-        isinstance(x, h.Property) and symbol(x.fn) == symbol(wanted.fn) and x.kind in (wanted.kind, *stronger)
-        for x in context
-    )
+def _is_implied(wanted: h.Hypothesis, context: h.Context) -> bool:
+    """Whether a presupposition adds nothing. Leaving it out lets more claims share their instances."""
+    if not (wanted.implicit and isinstance(wanted, h.Property) and wanted.kind in _STRONGER):
+        return False
+    key, kinds = symbol(wanted.fn), (wanted.kind, *_STRONGER[wanted.kind])
+    for x in (x for x in context if not x.implicit and key in symbols(x)):
+        for known in [x] if isinstance(x, h.Property) else presupposed(x):
+            if symbol(known.fn) == key and known.kind in kinds and set(known.fn.index) == set(known.forall):
+                return True
+        if isinstance(x, h.Definition) and isinstance(x.target, t.Apply) and x.target.fn == t.Fn(*key[:1]):
+            terms = _summands(x.value, x.target.arg) if wanted.kind == "differentiable" and x.forall else None
+            others = tuple(other for other in context if other != x)
+            if terms and not key[1] and all(_is_implied(replace(wanted, fn=fn), others) for fn in terms):
+                return True
+    return False
+
+
+def _summands(value: t.Expr, point: t.Expr) -> list[t.Fn] | None:
+    """The functions of which the value at this point is a linear combination."""
+    match value:
+        case t.Apply() if value.arg == point and point not in free(value.fn):
+            return [value.fn]
+        case t.Add() | t.Sub() if (left := _summands(value.left, point)) and (right := _summands(value.right, point)):
+            return left + right
+        case t.Mul() if point not in free(value.left):
+            return _summands(value.right, point)
+        case t.Big(op="sum") if point not in free(value.low) | free(value.high):
+            return _summands(value.body, point)
+    return None
 
 
 def _perhaps_random(statement: t.Prop, declared: frozenset[Symbol]) -> h.Context:

@@ -50,6 +50,7 @@ class World:
         self.memory = Memory()
         self.frame = Frame()
         self.fuel = self.spent = 0
+        self._formulas_only: set[Symbol] = set()
 
     def assign(self, key: Symbol, value: Value) -> None:
         self.chosen[key] = value
@@ -131,7 +132,9 @@ class World:
 
     def object(self, named: t.Fn, key: Symbol, index: Index, kind: str) -> Value:
         found = self.term(named, key, index, kind)
-        if type(found) is not _TYPES[kind] or (kind == "linear map" and (found.bend or any(found.centre))):
+        if type(found) is not _TYPES[kind]:
+            raise Beyond
+        if kind == "linear map" and isinstance(found, Operator) and (found.bend or any(found.centre)):
             raise Beyond
         return found
 
@@ -141,6 +144,19 @@ class World:
         point = Separable.identity(self.dimension)
         function = body(self, {**env, name: point})
         return function if isinstance(function, Separable) else point[0] * 0 + function
+
+    def closed_form(self, named: t.Fn, key: Symbol, index: Index) -> Separable | None:
+        """A defined function as one object, which is quicker to apply than its formula."""
+        if key in self._formulas_only:
+            return None
+        try:
+            if self.laws.needs[key].isdisjoint(self.laws.draws):
+                function: Separable = self.term(named, key, index)
+                return function
+        except Beyond:
+            pass
+        self._formulas_only.add(key)
+        return None
 
     def apply(self, named: t.Fn, key: Symbol, index: Index, arg: Value, to_vector: bool) -> Value:
         for rule in self.laws.rules.get(key, ()):
@@ -152,6 +168,8 @@ class World:
                     raise Beyond
                 if rule.parameter.sort is t.Sort.NATURAL and self.whole(arg) < 0:
                     raise Beyond
+                if type(arg) is tuple and not to_vector and (function := self.closed_form(named, key, index)):
+                    return function.value(arg)
                 return rule.code(self, {**env, rule.parameter.name: arg})
         if type(arg) is not tuple:
             if self.dimension > 1:
