@@ -86,12 +86,12 @@ def excuse(board: Board, step: Step) -> Text:
     rel, failure = relation(step.statement), step.counterexample
     if strays := [var for var in free(step.current) if symbol(var) in step.claim.undeclared]:
         is_meant = any(_strays(board)[symbol(var)] > _MOST_SLIPS_OF_ONE_SYMBOL for var in strays)
-        return _ask_meaning(step) if is_meant and failure else ()
+        return ask_meaning(step) if is_meant and failure else ()
     if failure and failure.undefined:
         return ("it is undefined for some values (", *failure.outcome, "); are those excluded here?")
     is_chained = step.claim.continues or any(board.following_links(step))
     if rel and rel.op != "=" and not is_chained and gaps.unexplained(step.current, step.context):
-        return _ask_meaning(step)
+        return ask_meaning(step)
     return ()
 
 
@@ -108,9 +108,9 @@ def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Me
         remedy.candidate, [v for v in loose if symbol(v) not in mender.undeclared]
     )
     if mender.undeclared:
-        return () if is_mended else _ask_meaning(step)
+        return () if is_mended else ask_meaning(step)
     if loose and not is_mended:
-        return _ask_meaning(step)
+        return ask_meaning(step)
     if not _fails_whatever_is_missing(board, step):
         return _question(supplement) if (supplement := mender.hypothesis()) else _UNEXPLAINED
     if is_mended or gaps.escaped_index(step.current):
@@ -172,7 +172,7 @@ def _is_borne_out(board: Board, step: Step) -> bool:
     )
 
 
-def _ask_meaning(step: Step) -> Text:
+def ask_meaning(step: Step) -> Text:
     strays = (n for n in subtrees(step.current) if isinstance(n, Var | t.Fn) and symbol(n) in step.claim.undeclared)
     unknown = {symbol(named): named for named in (*gaps.unexplained(step.current, step.context), *strays)}
     names = listed([(named,) for named in unknown.values()])

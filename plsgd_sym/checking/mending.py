@@ -112,6 +112,10 @@ class Mender:
                 return found
         return None
 
+    def step_size_bound(self) -> Supplement | None:
+        bounds = hypotheses.step_size_bounds(self.vocabulary) if direction(self.step.current) else []
+        return self._first_proved([x for x in bounds if self._helps(self.step, x)])
+
     def function_class(self) -> Supplement | None:
         classes = (x for x in hypotheses.customary(self.vocabulary, ()) if isinstance(x, Property))
         return self._first_proved([x for x in classes if self._helps(self.step, x)])

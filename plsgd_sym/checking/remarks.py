@@ -73,7 +73,7 @@ def _side_condition(step: Step) -> Finding:
         "side-condition",
         "warning",
         ("this claim may be undefined",),
-        step.claim.span,
+        step.span,
         step.stuck.why,
         step.claim,
         help=("if ", *needs, " is meant to hold, assume it") if needs else (),

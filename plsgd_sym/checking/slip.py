@@ -1,6 +1,6 @@
 """One cause of failure, with what mends it and the claims that fall with it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from plsgd_sym.checking.step import Step, place
 from plsgd_sym.reading.claims import Mention
@@ -56,19 +56,23 @@ class Slip:
 
     def _false_step(self, step: Step) -> Finding:
         if step.counterexample and step.counterexample.undefined:
-            return self._about("side-condition", _UNDEFINED, step.claim.span, (), None, ())
+            return self._about("side-condition", _UNDEFINED, step.span, (), None, ())
         help = ("no small edit or usual hypothesis mends it; if it defines or assumes something, say so with ",)
         advice = (*help, "`plsgd: let next` or `plsgd: assume next`")
-        return self._about("false-step", ("this claim is false",), step.claim.span, (), None, advice)
+        return self._about("false-step", ("this claim is false",), step.span, (), None, advice)
 
     def _hypothesis_finding(self, step: Step) -> Finding:
         assert self.hypothesis
         words = describe(self.hypothesis)
+        if not self.proof:
+            headline = ("this claim is false too without the hypothesis that ", *words)
+            help = ("with that hypothesis no counterexample was found, but no proof either",)
+            return replace(self._about("missing-hypothesis", headline, step.span, (), None, help), severity="warning")
         is_undefined = step.counterexample is not None and step.counterexample.undefined
         return self._about(
             "side-condition" if is_undefined else "missing-hypothesis",
             _UNDEFINED if is_undefined else ("this needs a hypothesis that is not in force: ", *words),
-            step.claim.span,
+            step.span,
             () if is_undefined else ("false under the hypotheses as stated",),
             Fix(("assume that ", *words), hypothesis=self.hypothesis, after=step.current, proof=self.proof),
             (f"add it to the statement, and to the directives as `plsgd: {directive(self.hypothesis)}`",),
@@ -99,7 +103,7 @@ class Slip:
         is_operator = change.kind is Kind.SIGN and {type(change.old), type(change.new)} == {t.Add, t.Sub}
         if is_operator and (span := operator_span(culprit)):
             return span
-        whole = self.subject.claim.span if isinstance(self.subject, Step) else self.subject.formula.span
+        whole = self.subject.span if isinstance(self.subject, Step) else self.subject.formula.span
         return _span_around(culprit, self.rewrites[0].before) or whole
 
     def _caveat(self) -> Text:

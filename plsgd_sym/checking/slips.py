@@ -80,7 +80,7 @@ class Slips:
             step.refuted = step.counterexample is not None
             self._adopt(step, mend, mender)
         elif step.counterexample:
-            step.excuse = why_open(step)
+            step.excuse = guesses.ask_meaning(step) if self.board.guessed else why_open(step)
 
     def _explain_failure(self, step: Step, inherited: Slip | None) -> None:
         lacking = self._lacking(step)
@@ -115,8 +115,8 @@ class Slips:
         if counterexample and counterexample.undefined:
             return mender.hypothesis() or mender.edit(pairs=False)
         mend = mender.search.obvious()
-        if not (mend and mend.candidate.is_tight) and (shared := mender.shared_hypothesis()):
-            return shared
+        if not (mend and mend.candidate.is_tight) and (found := mender.shared_hypothesis() or mender.step_size_bound()):
+            return found
         mend = mend or mender.edit()
         if not (mend and mend.is_convincing):
             return mender.hypothesis() or mend
@@ -129,7 +129,7 @@ class Slips:
         stated = {x for x in step.context if not x.implicit}
         found = []
         for slip in self.found:
-            if slip.hypothesis and not slip.rewrites and isinstance(slip.subject, Step):
+            if slip.hypothesis and slip.proof and not slip.rewrites and isinstance(slip.subject, Step):
                 needed = symbols(slip.hypothesis)
                 about = {x for x in slip.subject.context if not x.implicit and symbols(x) & needed}
                 if slip.hypothesis not in stated and 2 * len(about & stated) > len(about):
@@ -144,7 +144,12 @@ class Slips:
             step.refuted, step.mended_proof = True, proof
             used = [slip for slip in lacking if slip.hypothesis in proof.theorem.hypotheses]
             (used or lacking)[0].consequences.append(step)
-        return proof is not None
+        elif self.board.refuter.refute(step.current, mender.context):
+            return False
+        else:
+            step.refuted = True
+            self.found.append(Slip(step, hypothesis=lacking[0].hypothesis))
+        return True
 
     def _carry(self, slip: Slip, step: Step, mender: Mender) -> None:
         """The link was not false as written, because the slip was copied into its other side."""

@@ -11,6 +11,7 @@ from plsgd_sym.reading.claims import Claim
 from plsgd_sym.result import Verdict
 from plsgd_sym.search.outcome import Proved, Stuck
 from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Prop, Text
 
 
@@ -40,6 +41,12 @@ class Step:
     @property
     def context(self) -> Context:
         return self.claim.context
+
+    @property
+    def span(self) -> Span:
+        """What to underline for the whole claim. A left side on an earlier line belongs to the link before."""
+        sign, whole = self.claim.sign, self.claim.span
+        return whole if whole.line == sign.line else Span(sign.file, sign.start, max(whole.end, sign.end))
 
     @property
     def statement(self) -> Prop:

@@ -20,7 +20,7 @@ from plsgd_sym.syntax.tree import Expect, Prop
 # Slips that people make, with the highest cost at which one still looks natural.
 NATURAL = {
     Kind.SIGN: 1.0,
-    Kind.ORDER: 1.0,
+    Kind.ORDER: 1.05,
     Kind.SYMBOL: 1.15,
     Kind.INDEX: 1.1,
     Kind.FACTOR: 1.1,

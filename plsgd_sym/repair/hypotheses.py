@@ -40,23 +40,43 @@ def _rearranged(need: Prop) -> Prop:
     return need
 
 
-def _usual_conditions(vocabulary: Vocabulary) -> Iterator[Prop]:
-    constants = {x.kind: x.constant for x in vocabulary.context if isinstance(x, h.Property) and x.constant}
-    defined = {
-        symbol(x.target) for x in vocabulary.context if isinstance(x, h.Definition) and isinstance(x.target, Var)
-    }
-    updates = [x.value for x in vocabulary.context if isinstance(x, h.Definition) and x.forall]
-    near = frozenset().union(*map(symbols, [vocabulary.subject, *updates]))
-    parameters = [v for v in vocabulary.scalars if symbol(v) in near - defined and v not in constants.values()][:3]
-    for parameter in parameters:
-        yield t.Rel(">", parameter, t.ZERO)
-    if smoothness := constants.get("smooth"):
-        for kind in ("strongly convex", "PL"):
-            if kind in constants:
-                yield t.Rel("<=", constants[kind], smoothness)
+def step_size_bounds(vocabulary: Vocabulary) -> list[h.Hypothesis]:
+    """The usual bounds, weakest first, on a step size that the hypotheses do not bound at all."""
+    stated = [x.statement for x in vocabulary.context if isinstance(x, h.Assumption)]
+    bounds = [c for c in stated if not (isinstance(c, t.Rel) and t.ZERO in (c.left, c.right))]
+    bounded = frozenset().union(*map(symbols, bounds))
+    free_steps = [v for v in _parameters(vocabulary) if symbol(v) not in bounded]
+    return [h.Assumption(_sequence_indices(c), c) for c in _at_most_one_over_smoothness(free_steps, vocabulary)]
+
+
+def _constants(vocabulary: Vocabulary) -> dict[str, t.Expr]:
+    return {x.kind: x.constant for x in vocabulary.context if isinstance(x, h.Property) and x.constant}
+
+
+def _parameters(vocabulary: Vocabulary) -> list[Var]:
+    """Scalars of the claim and of the updates that the author chooses freely."""
+    definitions = [x for x in vocabulary.context if isinstance(x, h.Definition)]
+    defined = {symbol(x.target) for x in definitions if isinstance(x.target, Var)}
+    near = frozenset().union(*map(symbols, [vocabulary.subject, *(x.value for x in definitions if x.forall)]))
+    constants = _constants(vocabulary).values()
+    return [v for v in vocabulary.scalars if symbol(v) in near - defined and v not in constants][:3]
+
+
+def _at_most_one_over_smoothness(parameters: Sequence[Var], vocabulary: Vocabulary) -> Iterator[Prop]:
+    if smoothness := _constants(vocabulary).get("smooth"):
         for parameter in parameters:
             for top, bottom in ((t.TWO, smoothness), (t.ONE, smoothness), (t.ONE, t.Mul(t.TWO, smoothness))):
                 yield t.Rel("<=", parameter, t.Div(top, bottom))
+
+
+def _usual_conditions(vocabulary: Vocabulary) -> Iterator[Prop]:
+    constants, parameters = _constants(vocabulary), _parameters(vocabulary)
+    for parameter in parameters:
+        yield t.Rel(">", parameter, t.ZERO)
+    for kind in ("strongly convex", "PL"):
+        if kind in constants and "smooth" in constants:
+            yield t.Rel("<=", constants[kind], constants["smooth"])
+    yield from _at_most_one_over_smoothness(parameters, vocabulary)
     for index in variables(vocabulary.subject):
         if index.sort is Sort.NATURAL:
             yield t.Rel(">=", index, t.ONE)

@@ -57,14 +57,16 @@ def changes(statement: Prop, vocabulary: Vocabulary, leftover: Expr | None = Non
     return sorted(found, key=lambda change: change.cost)
 
 
-def _signs(site: Site, _: Vocabulary) -> Iterator[Change]:
+def _signs(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
     node = site.node
     if isinstance(node, t.Add | t.Sub):
         other = t.Sub if isinstance(node, t.Add) else t.Add
         yield site.becomes(other(node.left, node.right), Kind.INDEX if is_index(site) else Kind.SIGN, 1.0)
     if isinstance(node, t.Sub) and not parts.is_sum(node.left):
-        # Among other terms it is two slips of sign.
-        yield site.becomes(t.Sub(node.right, node.left), Kind.ORDER, 0.95 if is_whole_sum(site) else 1.5)
+        turned = t.Sub(node.right, node.left)
+        # A sign before the term does the same, and is the likelier slip unless the author writes it that way round.
+        cost = 0.95 if vocabulary.is_written(turned) else 1.02
+        yield site.becomes(turned, Kind.ORDER, cost if is_whole_sum(site) else 1.5)
     if isinstance(node, Expr) and is_whole_sum(site) and not is_index(site) and node != t.ZERO:
         if parts.is_sum(node) or isinstance(site.parent, t.Rel | t.Inner):
             yield site.becomes(parts.negated_head(node), Kind.SIGN, 1.05)

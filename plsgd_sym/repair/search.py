@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, groupby, islice
+from math import inf
 from typing import Protocol
 
 from plsgd_sym.repair import ranking
@@ -30,6 +31,7 @@ BANDS = (1.35, 1.95, 3.5)
 USUAL_PENALTY = 0.2
 # A full search that fails is slow, so only an edit that scores better than this gets one.
 PROMISING = 2.5
+CLEARLY_BETTER = 1.0
 
 
 class Filter(Protocol):
@@ -84,6 +86,7 @@ class Search:
         self.case = case
         self.instances = instances
         self.waiting: list[Candidate] = []
+        self.hard: list[Candidate] = []
         self.tried: list[Change] = []
         self.tries_left, self.full_searches_left = MOST_TRIES, MOST_FULL_SEARCHES
         self.seen: set[int] = set()
@@ -136,7 +139,7 @@ class Search:
         for a, b in sorted(apart, key=lambda pair: pair[0].cost + pair[1].cost)[:MOST_PAIRS]:
             yield Candidate((a, b), b.apply(a.apply(self.case.statement)))
 
-    def _try(self, candidates: Iterable[Candidate], below: float = float("inf")) -> Mend | None:
+    def _try(self, candidates: Iterable[Candidate], below: float = inf) -> Mend | None:
         """Adds the candidates that survive to those waiting, and proves the best of all that score below a bar."""
         self._rank(list(islice(filter(self._survives, candidates), MOST_SURVIVORS)))
         while self.waiting and self.waiting[0].score < below and self.tries_left:
@@ -146,19 +149,32 @@ class Search:
             if self._fails(candidate.statement) or self._cancels_itself(candidate):
                 continue
             self.tries_left -= 1
-            is_promising = candidate.score < PROMISING and self.full_searches_left
-            is_slow = is_promising and has_rate(candidate.statement)
-            if not is_slow and (proof := self._prove(candidate, Effort.DIRECT)):
-                return Mend(candidate, proof)
-            if self.case.refute(candidate.statement):
-                continue
-            if is_promising and (proof := self._prove(candidate, Effort.FULL)):
-                return Mend(candidate, proof)
+            if mend := self._prove(candidate):
+                return self._prove_hard(mend.candidate.score - CLEARLY_BETTER) or mend
+        return self._prove_hard(PROMISING) if below == inf else None
+
+    def _prove(self, candidate: Candidate) -> Mend | None:
+        needs_induction = has_rate(candidate.statement)
+        if not needs_induction and (proof := self.case.prove(candidate.statement, Effort.DIRECT)):
+            return Mend(candidate, proof)
+        if self.case.refute(candidate.statement):
+            return None
+        if needs_induction and self.full_searches_left and candidate.score < PROMISING:
+            return self._prove_fully(candidate)
+        if needs_induction and (proof := self.case.prove(candidate.statement, Effort.DIRECT)):
+            return Mend(candidate, proof)
+        self.hard.append(candidate)
         return None
 
-    def _prove(self, candidate: Candidate, effort: Effort) -> Proved | None:
-        self.full_searches_left -= effort is Effort.FULL
-        return self.case.prove(candidate.statement, effort)
+    def _prove_hard(self, below: float) -> Mend | None:
+        """The best edit that seems true but has no direct proof. Most of those are true by accident."""
+        best = min(self.hard, key=lambda candidate: candidate.score, default=None)
+        return self._prove_fully(best) if best and best.score < below and self.full_searches_left else None
+
+    def _prove_fully(self, candidate: Candidate) -> Mend | None:
+        self.full_searches_left -= 1
+        proof = self.case.prove(candidate.statement, Effort.FULL)
+        return Mend(candidate, proof) if proof else None
 
     def _fails(self, statement: Prop) -> bool:
         return self.instances.fails_quickly(statement, self.case.context)

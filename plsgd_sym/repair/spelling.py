@@ -24,6 +24,8 @@ Slot = tuple[Node, int] | None
 _LAYOUT = re.compile(r"[\r\n&%]|\\\\|\\(?:label|tag|underbrace|overbrace|notag|nonumber)")
 _OPENS = re.compile(r"(?:[(\[{,]|\\langle)(?:\s|\\[,;!])*$")
 _CLOSES = re.compile(r"(?:\s|\\[,;!])*(?:\\right|\\[bB]igg?r?|\\middle)?\s*(?:[)\]},|]|\\rangle|\\mid)")
+_ROUND_OPENS = re.compile(r"(?:\\left|\\[bB]igg?l?)?\( *$")
+_ROUND_CLOSES = re.compile(r" *(?:\\right|\\[bB]igg?r?)?\)")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _FRACTION = re.compile(r"\\[dt]?frac")
@@ -54,11 +56,11 @@ class Speller:
             return None
         own = {node: tex_of(node.span) for node in subtrees(old) if node.span}
         before, after = _surroundings(old.span)
-        if isinstance(new, t.Pow) and new.base == old and before.endswith("(") and _is_bracketed(old, slot):
-            closing = _CLOSES.match(after)
-            if closing and closing[0].endswith(")"):
-                end = old.span.end + len(as_stored(Edit(old.span, closing[0])))
-                return [Edit(Span(old.span.file, end, end), _raised(self._spell(new.exponent, own)))]
+        if (bracketed := _with_brackets(old, slot)) and not is_sum(new) and not self.plainly:
+            is_raised = isinstance(new, t.Pow) and new.base == old
+            text = self._spell(new.exponent if isinstance(new, t.Pow) and is_raised else new, own)
+            text = tex_of(bracketed) + _raised(text) if is_raised else self._fitted(text, new, bracketed, slot)
+            return [_trimmed(bracketed, text)]
         text = self._fitted(self._spell(new, own), new, old.span, slot)
         if len(text) == 1 and before.endswith(("_{", "^{")) and after.startswith("}") and len(old.span.text) > 1:
             return [Edit(Span(old.span.file, old.span.start - 1, old.span.end + 1), text)]
@@ -198,9 +200,16 @@ def _needs_brackets(node: Node, text: str, slot: Slot) -> bool:
     return isinstance(parent, t.Neg | t.Linear) and is_sum(node)
 
 
-def _is_bracketed(node: Node, slot: Slot) -> bool:
-    """Whether the brackets round it are its own, and not those of a call."""
-    return slot is not None and isinstance(slot[0], t.Mul | t.Div) and isinstance(node, t.Add | t.Sub | t.Div)
+def _with_brackets(node: Node, slot: Slot) -> Span | None:
+    """The text of a factor that stands in round brackets of its own, with them."""
+    if not (node.span and slot and isinstance(slot[0], t.Mul | t.Div) and isinstance(node, t.Add | t.Sub | t.Div)):
+        return None
+    before, after = _surroundings(node.span)
+    opening, closing = _ROUND_OPENS.search(before), _ROUND_CLOSES.match(after)
+    if not (opening and closing):
+        return None
+    left, right = (len(as_stored(Edit(node.span, bracket[0]))) for bracket in (opening, closing))
+    return Span(node.span.file, node.span.start - left, node.span.end + right)
 
 
 def _raised(exponent: str) -> str:

@@ -33,7 +33,7 @@ class Vocabulary:
         self._own = symbols(subject) - undeclared
         self._sorts = {symbol(n): n.sort for tree in (*context, subject) for n in subtrees(tree) if isinstance(n, Var)}
         everything = (node for tree in (subject, *neighbours, *self.stated) for node in subtrees(tree))
-        self._nodes = [node for node in dict.fromkeys(everything) if self._is_in_scope(node)]
+        self._nodes = dict.fromkeys(filter(self._is_in_scope, dict.fromkeys(everything)))
         # A variable that only a neighbour's sum binds must not come loose here.
         self.variables = frozenset(v for tree in (subject, *neighbours, *context) for v in variables(tree))
 
@@ -46,6 +46,9 @@ class Vocabulary:
             if needs_declaring and key not in self.declared and key not in self._own:
                 return False
         return not isinstance(node, t.Opaque)
+
+    def is_written(self, node: Node) -> bool:
+        return node in self._nodes
 
     def _having(self, kind: type[T], test: Callable[[T], bool] = lambda _: True) -> list[T]:
         return [node for node in self._nodes if isinstance(node, kind) and test(node)]

@@ -122,7 +122,12 @@ def _missing_term(old: Node, new: Node) -> Wording:
     if isinstance(new, t.Add | t.Sub) and new.left == old:
         term: Text = ("+ " if isinstance(new, t.Add) else "− ", new.right)
         last = old.right if isinstance(old, t.Add | t.Sub) else old
-        return Wording(("the term ", *term, " is missing"), last, (*term, " belongs after this"), ("add ", *term))
+        return Wording(
+            ("the term ", *term[isinstance(new, t.Add) :], " is missing"),
+            last,
+            (*term, " belongs after this"),
+            ("add ", *term),
+        )
     return Wording((old, " stands where ", new, " is meant"), old, ("should be ", new), ("replace ", old, " by ", new))
 
 

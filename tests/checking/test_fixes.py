@@ -81,6 +81,25 @@ def test_claims_that_lack_the_same_hypothesis_are_one_finding(check):
     assert checked.verdicts == ["refuted", "refuted"]
 
 
+def test_a_step_size_that_nothing_bounds_needs_a_bound_not_an_edit(check):
+    [error] = check(SMOOTH.replace(r"\gamma \le 1/L", r"\gamma")).errors
+    assert (error.code, error.line, plain(error.fix.hypothesis)) == ("missing-hypothesis", 8, "γ ≤ 1/L")
+
+
+def test_an_infimum_that_only_the_proof_takes_to_be_zero_is_put_back(check):
+    checked = check(r"""
+        %: assume $f$ is $L$-smooth and $\mu$-PL
+        %: let $x_{k+1} = x_k - \frac{1}{L}\nabla f(x_k)$
+        \begin{theorem} $f(x_{k+1}) - \inf f \le (1 - \mu/L) f(x_k)$ \end{theorem}
+        \begin{proof}
+        %: assume $\inf f = 0$
+        $f(x_{k+1}) \le f(x_k) - \frac{\mu}{L} f(x_k)$, so $f(x_{k+1}) \le (1 - \mu/L) f(x_k)$.
+        \end{proof}
+    """)
+    assert checked.codes == ["missing-term"]
+    assert r"(1 - \mu/L) (f(x_k) - \inf f)" in checked.fixed
+
+
 def test_an_expectation_is_written_as_the_author_writes_it(check):
     checked = check(
         SUM

@@ -41,6 +41,7 @@ def test_fingerprints_see_through_algebra_and_nothing_else():
         (r"\tfrac{a}{2} = b", r"\tfrac{a}{2} = \tfrac{b}{2}"),
         (r"a \overset{(1)}{\leqslant} b", r"a \overset{(1)}{\geqslant} b"),
         ("(a+b)  b = 1", "(a+b)^2  b = 1"),
+        (r"2\left(a + b\right) = 1", "2a = 1"),
         ("a +\n  b = 1", "a -\n  b = 1"),
     ],
 )
