@@ -42,13 +42,13 @@
   h(indent) + body
 }
 // A slip is underlined and its correction boxed, so that they differ in grey print too.
-#let marked(space, tone, body) = h(space) + box(
+#let marked(space, tone, body) = h(space + 0.5pt) + box(
   fill: tone.lighten(90%),
   stroke: if tone == wrong { (bottom: 0.6pt + tone) } else { 0.4pt + tone },
   inset: (x: 1pt),
   outset: (y: 1.2pt),
   text(fill: tone, $#box(height: 0.55em)#h(0pt)#body$),
-) + h(space)
+) + h(space + 0.5pt)
 
 // A paragraph with a label in the gutter; a formula's later lines are indented.
 #let row(label, body, width: gutter, hang: 0pt, leading: 0.55em, ..spacing) = block(

@@ -27,7 +27,7 @@ def build(result: Result) -> View:
     status, verdict = _verdict(result)
     file = PurePath(result.path).name
     return View(
-        title=result.reading.document.title or file,
+        title=catalogue.title or file,
         file=file,
         version=__version__,
         status=status,

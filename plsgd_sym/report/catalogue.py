@@ -1,5 +1,6 @@
 """Numbers for the steps, findings and hypotheses of a result, so that the parts of a report can cite each other."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -8,7 +9,7 @@ from plsgd_sym.reading.claims import Claim
 from plsgd_sym.report.inline import Ref, line_range
 from plsgd_sym.report.view import HypothesisView, Place, Scope
 from plsgd_sym.result import Result
-from plsgd_sym.source.document import Directive
+from plsgd_sym.source.document import Directive, Document, Heading, Prose
 from plsgd_sym.syntax.hypotheses import Declaration, Hypothesis
 from plsgd_sym.syntax.phrases import describe
 from plsgd_sym.syntax.span import Span
@@ -18,6 +19,7 @@ class Catalogue:
     def __init__(self, result: Result) -> None:
         self.result = result
         self._document = result.reading.document
+        self.title = _title(self._document)
         shown = [outcome.claim for outcome in result.claims if outcome.verdict != "skipped"]
         self.steps = {claim: Ref("step", n) for n, claim in enumerate(shown, 1)}
         self._guesses = [item for item in self._document.items if isinstance(item, Directive) and item.guessed_from]
@@ -67,6 +69,19 @@ class Catalogue:
         sources = (guess.guessed_from for guess in self._guesses if guess.span == hypothesis.span)
         span = next(sources, hypothesis.span)
         return str(self.place(span)) if span else "the prose"
+
+
+def _title(document: Document) -> str:
+    """Failing a title proper: a heading above all others, or a first line that stands alone and is no sentence."""
+    if document.title:
+        return document.title
+    levels = [item.level for item in document.items if isinstance(item, Heading)]
+    match next((item for item in document.items if not isinstance(item, Directive)), None):
+        case Heading(level, title) if all(level < other for other in levels[1:]):
+            return title
+        case Prose(text) if line := re.match(r"\s*([^\n]{1,100}[^\s.:,;])[^\S\n]*\n\s*\n", text):
+            return line[1]
+    return ""
 
 
 def _worth_stating(hypothesis: Hypothesis) -> bool:

@@ -42,7 +42,7 @@ class Derivation:
             if pending and isinstance(item, Heading | Begin | End):
                 passages.append(Passage(heading, blocks[-1] if blocks else "", self._entries(pending)))
                 heading, pending = "", []
-            if isinstance(item, Heading) and item.title != result.reading.document.title:
+            if isinstance(item, Heading) and item.title != self._catalogue.title:
                 heading = item.title
             elif isinstance(item, Begin):
                 blocks.append(block_name(item))

@@ -25,7 +25,11 @@ class Gallery:
         curves = counterexample.curves
         draw = draw and any(curve.marks for curve in curves)
         if draw and counterexample not in self._drawn and len(self._drawn) < MOST_COUNTEREXAMPLES_DRAWN:
-            lines = tuple(Line("function", curve.name, curve.xs, curve.ys) for curve in curves)
+            names: dict[tuple[tuple[float, ...], ...], Text] = {}
+            for curve in curves:
+                same = names.get(graph := (curve.xs, curve.ys))
+                names[graph] = (*same, " = ", *curve.name) if same else curve.name
+            lines = tuple(Line("function", name, xs, ys) for (xs, ys), name in names.items())
             points = tuple(dict.fromkeys(Point(*mark) for curve in curves for mark in curve.marks))
             caption = ("The graph of ", *joined(curve.name for curve in curves), ", with the points where it fails.")
             self._drawn[counterexample] = self.hang(Chart((), (), lines, points), caption)

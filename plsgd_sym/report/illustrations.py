@@ -2,17 +2,17 @@
 
 from plsgd_sym.constants.model import Bound, Constants, Recursion
 from plsgd_sym.constants.steps import steps_of
-from plsgd_sym.models.simulate import simulator
+from plsgd_sym.models.simulate import Simulator, simulator
 from plsgd_sym.report.catalogue import Catalogue
 from plsgd_sym.report.gallery import Gallery
 from plsgd_sym.report.inline import joined
 from plsgd_sym.report.sweep import Sweep
 from plsgd_sym.report.view import Illustration
 from plsgd_sym.syntax.hypotheses import Assumption, Context, Definition
-from plsgd_sym.syntax.tree import ZERO, Rel, Text, Var
-from plsgd_sym.syntax.walk import free, is_vector, subtrees, symbols
+from plsgd_sym.syntax.tree import ZERO, Expr, Rel, Text, Var
+from plsgd_sym.syntax.walk import Symbol, free, is_vector, subtrees, symbol, symbols
 
-MOST_ILLUSTRATED, MOST_FACTORS = 2, 2
+MOST_ILLUSTRATED, MOST_FACTORS, SEEDS = 2, 2, 4
 
 
 def illustrations(constants: Constants, catalogue: Catalogue, gallery: Gallery) -> tuple[Illustration, ...]:
@@ -43,8 +43,27 @@ def _subjects(constants: Constants) -> list[Bound | Recursion]:
 def _has_iterates(subject: Bound | Recursion) -> bool:
     """The statement names a vector, itself or through a definition."""
     names = symbols(subject.statement)
-    definitions = (x for x in subject.claim.claim.context if isinstance(x, Definition) and symbols(x.target) & names)
+    definitions = (x for x in subject.claim.claim.context if isinstance(x, Definition) and _defined(x) in names)
     return any(is_vector(part) for node in (subject.statement, *definitions) for part in subtrees(node))
+
+
+def _defined(definition: Definition) -> Symbol:
+    return symbol(definition.target if isinstance(definition.target, Var) else definition.target.fn)
+
+
+def _updates(subject: Bound | Recursion) -> set[Definition]:
+    return {x for x in subject.claim.claim.context if isinstance(x, Definition) and is_vector(x.target)}
+
+
+def _noisy_instance(statement: Rel, context: Context, floor: Expr | None) -> Simulator | None:
+    """If there is a noise floor, an instance on which it shows is preferred."""
+    first = None
+    for seed in range(SEEDS):
+        instance = simulator(statement, context, seed)
+        if instance is None or floor is None or instance.value(floor):
+            return instance or first
+        first = first or instance
+    return first
 
 
 def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -> Sweep | None:
@@ -53,7 +72,8 @@ def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -
         return None
     if statement.op in (">", ">="):
         statement = Rel("<=", statement.right, statement.left)
-    if (instance := simulator(statement, context)) is None:
+    floor = subject.floor.tree if subject.floor and subject.floor.tree != ZERO else None
+    if (instance := _noisy_instance(statement, context, floor)) is None:
         return None
     step = constants.step_size.tree if constants.step_size else None
     conditions = tuple(
@@ -67,9 +87,8 @@ def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -
     if step is None or instance.parameters.get(step, 0) <= 0 or any(c.op == "=" for c in conditions):
         step = None
     rate = subject.rate if isinstance(subject, Bound) else subject.factor
-    related = [r.factor for r in constants.recursions if r.theorems == subject.theorems]
+    related = [r.factor for r in constants.recursions if _updates(r) == _updates(subject)]
     factors = dict.fromkeys(term.tree for term in (rate, *related) if term and step in free(term.tree))
-    floor = subject.floor.tree if subject.floor and subject.floor.tree != ZERO else None
     return Sweep(instance, statement, floor, tuple(factors)[:MOST_FACTORS], step, conditions)
 
 

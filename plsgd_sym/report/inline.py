@@ -57,6 +57,10 @@ class Display:
     # For a later link of a chain, which leaves out its left side: the left side of the first.
     hanging_from: Node | None = None
 
+    @property
+    def whole(self) -> "Display":
+        return Display(self.formula)
+
 
 Inline = str | Node | Ref | Code | Marked
 Rich = tuple[Inline, ...]

@@ -7,7 +7,7 @@ from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Context, Definition, Hypothesis
 from plsgd_sym.syntax.tree import Expr, Node, Text, Var
-from plsgd_sym.syntax.walk import Symbol, bound_by, fresh, map_children, substitute, subtrees, symbol, symbols
+from plsgd_sym.syntax.walk import Symbol, bound_by, free, fresh, map_children, substitute, subtrees, symbol, symbols
 
 _INDEX_LETTERS = "jilrs"
 
@@ -52,6 +52,10 @@ class Polish:
                 return t.Pow(t.Norm(left), t.TWO)
             case t.Big(op="sum", body=t.ZERO) | t.Expect(body=t.ZERO):
                 return t.ZERO
+            case t.Add(t.Num(a), t.Num(b)) if node.span is None:
+                return t.Num(a + b)
+            case t.Add(t.Add(rest, t.Num(a)), t.Num(b)) if node.span is None:
+                return t.Add(rest, t.Num(a + b))
             case t.Mul() if node.span is None:
                 factors = [factor for factor in _factors(node) if factor != t.ONE] or [t.ONE]
                 return reduce(t.Mul, sorted(factors, key=lambda factor: not _is_coefficient(factor)))
@@ -69,5 +73,4 @@ def _factors(product: Expr) -> list[Expr]:
 
 
 def _is_coefficient(factor: Expr) -> bool:
-    base = factor.base if isinstance(factor, t.Pow) else factor
-    return isinstance(base, t.Num) or (isinstance(base, Var) and base.sort is not t.Sort.VECTOR and not base.index)
+    return all(isinstance(name, Var) and name.sort is not t.Sort.VECTOR and not name.index for name in free(factor))

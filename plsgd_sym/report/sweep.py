@@ -124,7 +124,7 @@ class Sweep:
             Line("bound", ("bound",), xs, trace.right),
             Line("mean", (f"mean of {RUNS} runs" if trace.left_runs else "the run",), xs, trace.left),
         ]
-        if self.floor:
+        if self.floor and self.value(self.floor, self.step_size):
             lines.append(Line("level", ("noise floor",), xs, (self.value(self.floor, step_size),) * len(xs)))
         singles = enumerate(trace.left_runs[:RUNS_SHOWN])
         return (*lines, *(Line("run", () if n else ("single runs",), xs, ys) for n, ys in singles))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # As many as leave room for the hypotheses on the first page.
 LEADING_FINDINGS = 16
 FIRST_PAGE_LINES = 40
+LONG_ARGUMENT = 12
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,15 @@ class Argument:
     facts: tuple[Fact, ...] = ()
     # The cases of an induction or a split.
     parts: tuple[Argument, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return len(self.facts) + sum(part.size for part in self.parts)
+
+    @property
+    def is_long(self) -> bool:
+        """On paper it goes to an appendix."""
+        return self.size > LONG_ARGUMENT
 
 
 @dataclass(frozen=True)
@@ -219,6 +229,10 @@ class View:
     @property
     def steps(self) -> list[Step]:
         return [entry for passage in self.passages for entry in passage.entries if isinstance(entry, Step)]
+
+    @property
+    def long_steps(self) -> list[Step]:
+        return [step for step in self.steps if step.argument and step.argument.is_long]
 
     @property
     def hypotheses(self) -> list[HypothesisView]:

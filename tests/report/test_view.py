@@ -107,3 +107,16 @@ def test_steps_of_an_included_file_are_placed_in_it(checked):
     [passage] = build(checked("% plsgd: let $a$ be a real\n\\input{part}\n$a = a$\n")).passages
     shown = [entry.text if isinstance(entry, Gap) else entry.place.lines for entry in passage.entries]
     assert shown == ["In part.tex:", "line 3", "In proof.tex:", "line 3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "title"),
+    [
+        ("a.txt", "On descent\n\nWe have $1 = 1$.", "On descent"),
+        ("a.txt", "A sentence.\n\nWe have $1 = 1$.", "a.txt"),
+        ("a.tex", "\\section*{On descent} $1 = 1$ \\subsection{More}", "On descent"),
+        ("a.tex", "\\section{One} $1 = 1$ \\section{Two}", "a.tex"),
+    ],
+)
+def test_a_document_without_a_title_is_named_by_its_first_line_or_file(checked, name, text, title):
+    assert build(checked(text, name)).title == title
