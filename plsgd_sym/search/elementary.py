@@ -43,7 +43,7 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
         if calls["exp"]:
             yield from fact((base, " is at most ", Call("exp", (base - 1,))), "power_below_exp", base, exponent)
     exponents = [x.args[0] for x in calls["exp"]] + [(x.base - 1) * x.exponent for x in powers if calls["exp"]]
-    for x in exponents:
+    for x in [*exponents, *(a - b for a, b in combinations(exponents, 2))]:
         for side in (x, -x):
             yield from fact(("exp lies above its tangent",), "exp_above_tangent", side)
     for a, b in permutations([*exponents, ZERO] if exponents else [], 2):

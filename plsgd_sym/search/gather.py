@@ -12,13 +12,13 @@ from plsgd_sym.kernel.algebra import Scalar, Vector
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Step
-from plsgd_sym.search.outcome import Effort
 from plsgd_sym.kernel.polynomials import Atom
 from plsgd_sym.kernel.randomness import Given
 from plsgd_sym.search import classes, elementary, instances, series
 from plsgd_sym.search import facts as making
 from plsgd_sym.search.atoms import is_numeric
 from plsgd_sym.search.facts import Fact
+from plsgd_sym.search.outcome import Effort
 from plsgd_sym.search.polynomials import of_monomial
 from plsgd_sym.search.state import Failed, Search, aside
 from plsgd_sym.search.survey import Survey, summand
@@ -42,8 +42,8 @@ class Breadth:
     wide: bool = False
     # Gradients at every point, and points that the document does not name.
     invented: bool = False
-    # Also the sums of facts over the steps up to these.
-    summed: tuple[Var, ...] = ()
+    # Also the sums of facts over the steps from 0 to this one.
+    summed: Expr | None = None
 
 
 def conditions(search: Search, frame: Frame) -> list[Fact]:
@@ -66,11 +66,10 @@ def gather(
         if isinstance(x, Rel)
         and not all(v.sort is not Sort.VECTOR and not v.index for v in free(x) if isinstance(v, Var))
     ]
-    for counter in breadth.summed:
+    if breadth.summed:
         var = frame.unused(Var("j", Sort.NATURAL), *trees)
-        terms = [x for x in sorted(free(goal), key=repr) if x.index and counter in free(x) and isinstance(x, Var)]
-        body = sum((t.squared_norm(substitute(x, {counter: var})) for x in terms), t.ZERO + 0)
-        trees += [Big("sum", var, t.ZERO, high, body) for high in (counter - 1, counter)]
+        body = sum(series.like_the_start(Survey(frame, [goal]), t.ZERO, [var, var + 1]), t.ZERO + 0)
+        trees.append(Big("sum", var, t.ZERO, breadth.summed, body))
     return making.distinct(_at_site(search, Survey(frame, trees), breadth, [*conditions(search, frame), *extra], (), 0))
 
 
@@ -80,12 +79,15 @@ def _at_site(
     frame = survey.frame
     hints = [frame.scope.expand(x) for x in search.hints]
     survey.add(hints)
-    survey.slack = 3 if breadth.invented or breadth.summed else 0
+    survey.slack = 3 if breadth.invented else 0
     theorems = search.lemmas[: breadth.lemmas]
     if breadth.wide:
         nearby = instances.lemmas(search, survey, theorems[:2], ())
         survey.add([fact.statement for fact in nearby if _shares_atoms(survey, fact)][:3])
         survey.add([fact.statement for fact in found if fact.kind == "hypothesis" and _shares_atoms(survey, fact)])
+    if breadth.classes:
+        for big in [x for x in survey.ranges if not series.is_over_family(x)]:
+            survey.add(series.like_the_start(survey, big.low, [big.high + 1]))
     invented = [*hints, *(_invented_points(survey) if breadth.invented else ())]
     points = list(dict.fromkeys([*survey.arguments, *_optima(survey), *survey.variables, *invented]))
     found += instances.quantified_hypotheses(search, survey, points + _lengths(survey) * breadth.wide)
@@ -244,6 +246,8 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
         with suppress(Failed, Rejected):
             inside = frame.within(var, low, high)
             site = Survey(inside, [summand(big, var) for big in bigs])
+            if breadth.wide and not all(map(series.is_over_family, bigs)):
+                site.add(series.like_the_start(survey, low, [var, var + 1]))
             found = [x for big in bigs if big.op != "sum" for x in _extremum(search, inside, big, var)]
             found = _at_site(search, site, replace(breadth, invented=False), found, givens, depth + 1)
             weights = _weights(frame, survey, var, low, high)

@@ -74,6 +74,8 @@ def _for_relation(search: Search, frame: Frame, goal: Rel, effort: Effort) -> It
     direct = min(effort, Effort.DIRECT)
     if is_vector(goal.left):
         yield partial(lookup.stated_already, search, frame, goal)
+        if effort is Effort.ALGEBRA:
+            return
         yield partial(_both_ways, search, frame, goal, direct)
     else:
         yield partial(rounds.between_numbers, search, frame, goal, 0)

@@ -85,12 +85,19 @@ def _on(search: Search, frame: Frame, goal: Prop, counter: Var, effort: Effort) 
 
 
 def by_unrolling(search: Search, frame: Frame, goal: Rel) -> Found:
-    """Brings in what an author leaves unsaid: a one-step bound, summed or iterated, and that a quantity never grows."""
+    """Brings in what an author leaves unsaid: a one-step bound, iterated or summed, and that a quantity never grows."""
     with search.using("unrolling"):
         for counter in counters(goal)[:1]:
-            extra = [*_iterated(search, frame, goal, counter), *_monotone(search, frame, goal, counter)]
-            wide = Breadth(rounds.ALL, classes=True, summed=(counter,))
-            return rounds.in_rounds(search, frame, goal, [(wide, rounds.QUICK)], extra)
+            indices = (x for group in Survey(series.folded(frame), [goal]).indices.values() for x in group)
+            offsets = {x: gap for x in indices if (gap := normal.scalar(frame, x - counter).constant) is not None}
+            if extra := list(_iterated(search, frame, goal, counter, sorted(offsets, key=repr))):
+                with suppress(Failed):
+                    return rounds.in_rounds(search, frame, goal, [(Breadth(rounds.ALL, classes=True), rounds.QUICK)], extra)
+            if offsets and not any(isinstance(x, t.Pow) and counter in free(x.exponent) for x in subtrees(goal)):
+                last = normal.scalar(frame, max(offsets, key=offsets.__getitem__) - 1).tree
+                summed = Breadth(rounds.ALL, classes=True, summed=last)
+                extra = list(_monotone(search, frame, goal, counter, last))
+                return rounds.in_rounds(search, frame, goal, [(summed, rounds.QUICK)], extra)
     raise Failed
 
 
@@ -101,14 +108,12 @@ def _proved(search: Search, frame: Frame, statement: Rel, counter: Var, effort: 
         yield from stated(search, frame, statement, lambda: step, "axiom", words)
 
 
-def _iterated(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator[Fact]:
+def _iterated(search: Search, frame: Frame, goal: Rel, counter: Var, indices: list[Expr]) -> Iterator[Fact]:
     """From a lemma `V_{k+1} <= q V_k + b`, the bound on `V_n`."""
     flat = series.folded(frame)
-    found = Survey(flat, [goal]).indices.values()
-    indices = {x for group in found for x in group if normal.scalar(frame, x - counter).constant is not None}
     wanted = normal.scalar(flat, goal.left - goal.right).atoms
     for potential, k, factor, rest in islice(_recursions(search, frame), MAX_RECURSIONS):
-        for index in sorted(indices, key=repr):
+        for index in indices:
             last, first = (substitute(potential, {k: x}) for x in (index, t.ZERO))
             if not all(map(is_constant, wanted & (normal.scalar(flat, last).atoms | normal.scalar(flat, first).atoms))):
                 power = t.ONE if factor == ONE else t.Pow(tidy(factor), index)
@@ -140,7 +145,7 @@ def _as_recursion(flat: Frame, lemma: Rel, k: Var) -> tuple[Expr, Scalar, Scalar
     return None
 
 
-def _monotone(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator[Fact]:
+def _monotone(search: Search, frame: Frame, goal: Rel, counter: Var, last: Expr) -> Iterator[Fact]:
     """That the last value of a function or distance is at most the first, and at most the mean of all."""
     terms = [x for x in subtrees(goal) if isinstance(x, t.Apply | t.Pow | t.Expect) and counter in free(x)]
     terms = [x for x in terms if not isinstance(x, t.Pow) or isinstance(x.base, t.Norm)]
@@ -149,9 +154,6 @@ def _monotone(search: Search, frame: Frame, goal: Rel, counter: Var) -> Iterator
             step = Rel("<=", substitute(term, {counter: counter + 1}), term)
             rounds.in_rounds(search, frame, step, [(Breadth(rounds.ALL, classes=True), rounds.QUICK)])
             var = frame.unused(Var("j", Sort.NATURAL), goal)
-            statements = [Rel("<=", term, substitute(term, {counter: t.ZERO}))]
-            for low in (t.ZERO, t.ONE):
-                mean = t.Big("sum", var, low, counter, substitute(term, {counter: var}))
-                statements.append(Rel("<=", (counter + 1 - low) * term, mean))
-            for statement in statements:
+            mean = t.Big("sum", var, t.ZERO, last, substitute(term, {counter: normal.scalar(frame, var + counter - last).tree}))
+            for statement in (Rel("<=", term, substitute(term, {counter: t.ZERO})), Rel("<=", (last + 1) * term, mean)):
                 yield from _proved(search, frame, statement, counter, Effort.DIRECT, (term, " never grows"))

@@ -139,7 +139,7 @@ def _consensus(problem: Problem, samples: Sequence[int]) -> list[Fact]:
     banned, needed = set[int](), {place for place, fact in enumerate(problem.facts) if fact.kind == "algebra"}
 
     def support(system: System, without: set[int]) -> set[int] | None:
-        problem.search.spend(2)
+        problem.search.spend(4 + len(problem.facts) // 10)
         kept = [place for place in range(len(problem.facts)) if place not in without]
         found = programs.linear(system.matrix[:, kept], system.target, system.costs[kept], system.signed[kept])
         return None if found is None else {kept[x] for x in np.flatnonzero(np.abs(found) > NEGLIGIBLE)}
@@ -241,7 +241,7 @@ def _by_equations(problem: Problem, rest: Scalar) -> Terms:
 
 
 def _system(problem: Problem, sample: int) -> System:
-    problem.search.spend(3 + len(problem.facts) // 4)
+    problem.search.spend(6 + len(problem.facts) // 2)
     return System(problem.parameters, problem.value, problem.facts, sample)
 
 

@@ -83,4 +83,5 @@ def with_conditions(frame: Frame, atoms: frozenset[Atom], facts: Sequence[Fact])
     memory = frame.root.memory
     if key not in memory:
         memory[key] = Region(frame, sampled, shaping).sample(), set(), False
-    return Parameters(atoms, conditions, memory[key][0])
+    samples = memory[key][0]
+    return Parameters(atoms, [x for x in conditions if x.kind != "algebra" or samples.is_nonnegative(x.scalar)], samples)

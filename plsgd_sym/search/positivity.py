@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from plsgd_sym.kernel import signs, theorem
-from plsgd_sym.kernel.algebra import ONE, Scalar
+from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Step

@@ -10,6 +10,7 @@ from itertools import combinations
 from plsgd_sym.kernel import functions, normal, randomness, signs
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.inference import Step
 from plsgd_sym.search import rounds
 from plsgd_sym.search.atoms import is_constant, is_numeric
 from plsgd_sym.search.elementary import lengths, unsquared
@@ -21,7 +22,7 @@ from plsgd_sym.search.state import Failed, Found, Search, combination
 from plsgd_sym.search.survey import Survey, summand
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import ONE, ZERO, Expr, Rel, Text, Var
-from plsgd_sym.syntax.walk import free, is_vector, map_children, subtrees
+from plsgd_sym.syntax.walk import free, is_vector, map_children, substitute, subtrees
 
 
 def _value(frame: Frame, goal: Rel) -> Scalar:
@@ -175,21 +176,20 @@ def by_which_is_larger(search: Search, frame: Frame, goal: Rel, effort: Effort) 
 
 
 def by_equal_arguments(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
-    """Puts one side of an assumed equation between vectors for the other, inside functions too."""
-    hole = frame.unused(functions.POINT, goal)
-    for fact in conditions(search, frame):
-        equation = fact.statement
-        for old, new in (
-            ((equation.left, equation.right), (equation.right, equation.left)) if is_vector(equation.left) else ()
-        ):
-            pattern = _with_hole(normal.oriented(goal)[0], old, hole)
-            if hole in free(pattern) and not fact.local and not isinstance(old, t.ZeroVector):
-                with suppress(Failed), search.using("equal arguments", at_most=2):
-                    same, step = search.by(frame, "congruence", pattern, hole, old, new, effort=effort)
-                    assert isinstance(same, Rel)
-                    rest = Rel(normal.oriented(goal)[1], same.right, t.ZeroVector() if is_vector(pattern) else ZERO)
+    """Puts one side of an assumed equation between vectors for the other, where it is an argument."""
+    hole, (difference, op) = frame.unused(functions.POINT, goal), normal.oriented(goal)
+    calls = [x.arg for x in subtrees(goal) if isinstance(x, t.Apply | t.Grad | t.MapApply | t.Proj | t.Prox)]
+    for fact in (x for x in conditions(search, frame) if is_vector(x.statement.left) and not x.local):
+        left, right = fact.statement.left, fact.statement.right
+        for old, new, direction in ((left, right, ONE), (right, left, -ONE)):
+            if any(old in subtrees(arg) for arg in calls) and old not in subtrees(new):
+                pattern = _with_hole(difference, old, hole)
+                same = Rel("=", *(substitute(pattern, {hole: side}) for side in (left, right)))
+                step = Step("congruence", (pattern, hole, left, right), (fact.proof(),))
+                rest = Rel(op, substitute(pattern, {hole: new}), t.ZeroVector() if is_vector(pattern) else ZERO)
+                with suppress(Failed), search.using("equal arguments"):
                     found = search.solve(frame, rest, effort)
-                    proof = combination(goal, [(ONE, rest, found.step, None), (ONE, same, step, None)])
+                    proof = combination(goal, [(ONE, rest, found.step, None), (direction, same, step, None)])
                     return replace(found, step=search.sealed(frame, goal, proof))
     raise Failed
 

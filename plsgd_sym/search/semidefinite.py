@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
+from plsgd_sym.kernel import algebra
+from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.search import programs, squares
 from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.multipliers import Problem, Terms, with_squares
@@ -15,6 +20,8 @@ from plsgd_sym.search.system import System
 
 MAX_ORDER = 14
 MAX_FACTS = 260
+MAX_GUESSES = 2
+MAX_FACTORS = 4
 SMALL = 2e-4
 
 
@@ -40,7 +47,7 @@ class Program:
 
     def solve(self, support: Sequence[int], vanishing: Sequence[int], costs: Array) -> Array | None:
         """Multipliers for the facts in `support` that leave nothing in the `vanishing` rows."""
-        self.search.spend(15 + len(support) // 2)
+        self.search.spend(20 + len(support) + sum(order for order, _ in self.blocks) ** 3 // 30)
         system, rows = self.system, [*range(len(self.system.rows)), *vanishing]
         blocks = [(order, np.vstack([x, np.zeros((len(vanishing), x.shape[1]))])) for order, x in self.blocks]
         columns = list(support)
@@ -54,28 +61,51 @@ def _is_square(problem: Problem, fact: Fact) -> bool:
 
 
 def by_semidefinite_program(problem: Problem, sample: int) -> Terms:
+    return with_squares(problem, _multipliers(problem, sample, MAX_GUESSES), sample)
+
+
+def _multipliers(problem: Problem, sample: int, guesses: int) -> Terms:
     program = Program(problem, sample)
-    system = program.system
+    system, entries = program.system, program.entries
     support, found = _sparse_support(program)
     matrix = system.matrix[:, support]
-    balanced = [place for place in range(len(system.rows)) if place not in program.entries]
     left = np.abs(system.target - matrix @ found)
+    fixed = [place for place in range(len(system.rows)) if place not in entries]
     vanishing: list[int] = []
-    for row in sorted(
-        program.entries,
-        key=lambda row: (left[row] > SMALL, program.entries[row].left == program.entries[row].right, left[row]),
-    ):
-        rank = _rank(matrix[balanced + vanishing])
-        if rank == len(support):
+    for row in sorted(entries, key=lambda x: (left[x] > SMALL, entries[x].left == entries[x].right, left[x])):
+        if (rank := _rank(matrix[fixed])) == len(support):
             break
-        if (
-            _rank(matrix[[*balanced, *vanishing, row]]) > rank
-            and program.solve(support, [*vanishing, row], system.costs) is not None
-        ):
-            vanishing.append(row)
-    if _rank(matrix[balanced + vanishing]) < len(support):
-        raise Failed
-    return with_squares(problem, system.exactly(problem.search, support, balanced + vanishing), sample)
+        if _rank(matrix[[*fixed, row]]) > rank and (x := program.solve(support, [*vanishing, row], system.costs)) is not None:
+            vanishing, fixed, found = [*vanishing, row], [*fixed, row], x
+    if (rank := _rank(matrix[fixed])) == len(support):
+        return system.exactly(problem.search, support, fixed)
+    # Where the best multiplier is a double root no entry vanishes, but it is often a simple product of parameters.
+    loose = [n for n, unit in enumerate(np.eye(len(support))) if _rank(np.vstack([matrix[fixed], unit])) > rank]
+    fact = system.facts[support[loose[0]]]
+    value = found[loose[0]] * system.sizes[0] / system.sizes[1 + support[loose[0]]]
+    others = [system.facts[place] for place in support if system.facts[place] is not fact]
+    for guess in _products_near(problem, sample, value) if guesses else ():
+        with suppress(Failed):
+            smaller = replace(problem, value=problem.value - guess * fact.scalar, facts=others)
+            return [(fact, guess), *_multipliers(smaller, sample, guesses - 1)]
+    raise Failed
+
+
+def _products_near(problem: Problem, sample: int, value: float) -> list[Scalar]:
+    """The simplest products of parameters that are about this large at the sample: two that fit well, and two loosely."""
+    atoms = sorted(problem.value.atoms & problem.parameters.atoms)[:MAX_FACTORS]
+    logs = [np.log(abs(problem.parameters.samples.of(Scalar.of(base))[sample]) + 1e-300) for base in atoms]
+    options = [
+        (sum(map(abs, exponents)) + abs(twos) / 2, abs(np.dot(exponents, logs) + twos * np.log(2) - np.log(abs(value))), exponents, twos)
+        for exponents in product(range(-2, 3), repeat=len(atoms))
+        for twos in range(-3, 4)
+    ]
+    chosen = [x for tolerance in (2e-3, 0.4) for x in sorted(x for x in options if x[1] < tolerance)[:2]]
+    sign = Scalar.of(1 if value > 0 else -1)
+    return [
+        algebra.product([sign, Scalar.of(2) ** twos, *(Scalar.of(a) ** e for a, e in zip(atoms, exponents, strict=True))])
+        for _, _, exponents, twos in dict.fromkeys(chosen)
+    ]
 
 
 def _sparse_support(program: Program) -> tuple[list[int], Array]:

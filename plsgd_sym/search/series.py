@@ -17,7 +17,7 @@ from plsgd_sym.search.state import Search
 from plsgd_sym.search.survey import Survey, summand
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Big, Expr, Rel
-from plsgd_sym.syntax.walk import free, is_vector, subtrees
+from plsgd_sym.syntax.walk import free, is_vector, map_children, subtrees
 
 MAX_SUMS = 60
 NEVER_UNFOLD = -100
@@ -44,6 +44,23 @@ def sums_in(value: Scalar) -> Iterator[Big]:
 def is_over_family(big: Big) -> bool:
     """Whether its variable picks a member of a family and not a step, so that nothing telescopes."""
     return any(isinstance(x, t.Fn) and big.var in x.index for x in free(big.body))
+
+
+def like_the_start(survey: Survey, first: Expr, steps: Sequence[Expr]) -> list[Expr]:
+    """The terms of the goal at about the first step, at other steps: telescoping brings them in, and authors drop them."""
+    found: list[Expr] = []
+    for term in (*survey.of_type(t.Apply), *survey.of_type(t.Norm)) if isinstance(first, t.Num) else ():
+        match list({v.index[0] for v in free(term) if isinstance(v, t.Var) and v.index and is_vector(v)}):
+            case [t.Num() as start] if abs(normal.scalar(survey.frame, start - first).offset) <= 1:
+                moved = (_at_step(term, normal.scalar(survey.frame.root, x + start - first).tree) for x in steps)
+                found += [t.squared_norm(x.arg) if isinstance(x, t.Norm) else x for x in moved]
+    return found
+
+
+def _at_step(node: t.N, step: Expr) -> t.N:
+    if isinstance(node, t.Var) and node.index and is_vector(node):
+        return replace(node, index=(step, *node.index[1:]))
+    return map_children(node, lambda child: _at_step(child, step))
 
 
 def _identity(search: Search, frame: Frame, words: str, rule: str, *args: object) -> Iterator[Fact]:

@@ -47,10 +47,14 @@ class System:
         return np.nan_to_num(found, nan=0.0, posinf=0.0, neginf=0.0)
 
     @cached_property
+    def sizes(self) -> Array:
+        """What the goal and each fact were divided by."""
+        largest = np.array([max(map(abs, column.values()), default=0.0) for column in self._columns])
+        return np.where(largest > 0, largest, 1)
+
+    @cached_property
     def _scaled(self) -> Array:
-        found = self.dense(self._columns)
-        largest: Array = np.abs(found).max(axis=0, initial=0.0)
-        return found / np.where(largest > 0, largest, 1)
+        return np.nan_to_num(self.dense(self._columns) / self.sizes)
 
     @property
     def target(self) -> Array:
