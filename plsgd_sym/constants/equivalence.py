@@ -11,6 +11,7 @@ import sympy
 from plsgd_sym.constants.algebra import Algebra, slack
 from plsgd_sym.constants.pins import OF_THE_STATEMENT, Pin
 from plsgd_sym.constants.setting import Setting, relation_of
+from plsgd_sym.models.refute import Refuter
 from plsgd_sym.reading.read import read
 from plsgd_sym.search.outcome import Effort, Proved
 from plsgd_sym.search.prover import Prover
@@ -116,6 +117,7 @@ class _Comparison:
     def __init__(self, old: Meaning, new: Meaning) -> None:
         self.old, self.new = old, new
         self.prover = Prover()
+        self.refuter = Refuter()
 
     def differences(self) -> Iterator[Difference]:
         old, new = self.old, self.new
@@ -185,6 +187,9 @@ class _Comparison:
         return old == new or self._proves(Rel("=", old, new), self.new, effort)
 
     def _proves(self, statement: Prop, side: Meaning, effort: Effort) -> bool:
+        # A search is slow to fail, and a real change is the usual case.
+        if effort >= Effort.DIRECT and self.refuter.fails_quickly(statement, side.context):
+            return False
         return isinstance(self.prover.prove(statement, side.context, effort=effort), Proved)
 
 

@@ -11,7 +11,7 @@ from plsgd_sym.constants.setting import Setting
 from plsgd_sym.constants.steps import Step
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Sort, Var
-from plsgd_sym.syntax.walk import children, free, is_vector, map_children, substitute, symbol, variables
+from plsgd_sym.syntax.walk import children, free, is_vector, map_children, substitute, subtrees, symbol, variables
 
 # SymPy's limits get slow on longer formulas.
 LONGEST_LIMIT = 80
@@ -95,7 +95,7 @@ def _recursion(following: Expr, bound: Expr, links: Sequence[Step]) -> Recursion
     for index in (var for var in variables(following) if var.sort is Sort.NATURAL):
         potential = at_index(_without_means(following, only_conditional=True), index, index - 1)
         algebra = Algebra()
-        after, now = (algebra.of(_comparable(side, setting)) for side in (bound, potential))
+        after, now = (algebra.of(_comparable(side, setting, setting.parameters)) for side in (bound, potential))
         moving = [algebra.of(x) for x in algebra.unknowns(now) if index in free(x) and not setting.is_fixed(x)]
         if not moving or not after.has(moving[0]):
             continue
@@ -107,7 +107,7 @@ def _recursion(following: Expr, bound: Expr, links: Sequence[Step]) -> Recursion
             index in free(x) and not setting.is_fixed(x) for x in algebra.unknowns(offset)
         ):
             continue
-        identity = factor, sympy.cancel(after - algebra.of(_comparable(following, setting)))
+        identity = factor, sympy.cancel(after - algebra.of(_comparable(following, setting, setting.parameters)))
         written = [bound]
         return RecursionShape(
             links, index, following, potential, algebra.tidy(factor, written), algebra.tidy(offset, written), identity
@@ -120,7 +120,8 @@ def _bound(quantity: Expr, value: Expr, links: Sequence[Step]) -> BoundShape | N
     if is_vector(quantity) or setting.is_fixed(quantity):
         return None
     algebra = Algebra()
-    measured, explicit = (algebra.of(_comparable(side, setting)) for side in (quantity, value))
+    constant = [var for var in setting.parameters if not var.index]
+    measured, explicit = (algebra.of(_comparable(side, setting, constant)) for side in (quantity, value))
     for index in (var for var in algebra.unknowns(explicit) if isinstance(var, Var) and var.sort is Sort.NATURAL):
         step = algebra.of(index)
         leads = [algebra.of(last) - step for last in _last_iterates(setting.unfolded(quantity), setting)]
@@ -173,10 +174,9 @@ def _last_iterates(node: t.Node, setting: Setting) -> Iterator[Expr]:
             yield from _last_iterates(child, setting)
 
 
-def _comparable(expr: Expr, setting: Setting) -> Expr:
-    """Sequences written out, but not the parameters, which the author wants to see by name."""
-    parameters = frozenset(symbol(var) for var in setting.parameters if not var.index)
-    return _tidy_indices(_without_means(setting.unfolded(expr, parameters)))
+def _comparable(expr: Expr, setting: Setting, by_name: Sequence[Var]) -> Expr:
+    """Without expectations, and with abbreviations written out, but for those that the author wants to see."""
+    return _tidy_indices(_without_means(setting.unfolded(expr, frozenset(map(symbol, by_name)))))
 
 
 def _without_means(node: Expr, only_conditional: bool = False) -> Expr:
@@ -197,6 +197,9 @@ def _tidy_indices(node: Expr) -> Expr:
 
     if isinstance(node, Var | t.Fn) and node.index:
         return replace(node, span=None, index=tuple(map(tidy, node.index)))
+    if isinstance(node, t.Add | t.Sub) and sum(isinstance(x, t.Num) for x in subtrees(node)) > 1:
+        is_shift = all(isinstance(x, t.Add | t.Sub | t.Num) or x in variables(node) for x in subtrees(node))
+        return tidy(node) if is_shift else map_children(node, _tidy_indices)
     if isinstance(node, t.Big):
         return replace(node, span=None, high=tidy(node.high), body=_tidy_indices(node.body))
     return map_children(node, _tidy_indices)

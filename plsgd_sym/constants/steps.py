@@ -10,7 +10,7 @@ from plsgd_sym.constants.setting import Setting, setting_of
 from plsgd_sym.result import ClaimResult, Result
 from plsgd_sym.search.outcome import Proved
 from plsgd_sym.source.document import Begin, Document, End, Formula
-from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.hypotheses import Context, Hypothesis
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Expr, Prop, Rel
 
@@ -71,6 +71,7 @@ def steps_of(result: Result, *, mended: bool) -> list[Step]:
     """With `mended`, a claim that is proved only after the findings' fixes stands as it reads then."""
     places = _blocks(result.reading.document)
     steps: list[Step] = []
+    opening: dict[Block, frozenset[Hypothesis]] = {}
     previous = None
     for claim in result.claims:
         if claim.claim.role != "claim" or claim.statement is None:
@@ -82,6 +83,10 @@ def steps_of(result: Result, *, mended: bool) -> list[Step]:
             statement = proof.theorem.statement
             context = (*context, *(added for added in proof.theorem.hypotheses if added not in context))
         block, is_stated = places.get(id(claim.claim.formula), (None, False))
+        # A proof in running text has no marked end, but it is over when its theorem's hypotheses are.
+        stated = frozenset(known for known in claim.claim.context if not known.implicit)
+        if block and not opening.setdefault(block, stated) <= stated and not is_stated:
+            block = None
         previous = Step(claim, statement, context, proof, block, is_stated, previous if claim.claim.continues else None)
         steps.append(previous)
     return steps

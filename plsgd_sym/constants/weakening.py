@@ -7,11 +7,11 @@ from graphlib import TopologicalSorter
 from plsgd_sym.constants.setting import is_sign, relation_of
 from plsgd_sym.constants.signs import Signs, assumed, subject_of
 from plsgd_sym.constants.steps import Step
-from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.models.refute import Refuter
 from plsgd_sym.search.outcome import Effort, Proved
 from plsgd_sym.syntax.hypotheses import Assumption, Context
 from plsgd_sym.syntax.tree import Rel
+from plsgd_sym.syntax.walk import symbol, symbols
 
 # The work budget of one document: steps proved again, and candidates tried for one condition.
 MOST_PROOFS = 1500
@@ -48,25 +48,26 @@ class Weakener:
         self.signs = signs
         self.refuter = Refuter()
         self.proofs_left = MOST_PROOFS
-        self._by_theorem = {id(step.proof.theorem): step for step in reversed(steps) if step.proof}
-        self._parents = {step: self._cited(step) for step in steps if step.proof}
-        self._rank = {step: rank for rank, step in enumerate(TopologicalSorter(self._parents).static_order())}
         self._proofs: dict[tuple[Step, Changes], Proved | None] = {}
-
-    def _cited(self, step: Step) -> list[Step]:
-        """The steps whose theorems its proof uses, looking through lemmas that the prover made up."""
-        assert step.proof
-        found: dict[Step, None] = {}
-        seen: set[int] = set()
-        pending: list[Theorem] = [step.proof.theorem]
+        # Lemmas that the prover or a fix made up are steps too, which the document does not show.
+        self._unwritten: set[Step] = set()
+        self._parents: dict[Step, list[Step]] = {}
+        pending = [step for step in steps if step.proof]
+        by_theorem = {id(step.proof.theorem): step for step in reversed(pending) if step.proof}
         while pending:
-            theorem = pending.pop(0)
-            if (cited := self._by_theorem.get(id(theorem), step)) is not step:
-                found[cited] = None
-            elif id(theorem) not in seen:
-                seen.add(id(theorem))
-                pending += theorem.lemmas
-        return list(found)
+            step = pending.pop()
+            assert step.proof
+            theorem = step.proof.theorem
+            cited = theorem.lemmas if by_theorem[id(theorem)] is step else (theorem,)
+            for lemma in cited:
+                if id(lemma) not in by_theorem:
+                    proof = replace(step.proof, theorem=lemma)
+                    unwritten = replace(step, statement=lemma.statement, context=lemma.context, proof=proof)
+                    by_theorem[id(lemma)] = unwritten
+                    self._unwritten.add(unwritten)
+                    pending.append(unwritten)
+            self._parents[step] = [by_theorem[id(lemma)] for lemma in cited]
+        self._rank = {step: rank for rank, step in enumerate(TopologicalSorter(self._parents).static_order())}
 
     def proof(self, step: Step, changes: Changes) -> Proved | None:
         """The step, proved again with the changes made."""
@@ -97,8 +98,6 @@ class Weakener:
 
     def _is_promising(self, step: Step, changes: Changes, context: Context) -> bool:
         """A full search is slow to fail, so it is kept for steps whose certificate may well carry over."""
-        if any(is_sign(relation_of(change.condition)) for change in changes):
-            return False
         demands = (
             x for change in changes if rests_on(step, change.condition) for x in self._demands(step, change.condition)
         )
@@ -109,7 +108,8 @@ class Weakener:
 
     def uses_directly(self, step: Step, condition: Assumption) -> bool:
         """For a step that needs it: whether it would still, if the steps that it cites were granted."""
-        is_inherited = any(self.needs(parent, condition) for parent in self._parents[step])
+        needing = [parent for parent in self._parents[step] if self.needs(parent, condition)]
+        is_inherited = any(x not in self._unwritten or not self.uses_directly(x, condition) for x in needing)
         return not is_inherited or any(self._demands(step, condition))
 
     def _demands(self, step: Step, condition: Assumption) -> Iterator[Rel]:
@@ -153,7 +153,10 @@ class Weakener:
             pending += parents
         subject = subject_of(stated, goals[0].context)
         demands = dict.fromkeys(demand for user in users for demand in self._demands(user, condition))
-        solved = list(dict.fromkeys(self.signs.solved(demand, subject, rest) for demand in demands))[:MOST_CANDIDATES]
+        # A demand on one step, such as `a ≥ 2 − k`, cannot stand in for a condition on the whole run.
+        allowed = {*map(symbol, goals[0].setting.parameters), *map(symbol, condition.forall)}
+        lasting = (self.signs.solved(demand, subject, rest) for demand in demands)
+        solved = list(dict.fromkeys(x for x in lasting if symbols(x) <= allowed))[:MOST_CANDIDATES]
         together = list(solved)
         for demand in solved:
             others = [other for other in together if other != demand]
