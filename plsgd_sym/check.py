@@ -74,6 +74,7 @@ def _decide(board: Board, step: Step, slips: Slips) -> None:
     if wary and looks_false(board, step) and refute(board, step):
         return
     if has_rate(step.statement) and not step.claim.continues and step not in board.outline.proof_end:
+        # It will need induction, and a full search includes the direct one.
         _ = prove(board, step, Effort.FULL) or refute(board, step)
         return
     if prove(board, step, Effort.DIRECT):

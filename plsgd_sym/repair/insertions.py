@@ -56,7 +56,7 @@ def other_terms(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
     if not isinstance(node, Expr) or is_index(site):
         return
     if isinstance(node, t.Add | t.Sub):
-        yield site.becomes(node.left, Kind.EXTRA_TERM, 1.9)
+        yield site.becomes(node.left, Kind.EXTRA_TERM, 1.25 if isinstance(node.right, t.Num) else 1.9)
         if not parts.is_sum(node.left):
             rest = node.right if isinstance(node, t.Add) else t.Neg(node.right)
             yield site.becomes(rest, Kind.EXTRA_TERM, 2.0)

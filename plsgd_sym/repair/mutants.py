@@ -147,7 +147,7 @@ def _factors(site: Site, vocabulary: Vocabulary) -> Iterator[Change]:
     is_side = isinstance(site.parent, t.Rel) and isinstance(node, t.Add | t.Sub)
     if not (is_term(site) or is_side):
         return
-    extra = 0.4 * is_side
+    extra = 0.4 * is_side + 0.3 * (isinstance(node, t.Num) and parts.is_sum(site.parent))
     for ratio, cost in RATIOS.items():
         yield site.becomes(parts.times_number(node, ratio), Kind.FACTOR, cost + extra)
         yield site.becomes(parts.times_number(node, 1 / ratio), Kind.FACTOR, cost + extra)

@@ -21,7 +21,14 @@ NEGLIGIBLE = 1e-9
 TIGHT = 0.1
 UNKNOWN_OVERSHOOT = 0.3
 # How much overshooting counts against an edit: most for the kinds that can make anything true.
-LOOSENESS = {Kind.SIGN: 1.3, Kind.RELATION: 1.5, Kind.EXTRA_TERM: 1.3, Kind.TERM: 1.3, Kind.EXPECTATION: 0.2}
+LOOSENESS = {
+    Kind.SIGN: 1.3,
+    Kind.RELATION: 1.5,
+    Kind.EXTRA_TERM: 1.3,
+    Kind.TERM: 1.3,
+    Kind.INDEX: 0.3,
+    Kind.EXPECTATION: 0.2,
+}
 
 
 @dataclass
@@ -96,7 +103,9 @@ def with_new_term_alone(candidate: Candidate) -> t.Rel | None:
 
 def familiarity(old: Prop, new: Prop, vocabulary: Vocabulary) -> float:
     """Bringing in what is written nearby speaks for an edit, and taking it away speaks a little against."""
-    return _familiarity(new, old, vocabulary) - 0.4 * _familiarity(old, new, vocabulary)
+    brought_in = [part for _, part in differences(old, new) if isinstance(part, Expr) and size(part) > 4]
+    bonus = 0.2 * any(up_to_sign(part) in vocabulary.familiar for part in brought_in)
+    return max(bonus, _familiarity(new, old, vocabulary)) - 0.4 * _familiarity(old, new, vocabulary)
 
 
 def _familiarity(statement: Prop, other: Prop, vocabulary: Vocabulary) -> float:
@@ -115,7 +124,7 @@ def _familiarity(statement: Prop, other: Prop, vocabulary: Vocabulary) -> float:
 
 
 def is_degenerate(old: Prop, new: Prop) -> bool:
-    """Nobody writes `x - x`, or the same thing on both sides."""
+    """Nobody writes `x - x` or `L/L`, or the same thing on both sides."""
     rel = relation(new)
     if rel is not None and rel.left == rel.right:
         return True
@@ -131,7 +140,8 @@ def new_differences(old: Prop, new: Prop) -> list[t.Sub]:
 
 
 def _vanishing(tree: Node) -> int:
-    return sum(isinstance(node, t.Sub | t.Add) and fingerprint(node) == 0 for node in subtrees(tree))
+    trivial: dict[type[Node], int] = {t.Add: 0, t.Sub: 0, t.Div: 1}
+    return sum(fingerprint(node) == trivial.get(type(node)) for node in subtrees(tree))
 
 
 def touches_other_line(old: Prop, new: Prop, line: int) -> bool:

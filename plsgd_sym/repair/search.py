@@ -157,7 +157,8 @@ class Search:
         needs_induction = has_rate(candidate.statement)
         if not needs_induction and (proof := self.case.prove(candidate.statement, Effort.DIRECT)):
             return Mend(candidate, proof)
-        if self.case.refute(candidate.statement):
+        is_obvious = needs_induction and candidate.is_tight and candidate.score < BANDS[0]
+        if not is_obvious and self.case.refute(candidate.statement):
             return None
         if needs_induction and self.full_searches_left and candidate.score < PROMISING:
             return self._prove_fully(candidate)

@@ -34,8 +34,11 @@ class Vocabulary:
         self._sorts = {symbol(n): n.sort for tree in (*context, subject) for n in subtrees(tree) if isinstance(n, Var)}
         everything = (node for tree in (subject, *neighbours, *self.stated) for node in subtrees(tree))
         self._nodes = dict.fromkeys(filter(self._is_in_scope, dict.fromkeys(everything)))
-        # A variable that only a neighbour's sum binds must not come loose here.
-        self.variables = frozenset(v for tree in (subject, *neighbours, *context) for v in variables(tree))
+        # A variable that only a neighbour's sum binds must not come loose here, nor a step enter a claim about none.
+        fixed = frozenset(v for x in context for v in variables(x))
+        nearby = {v for tree in (subject, *neighbours) for v in variables(tree)}
+        has_step = any(v.sort is Sort.NATURAL for v in set(variables(subject)) - fixed)
+        self.variables = fixed | {v for v in nearby if has_step or v.sort is not Sort.NATURAL}
 
     def _is_in_scope(self, node: Node) -> bool:
         for named in free(node):
