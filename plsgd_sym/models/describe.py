@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
+from typing import TypeVar
 
 from plsgd_sym.models import display, nodes
 from plsgd_sym.models.build import Candidate
@@ -16,6 +18,7 @@ from plsgd_sym.models.rules import Rule
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.walk import Symbol, free, map_children, substitute, subtrees, symbol
 
+Named = TypeVar("Named", bound=t.Var | t.Fn)
 _FAIR, _SKEWED = " is 1 or −1 with equal probability", " is −2 with probability 1/5, and otherwise 1/2"
 
 
@@ -86,11 +89,8 @@ class Description:
         which = "the least" if share == 0 else "the greatest" if share == 1 else "the middle"
         return [(f"at a kink, {which} subgradient of ", slope.fn)]
 
-    def term(self, named: t.N, index: tuple[t.Expr, ...]) -> t.N:
-        assert isinstance(named, t.Var | t.Fn)
-        if isinstance(named, t.Fn):
-            return t.Fn(named.name, index, style=named.style)  # type: ignore[return-value]
-        return t.Var(named.name, named.sort, index, style=named.style)  # type: ignore[return-value]
+    def term(self, named: Named, index: tuple[t.Expr, ...]) -> Named:
+        return replace(named, index=index, span=None)
 
     def _one(self, named: t.Var | t.Fn, value: Value) -> t.Text:
         if isinstance(named, t.Var):
@@ -171,6 +171,8 @@ class Description:
             return display.vector_tree(value, self.basis)
         if isinstance(node, t.Add | t.Sub) and (form := shifted(node)):
             return plus(form[0], form[1]) if form[0] else t.number(form[1])
+        if isinstance(node, t.Var) and node.index and symbol(node) in self.named:
+            node = replace(node, style=self.named[symbol(node)].style)
         return map_children(node, lambda child: self._filled(child, step))
 
     def _with_signs(self, node: t.Expr) -> t.Expr:

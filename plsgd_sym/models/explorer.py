@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 
 from plsgd_sym.models.build import Candidate
 from plsgd_sym.models.genes import Gene, Genome, Namer, Pool
+from plsgd_sym.models.numbers import ZERO
 from plsgd_sym.models.problem import Problem
 from plsgd_sym.models.stock import Stock
 from plsgd_sym.models.trials import FUEL, Outcome, Trial, outcome_of, point_of
 from plsgd_sym.syntax.walk import subtrees, symbols
+
+_LAST_STEP = 4
 
 
 class Choice(NamedTuple):
@@ -64,6 +67,16 @@ class Explorer:
             candidate = self.stock.build(trial.candidate.genome.changed(changes[False]))
             self.work += self.stock.work
         return self.trial(candidate, trial.point.changed(changes[True])) if candidate else None
+
+    def switched_off(self, trial: Trial) -> Trial | None:
+        """The trial with its free numbers 0 from a later step on, which bounds on all steps often need."""
+        choices = {choice.gene: choice for choice in self.choices(trial) if not choice.of_point}
+        changes = []
+        for (name, *rest), length in choices.items():
+            if rest == ["length"] and (tail := choices.get((name, 1, length.value - 1, "number"))):
+                later = [tail._replace(gene=(name, 1, n, "number")) for n in range(length.value, _LAST_STEP + 1)]
+                changes += [length.to(_LAST_STEP + 1), *later[:-1], *(last.to(ZERO) for last in later[-1:])]
+        return self.varied(trial, changes) if changes else None
 
     def is_plausible(self, trial: Trial, parent: Trial) -> bool:
         if trial.candidate is parent.candidate:

@@ -43,6 +43,9 @@ class Hunt:
         for trial in self._violations():
             if found := self._confirmed(trial):
                 return found
+            finite = self.explorer.switched_off(trial) if self.unconfirmed else None
+            if finite and finite.fails_as(trial) and (found := self._confirmed(finite)):
+                return found
             if self._confirmations <= 0:
                 break
         undefined = sorted(self._undefined.values(), key=lambda trial: trial.candidate.dimension)

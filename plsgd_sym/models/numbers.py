@@ -215,6 +215,11 @@ def bits(x: Number) -> int:
     return int(x.numerator.bit_length() + x.denominator.bit_length())
 
 
+def is_moderate(x: Number) -> bool:
+    """Whether a float could still be confirmed exactly."""
+    return bool(gmpy2.is_finite(x) and abs(gmpy2.get_exp(x)) <= MAX_EXACT_BITS)
+
+
 def estimate(x: Number) -> Number:
     return mpfr(enclose(x).low if isinstance(x, Extended) else x)
 
@@ -294,7 +299,7 @@ def whole_power(base: Number, exponent: int, exact: bool) -> Number:
         return half * half * base if exponent % 2 else half * half
     if type(base) is mpq and bits(base) * abs(exponent) <= (MAX_EXACT_BITS if exact else 4 * MAX_ESTIMATE_BITS):
         return base**exponent
-    if exact or not gmpy2.is_finite(result := mpfr(base) ** exponent):
+    if exact or not is_moderate(result := mpfr(base) ** exponent):
         raise Beyond
     return result
 

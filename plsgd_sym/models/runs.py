@@ -13,11 +13,12 @@ from gmpy2 import mpfr, mpq
 from plsgd_sym.models.chance import Key
 from plsgd_sym.models.evaluate import Code, Env
 from plsgd_sym.models.failures import NoValue
-from plsgd_sym.models.numbers import Number, Value, dot
+from plsgd_sym.models.numbers import Number, Value, bits, dot
 from plsgd_sym.models.world import Index, World, average
 from plsgd_sym.syntax.walk import Symbol
 
 _FUEL = 50_000
+_LARGEST, _EXACT_BITS = 1e150, 48
 
 
 @lru_cache(maxsize=1 << 16)
@@ -37,7 +38,11 @@ class Run(World):
     def bounded(self, value: Value) -> Value:
         if type(value) is tuple:
             return tuple(map(self.bounded, value))
-        return mpfr(value) if type(value) is mpq and value.denominator > 1 << 20 else value
+        if abs(value) > _LARGEST:
+            raise OverflowError
+        if type(value) is mpq and bits(value) <= _EXACT_BITS:
+            return value
+        return mpfr(float(value))
 
     def drawn(self, key: Symbol, index: Index) -> Number:
         low, high = self.range_of(key, index)
@@ -61,7 +66,7 @@ class Run(World):
         self.means.clear()
 
     def measure(self, code: Callable[[World, Env], Value], env: Env) -> float:
-        """A scalar, or the length of a vector; nan if there is none."""
+        """A scalar, or the length of a vector; nan if there is none, and infinite once the run has diverged."""
         self.fuel = _FUEL
         try:
             value = code(self, env)

@@ -124,7 +124,10 @@ class Simulator:
         return tuple(left), tuple(right)
 
     def appeal(self) -> float:
-        """High if the smaller side falls by a few decades, not all at once, near its bound and with visible noise."""
+        """High if the smaller side falls by a few decades, not all at once, near its bound and with visible noise.
+
+        A short description counts too.
+        """
         world = self._candidate.world
         runs = ensemble(world, world.chosen, range(_AUDITION_RUNS if world.laws.draws else 1))
         low, high = self.means(runs, self._env, _AUDITION_STEPS)[:: -1 if self._problem.comparison.flipped else 1]
@@ -136,13 +139,12 @@ class Simulator:
         slack = sum(abs(math.log10(b / a)) for a, b in zip(low, high, strict=True)) / len(low)
         appeal = min(middle, 0.7) + min(late, 1.0) - 2 * max(abs(early) - 0.3, 0) - max(late - 3, 0) - slack / 2
         if world.laws.draws:
-            code = self._problem.comparison.low_code
-            ends = {
-                self.means([Run(world, world.chosen, seed)], self._env, (12,))[code is self._sides[1]]
-                for seed in (0, 1)
-            }
-            appeal += 3 * (len(ends) > 1) - 2 * max(late - 1.5, 0)
-        return appeal - 0.1 * world.dimension
+            singles = [self.means([Run(world, world.chosen, seed)], self._env, (12,)) for seed in range(3)]
+            ends = [single[self._problem.comparison.flipped][0] for single in singles]
+            spread = (max(ends) - min(ends)) / (abs(max(ends)) or 1)
+            appeal += (3 * min(4 * spread, 1) if math.isfinite(spread) else 0) - 2 * max(late - 1.5, 0)
+        length = sum(1 if isinstance(part, str) else len(list(subtrees(part))) for text in self.givens for part in text)
+        return appeal - length / 80
 
 
 def _index_of(statement: t.Prop) -> t.Var | None:
@@ -163,6 +165,8 @@ def simulator(statement: t.Prop, context: Context, seed: int = 0) -> Simulator |
     except NoValue:
         return None
     if (index := _index_of(problem.statement)) is None or not isinstance(problem.statement, t.Rel):
+        return None
+    if symbol(index) in stock.theory.draws:
         return None
 
     def judged(candidate: Candidate) -> tuple[float, Candidate]:

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from plsgd_sym.models import display
 from plsgd_sym.models.chance import Frame
 from plsgd_sym.models.counterexample import Counterexample, Curve
-from plsgd_sym.models.describe import Description
+from plsgd_sym.models.describe import Description, Named
 from plsgd_sym.models.designs import role_of
 from plsgd_sym.models.evaluate import compiled
 from plsgd_sym.models.failures import NoValue
@@ -71,8 +71,7 @@ class Witness:
             return None
         return value if len(world.frame.made) == len(self.trial.outcome.path) else None
 
-    def _concrete(self, named: t.N) -> t.N | None:
-        assert isinstance(named, t.Var | t.Fn)
+    def _concrete(self, named: Named) -> Named | None:
         index: list[Value] = [self._value(part) for part in named.index]
         return None if None in index else self.description.term(named, tuple(t.number(int(i)) for i in index))
 

@@ -11,7 +11,7 @@ from gmpy2 import mpfr, mpq
 from plsgd_sym.models.chance import Draw, Frame, Key, Memory
 from plsgd_sym.models.evaluate import Code, Env, add_vectors, compiled
 from plsgd_sym.models.failures import Beyond, Undefined
-from plsgd_sym.models.numbers import MAX_ESTIMATE_BITS, MAX_EXACT_BITS, ONE, Number, Value, bits, sign
+from plsgd_sym.models.numbers import MAX_ESTIMATE_BITS, MAX_EXACT_BITS, ONE, Number, Value, bits, is_moderate, sign
 from plsgd_sym.models.objects import Box, Operator, Separable, Table
 from plsgd_sym.models.rules import Rule
 from plsgd_sym.syntax import tree as t
@@ -128,6 +128,8 @@ class World:
                 return mpfr(value)
             if size > MAX_EXACT_BITS // 20:
                 raise Beyond
+        if type(value) is mpfr and not is_moderate(value):
+            raise Beyond
         return value
 
     def object(self, named: t.Fn, key: Symbol, index: Index, kind: str) -> Value:
