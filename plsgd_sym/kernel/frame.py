@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
 
+from plsgd_sym.kernel.meter import METER
 from plsgd_sym.kernel.scope import Scope
 from plsgd_sym.syntax.tree import Node, Prop, Rel, Var
 from plsgd_sym.syntax.walk import Symbol, fresh, symbols
@@ -66,6 +67,7 @@ def remembered(work: Callable[[Frame, *Args], Result], shared: bool = False) -> 
         scope, key = frame.scope, (work, *args)
         entry = (shared and frame.root.common.get(key)) or frame.memory.get(key)
         if entry is None:
+            METER.ticks += 15
             outer, scope.used, doubts = scope.used, set(), scope.doubts
             try:
                 entry = work(frame, *args), scope.used, scope.doubts > doubts

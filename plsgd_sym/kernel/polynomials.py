@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from gmpy2 import is_square, mpq
 
 from plsgd_sym.kernel.errors import TooLarge
+from plsgd_sym.kernel.meter import METER
 from plsgd_sym.syntax.tree import Expr
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ def add_into(total: Poly, terms: Iterable[tuple[Monomial, Rational]]) -> Poly:
 
 
 def multiply(a: Poly, b: Poly) -> Poly:
+    METER.ticks += 2 + len(a) * len(b)
     if len(a) * len(b) > MAX_PRODUCT_TERMS:
         raise TooLarge("an expression has too many terms once it is expanded")
     return add_into({}, [(times(m, n) if m and n else m or n, c * d) for m, c in a.items() for n, d in b.items()])
@@ -100,6 +102,7 @@ def divide(poly: Poly, factor: Factor) -> Poly | None:
     lead, scale = max(factor, key=lambda term: rank(term[0]))
     rest, quotient = dict(poly), {}
     while rest:
+        METER.ticks += 4 + len(rest) // 4
         top = max(rest, key=rank)
         step, ratio = times(top, inverse(lead)), rest[top] / scale
         if any(exponent < least for exponent, least in zip(rank(step), floor, strict=True)):
@@ -146,6 +149,7 @@ def divisors(poly: Factor) -> tuple[Factor, ...]:
         return ()
     from sympy import ZZ, ring
 
+    METER.ticks += 200 * len(poly) * len(atoms)
     polynomials = ring([f"x{place}" for place in range(len(atoms))], ZZ)[0]
     dense = polynomials({row: int(c) for row, (_, c) in zip(zip(*degrees, strict=True), poly, strict=True)})
     return tuple(

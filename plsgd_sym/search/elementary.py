@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations
 
-from plsgd_sym.kernel import normal, randomness, signs
+from plsgd_sym.kernel import functions, normal, randomness, signs
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.conditions import is_integer
 from plsgd_sym.kernel.errors import Rejected
@@ -115,6 +115,13 @@ def norms(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fac
     for x in inside:
         if not is_vector(x):
             yield from (fact for one in (ONE, -ONE) for fact in axiom(("an absolute value",), "cauchy_schwarz", x, one))
+        if isinstance(x, t.Grad) and (family := functions.family_of(frame, x.fn)) and isinstance(family.body, t.Apply):
+            var = frame.unused(family.var, x)
+            x = replace(family, var=var, body=t.Grad(replace(family.body.fn, index=(var,)), x.arg))
+        if isinstance(x, t.Expect):
+            yield from axiom(("the triangle inequality",), "triangle_for_expectations", x.given, x.body)
+        if isinstance(x, t.Mul | t.Div):
+            x = x.right if is_vector(x.right) else x.left
         if isinstance(x, t.Big) and x.op == "sum":
             yield from axiom(("the triangle inequality",), "triangle_for_sums", x.var, x.low, x.high, x.body)
         if isinstance(x, t.Add | t.Sub):

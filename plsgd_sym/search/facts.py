@@ -63,7 +63,6 @@ def stated(
     with suppress(Rejected):
         difference, op = normal.oriented(statement)
         if isinstance(statement, Rel) and op != "!=" and (value := normal.value(frame, difference)):
-            search.spend(len(value.terms) // 2 if isinstance(value, Scalar) else 0)
             yield Fact(statement, value, op, cache(proof), kind, words)
 
 

@@ -14,7 +14,7 @@ from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Step
 from plsgd_sym.kernel.polynomials import Atom
 from plsgd_sym.kernel.randomness import Given
-from plsgd_sym.search import classes, elementary, instances, series
+from plsgd_sym.search import classes, elementary, instances, series, squares
 from plsgd_sym.search import facts as making
 from plsgd_sym.search.atoms import is_numeric
 from plsgd_sym.search.facts import Fact
@@ -66,6 +66,10 @@ def gather(
         if isinstance(x, Rel)
         and not all(v.sort is not Sort.VECTOR and not v.index for v in free(x) if isinstance(v, Var))
     ]
+    with suppress(Rejected):
+        # Logarithms and exponentials are split up in normal form.
+        atoms = sorted(normal.scalar(frame, goal.left - goal.right).atoms)
+        trees += [x.tree for x in atoms if isinstance(x.tree, t.Call) and x.tree.name in ("log", "exp")]
     if breadth.summed:
         var = frame.unused(Var("j", Sort.NATURAL), *trees)
         body = sum(series.like_the_start(Survey(frame, [goal]), t.ZERO, [var, var + 1]), t.ZERO + 0)
@@ -99,6 +103,8 @@ def _at_site(
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
         found += axioms
     found += elementary.numbers(search, survey)
+    found += series.single_terms(search, survey)
+    found += _variances(search, survey)
     found += _squares(search, survey, breadth)
     found += elementary.norms(search, survey, list(found))
     found += _adjoints(search, survey, found)
@@ -167,6 +173,19 @@ def _squares(search: Search, survey: Survey, breadth: Breadth) -> Iterator[Fact]
         trees += [t.Norm(u) - t.Norm(v) for u, v in combinations(elementary.unsquared(survey)[:4], 2)]
     for tree in trees:
         yield from making.ruled(search, frame, "square", ("a square is not negative",), "square", tree)
+
+
+def _variances(search: Search, survey: Survey) -> Iterator[Fact]:
+    """Where the goal has the square of a mean of numbers: it is at most the mean of the squares."""
+    frame, goal = survey.frame, survey.trees[0]
+    value = normal.value(frame, goal.left - goal.right) if isinstance(goal, Rel) else None
+    squared = {base for m in value.terms for base, e in m if e == 2} if isinstance(value, Scalar) else set()
+    for mean in (base.tree for base in sorted(squared)):
+        if isinstance(mean, Big) and mean.op == "sum":
+            var = frame.unused(Var("j", Sort.NATURAL), goal)
+            mean = replace(mean, var=var, body=summand(mean, var))
+        if isinstance(mean, t.Expect) or (isinstance(mean, Big) and mean.op == "sum"):
+            yield from squares.square(search, frame, [mean], squares.centred(frame, [mean], mean.body))
 
 
 def _vector_atoms(facts: Sequence[Fact], survey: Survey) -> list[Expr]:
@@ -245,7 +264,7 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
         var = frame.unused(bigs[0].var, *survey.trees, *(x for given in givens for x in given))
         with suppress(Failed, Rejected):
             inside = frame.within(var, low, high)
-            site = Survey(inside, [summand(big, var) for big in bigs])
+            site = Survey(inside, [summand(big, var) for big in bigs], var)
             if breadth.wide and not all(map(series.is_over_family, bigs)):
                 site.add(series.like_the_start(survey, low, [var, var + 1]))
             found = [x for big in bigs if big.op != "sum" for x in _extremum(search, inside, big, var)]

@@ -15,7 +15,7 @@ from plsgd_sym.kernel.inference import Step
 from plsgd_sym.kernel.theorem import have
 from plsgd_sym.search import induction, lookup, reasons, reductions, rounds
 from plsgd_sym.search.outcome import Effort, Reason
-from plsgd_sym.search.state import Failed, Found, Search, aside, introduced
+from plsgd_sym.search.state import Failed, Found, Search, aside, combination, introduced
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Forall, Implies, Prop, Rel
 from plsgd_sym.syntax.walk import is_vector
@@ -76,8 +76,10 @@ def _for_relation(search: Search, frame: Frame, goal: Rel, effort: Effort) -> It
         yield partial(lookup.stated_already, search, frame, goal)
         if effort is Effort.ALGEBRA:
             return
+        yield partial(_in_every_direction, search, frame, goal, direct)
         yield partial(_both_ways, search, frame, goal, direct)
     else:
+        yield partial(reductions.by_taking_logarithms, search, frame, goal, direct)
         yield partial(rounds.between_numbers, search, frame, goal, 0)
         yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct])
         if effort > Effort.ALGEBRA:
@@ -114,6 +116,18 @@ def _apart(search: Search, frame: Frame, goal: Rel, op: t.Op, effort: Effort) ->
             ),
         ),
     )
+
+
+def _in_every_direction(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
+    """An equation between vectors, as a linear consequence of others."""
+    difference, direction = goal.left - goal.right, frame.unused(t.Var("w", t.Sort.VECTOR), goal)
+    general = Forall(direction, Rel("=", t.Inner(difference, direction), t.ZERO))
+    assert isinstance(general.body, Rel)
+    found = rounds.in_rounds(search, frame, general.body, rounds.ROUNDS[effort][:3])
+    along = Step("specialise", (general, difference), (introduced(found.step),))
+    squared = [(-t.ONE, Rel("=", t.Inner(difference, difference), t.ZERO), along, None)]
+    step = Step("antisymmetry", (goal.left, goal.right), (combination(Rel("<=", t.squared_norm(difference), t.ZERO), squared),))
+    return replace(found, step=search.sealed(frame, goal, step))
 
 
 def _both_ways(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:

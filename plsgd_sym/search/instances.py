@@ -10,9 +10,10 @@ from functools import partial
 from itertools import islice, product
 
 from plsgd_sym.kernel import normal, randomness, signs
+from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.conditions import is_integer
 from plsgd_sym.kernel.errors import Rejected
-from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.frame import Frame, remembered
 from plsgd_sym.kernel.inference import Step
 from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.search.facts import Fact, ruled, stated
@@ -121,24 +122,27 @@ def _uses_of(var: Var, statement: Node) -> list[tuple[Hashable, Expr]]:
 
 def _indices_for(survey: Survey, var: Var, statement: Node) -> list[Expr]:
     """The values that put the statement's indices on those of the goal: all of them, or as many as can be."""
-    frame, uses = survey.frame, _uses_of(var, statement)
-    steps = {index: None for role, found in survey.indices.items() if role not in ("limit", "exponent") for index in found}
-    hits: dict[Expr, int] = {}
-    misses: Counter[Expr] = Counter()
-    for role, pattern in uses:
-        with suppress(Rejected):
-            shift = normal.scalar(frame.root, substitute(pattern, {var: t.ZERO}))
-            for index in (*survey.indices.get(role, ()), *steps):
-                value = (normal.scalar(frame, index) - shift).tree
-                hits[value] = hits.get(value, 0) + (index in survey.indices.get(role, ()))
-    options = [x for x in hits if is_integer(x) and signs.is_natural_here(frame, x)]
-    for value, (role, pattern) in product(options, uses):
-        with suppress(Rejected):
-            index = normal.scalar(frame, substitute(pattern, {var: value})).tree
-            misses[value] += index not in survey.indices.get(role, steps)
-    options.sort(key=lambda x: (not hits[x], misses[x], -hits[x]))
-    best = [x for x in options if bool(hits[x]) == bool(hits[options[0]]) and misses[x] <= misses[options[0]] + survey.slack]
-    return best[:MAX_INDICES] or [var]
+    frame = survey.frame
+    shifts = [(role, _shift(frame.root, var, pattern)) for role, pattern in _uses_of(var, statement)]
+    present = {role: [normal.scalar(frame, x) for x in found] for role, found in survey.indices.items()}
+    steps = list(dict.fromkeys(x for role, found in present.items() if role not in ("limit", "exponent") for x in found))
+    hits, misses = Counter[Scalar](), Counter[Scalar]()
+    for role, shift in shifts:
+        hits.update(x - shift for x in present.get(role, ()))
+    options = list(hits) or list(dict.fromkeys(x - shift for _, shift in shifts for x in steps))
+    options = [x for x in options if is_integer(x.tree) and signs.is_natural_here(frame, x.tree)]
+    for value, (role, shift) in product(options, shifts):
+        misses[value] += value + shift not in present.get(role, steps)
+    options.sort(key=lambda x: (misses[x], -hits[x]))
+    return [x.tree for x in options if misses[x] <= misses[options[0]] + survey.slack][:MAX_INDICES] or [var]
+
+
+@remembered
+def _shift(frame: Frame, var: Var, pattern: Expr) -> Scalar:
+    try:
+        return normal.scalar(frame, substitute(pattern, {var: t.ZERO}))
+    except Rejected:
+        return Scalar({})
 
 
 def lemmas(search: Search, survey: Survey, theorems: Sequence[Theorem], points: Sequence[Expr]) -> Iterator[Fact]:

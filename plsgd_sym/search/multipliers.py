@@ -241,7 +241,7 @@ def _by_equations(problem: Problem, rest: Scalar) -> Terms:
 
 
 def _system(problem: Problem, sample: int) -> System:
-    problem.search.spend(6 + len(problem.facts) // 2)
+    problem.search.spend(6 + sum(len(fact.scalar.terms) for fact in problem.facts) // 25)
     return System(problem.parameters, problem.value, problem.facts, sample)
 
 

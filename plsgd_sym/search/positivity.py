@@ -22,8 +22,8 @@ from plsgd_sym.syntax.tree import ONE as UNIT
 from plsgd_sym.syntax.tree import ZERO, Rel, squared_norm
 
 MAX_DEPTH = 6
-MAX_GOALS = 120
-MAX_BRANCHES = 4
+MAX_GOALS = 40
+MAX_BRANCHES = 3
 MAX_TERMS = 80
 Move = Callable[[], Step | None]
 
@@ -67,14 +67,14 @@ class Positivity:
             yield partial(self._by_factors, value, strict, depth + 1)
             if in_denominator(value):
                 return
-        options = sorted(
-            self._reductions(value), key=lambda x: (not self._evident(x[2], False), size(x[2]) + size(x[1]))
-        )
-        for fact, quotient, rest in options[:MAX_BRANCHES]:
-            yield partial(self._by_reduction, value, strict, depth, fact, quotient, rest)
         for base in sorted(value.atoms):
             if base.square is not None:
                 yield partial(self._by_squaring, value, strict, depth, base)
+        options = sorted(
+            self._reductions(value), key=lambda x: size(x[2]) + size(x[1])
+        )
+        for fact, quotient, rest in options[:MAX_BRANCHES]:
+            yield partial(self._by_reduction, value, strict, depth, fact, quotient, rest)
         for base in sorted(value.atoms):
             if max(by_degree := coefficients(value, base)) == 1 and not self._has_one_sign(by_degree[1]):
                 yield partial(self._by_cases, value, strict, depth, by_degree[1])
@@ -102,6 +102,7 @@ class Positivity:
         """Ways to write the value as a quotient times a fact plus a rest, where both look non-negative."""
         seen = {value}
         for fact, quotient in self._quotients(value):
+            self.search.spend(1)
             rest = value - quotient * fact.scalar
             defined = all(signs.has_sign(self.frame, f, signs.NONZERO) for f, e in quotient.factors[1] if e < 0)
             if rest not in seen and defined and (fact.op == "=" or self._plausible(quotient)) and self._plausible(rest):

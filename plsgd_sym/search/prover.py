@@ -21,7 +21,7 @@ from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.tree import Expr, Prop
 from plsgd_sym.syntax.walk import free
 
-BUDGETS = {Effort.ALGEBRA: 3_000, Effort.LEMMAS: 5_000, Effort.DIRECT: 8_000, Effort.FULL: 30_000}
+BUDGETS = {Effort.ALGEBRA: 3_000, Effort.LEMMAS: 4_000, Effort.DIRECT: 7_000, Effort.FULL: 20_000}
 MAX_LOOKBACK = 3
 MAX_FRAMES = 64
 

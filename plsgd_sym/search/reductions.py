@@ -198,4 +198,4 @@ def _with_hole(node: t.N, old: Expr, hole: Var) -> t.N:
     return hole if node == old else map_children(node, lambda child: _with_hole(child, old, hole))  # type: ignore[return-value]
 
 
-ALL = (by_squaring, by_which_is_larger, by_taking_logarithms, by_lower_bound, path_by_path, term_by_term)
+ALL = (by_squaring, by_which_is_larger, by_lower_bound, path_by_path, term_by_term)

@@ -69,8 +69,12 @@ def in_rounds(
     extra: Sequence[Fact] = (),
 ) -> Found:
     split: Split | None = None
+    tried: set[object] = set()
     for breadth, methods in rounds:
         facts = gather(search, frame, goal, breadth, extra)
+        if (attempt := (frozenset(fact.statement for fact in facts), methods)) in tried:
+            continue
+        tried.add(attempt)
         for problem in multipliers.problems(search, frame, goal, facts):
             for method in methods:
                 try:

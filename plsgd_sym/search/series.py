@@ -20,6 +20,8 @@ from plsgd_sym.syntax.tree import Big, Expr, Rel
 from plsgd_sym.syntax.walk import free, is_vector, map_children, subtrees
 
 MAX_SUMS = 60
+# The terms that telescope are those of the goal, and of these kinds of fact.
+TELESCOPING = ("lemma", "hypothesis")
 NEVER_UNFOLD = -100
 
 
@@ -73,10 +75,14 @@ def _identity(search: Search, frame: Frame, words: str, rule: str, *args: object
 def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fact]:
     frame = survey.frame
     if all(big.op == "sum" and is_over_family(big) and not isinstance(big.body, Big) for big in survey.ranges):
-        return list(_single_terms(search, survey, ()))
-    statements = [*survey.trees, *(fact.statement for fact in facts if any(map(_is_range, subtrees(fact.statement))))]
+        return []
+    statements = [*survey.trees, *(x.statement for x in facts if x.kind in TELESCOPING and any(map(_is_range, subtrees(x.statement))))]
+    for big in (x for x in survey.ranges if x.op != "prod" and not is_over_family(x)):
+        var = frame.unused(big.var, *survey.trees)
+        for term in like_the_start(survey, big.low, [var]):
+            statements += [Big("sum", var, big.low, big.high, x) for x in (term, t.Expect(term))[: 1 + (() in survey.givens)]]
     found: list[Fact] = []
-    flat = list(dict.fromkeys(big for x in statements for big in _folded_sums(frame, x)))[:MAX_SUMS]
+    flat = list(dict.fromkeys(big for x in statements for big in _folded_sums(search, frame, x)))[:MAX_SUMS]
     for big in flat:
         if big.op == "sum" and not is_over_family(big):
             found += _identity(search, frame, "the sum telescopes", "telescope", big)
@@ -98,14 +104,15 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
                 new = [x for x in sums_in(fact.value) if x not in seen] if isinstance(fact.value, Scalar) else []
                 seen.update(new)
                 pending += new
-    return found + list(_single_terms(search, survey, flat))
+    return found
 
 
 def _is_range(node: t.Node) -> bool:
     return isinstance(node, Big)
 
 
-def _folded_sums(frame: Frame, node: t.Node) -> list[Big]:
+def _folded_sums(search: Search, frame: Frame, node: t.Node) -> list[Big]:
+    search.spend(1)
     found: list[Big] = []
     sides = (node.left, node.right) if isinstance(node, Rel) else (node,) if isinstance(node, Expr) else ()
     for side in sides:
@@ -130,11 +137,11 @@ def _cuts(frame: Frame, big: Big, limits: Iterable[tuple[Expr, Expr]]) -> list[E
     return list(dict.fromkeys(cuts))
 
 
-def _single_terms(search: Search, survey: Survey, bigs: Sequence[Big]) -> Iterator[Fact]:
+def single_terms(search: Search, survey: Survey) -> Iterator[Fact]:
     frame = survey.frame
     indices = [x for role, found in survey.indices.items() if isinstance(role, tuple) for x in found]
     fact = partial(hoped, search, frame, "axiom")
-    for big in dict.fromkeys([*survey.ranges, *(x for x in bigs if x.op != "sum")]):
+    for big in survey.ranges:
         for index in dict.fromkeys([*indices, big.low, big.high]):
             if big.op == "prod" or (big.op == "sum" and (is_vector(big) or summand(big, index) not in survey.nodes)):
                 continue

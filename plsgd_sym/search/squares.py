@@ -46,7 +46,7 @@ def entry(frame: Frame, row: Monomial) -> Entry | None:
     return Entry(tuple(layers), tree.left, tree.right) if isinstance(tree, t.Inner) else None
 
 
-def _centred(frame: Frame, layers: Sequence[Layer], vector: Expr) -> Expr:
+def centred(frame: Frame, layers: Sequence[Layer], vector: Expr) -> Expr:
     """The vector minus its mean under the innermost operator. Covariances decouple a block from those outside it."""
     match layers[-1:]:
         case [t.Expect() as layer]:
@@ -58,7 +58,7 @@ def _centred(frame: Frame, layers: Sequence[Layer], vector: Expr) -> Expr:
 
 def product(frame: Frame, layers: Sequence[Layer], left: Expr, right: Expr) -> Scalar:
     """What one entry of a block's matrix contributes."""
-    tree: Expr = t.Inner(_centred(frame, layers, left), _centred(frame, layers, right))
+    tree: Expr = t.Inner(centred(frame, layers, left), centred(frame, layers, right))
     for layer in reversed(layers):
         tree = replace(layer, body=tree)
     return normal.scalar(frame, tree)
@@ -103,7 +103,7 @@ def complete(
         options = [(_completion(block, vector, c), c) for vector, c in diagonal]
         parts, pivot = min(options, key=lambda option: _awkwardness(frame, *option))
         vector = reduce(_plus, parts[1:], parts[0][0])
-        found = square(search, frame, layers, _centred(frame, layers, vector))
+        found = square(search, frame, layers, centred(frame, layers, vector))
         if not found:
             raise Failed
         search.spend(len(form.terms) // 10)

@@ -11,12 +11,14 @@ from plsgd_sym.kernel import randomness, signs, theorem
 from plsgd_sym.kernel.errors import Rejected, Undefined
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import RULES, Step
+from plsgd_sym.kernel.meter import METER
 from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.search.outcome import Effort, Reason
 from plsgd_sym.syntax.tree import Expr, Forall, Implies, Prop, Rel
 
 T = TypeVar("T")
 MAX_ASIDES = 6
+TICKS_PER_UNIT = 100
 
 
 class Failed(Exception):
@@ -38,15 +40,18 @@ class Found:
 class Search:
     lemmas: Sequence[Theorem]
     hints: Sequence[Expr]
-    budget: int
+    budget: float
     solver: Callable[[Search, Frame, Prop, Effort], Found]
     # Conditions on the parameters under which an attempt would have worked.
     needs: list[Prop] = field(default_factory=list)
     _memory: dict[Hashable, Any] = field(default_factory=dict)
+    _ticks: int = field(default_factory=lambda: METER.ticks)
     _active: list[str] = field(default_factory=list)
 
     def spend(self, work: int) -> None:
-        self.budget -= work
+        """A unit is about what it costs to state one small fact."""
+        self.budget -= work + (METER.ticks - self._ticks) / TICKS_PER_UNIT
+        self._ticks = METER.ticks
         if self.budget < 0:
             raise OutOfBudget
 

@@ -33,8 +33,10 @@ def index_roles(node: Node) -> Iterator[tuple[Hashable, Expr]]:
 class Survey:
     """Each collection is a dictionary, to keep the order in which things were met."""
 
-    def __init__(self, frame: Frame, trees: Iterable[Node]) -> None:
+    def __init__(self, frame: Frame, trees: Iterable[Node], running: Var | None = None) -> None:
         self.frame = frame
+        # Inside a sum, its variable; ranges that do not depend on it belong to the survey outside.
+        self.running = running
         # How many of a statement's indices may fall outside the goal's, beyond the fewest possible.
         self.slack = 0
         self.nodes: dict[Node, None] = {}
@@ -96,7 +98,7 @@ class Survey:
                 self.arguments[self.name(arg)] = None
             case t.Inf(fn) | t.Prox(fn):
                 self.values[fn].update({})
-            case t.Big():
+            case t.Big() if self.running is None or self.running in free(node):
                 self.ranges.append(node)
 
     def _unfolded(self, node: Node) -> Node | None:

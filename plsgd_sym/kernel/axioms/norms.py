@@ -2,7 +2,7 @@
 
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Inference, rule
-from plsgd_sym.syntax.tree import TWO, ZERO, Big, Expr, Fn, Inner, Linear, Norm, Pow, Rel, Var, squared_norm
+from plsgd_sym.syntax.tree import TWO, ZERO, Big, Expect, Expr, Fn, Inner, Linear, Norm, Past, Pow, Rel, Var, squared_norm
 from plsgd_sym.syntax.walk import is_vector
 
 
@@ -29,6 +29,11 @@ def triangle(frame: Frame, u: Expr, v: Expr) -> Inference:
 @rule
 def triangle_for_sums(frame: Frame, var: Var, low: Expr, high: Expr, x: Expr) -> Inference:
     return Inference(Rel("<=", Norm(Big("sum", var, low, high, x)), Big("sum", var, low, high, Norm(x))))
+
+
+@rule
+def triangle_for_expectations(frame: Frame, given: tuple[Past | Expr, ...], x: Expr) -> Inference:
+    return Inference(Rel("<=", Norm(Expect(x, given)), Expect(Norm(x), given)))
 
 
 @rule
