@@ -290,6 +290,8 @@ class LatexReader:
             elif token.text in (r"\label", r"\thanks", r"\footnote") or _SILENT.get(token.text):
                 expanded.stream.optional()
                 expanded.stream.argument()
+            elif token.text == "-" and pieces and pieces[-1] in ("-", "–"):
+                pieces[-1] = "–" if pieces[-1] == "-" else "—"
             elif token.text in _CHARACTERS or not (token.is_command or token.text in ("{", "}", COMMENT)):
                 pieces.append(_CHARACTERS.get(token.text, token.text))
         return unicodedata.normalize("NFC", SPACE.join("".join(pieces).split())), tuple(cites)

@@ -135,3 +135,7 @@ def test_labels_and_citations(seen):
     )
     assert result.formulas[0].labels == ("eq:d", "7")
     assert [set(formula.cites) for formula in result.formulas] == [{"eq:a", "b", "c", "e", "f"}, {"g"}]
+
+
+def test_hyphens_in_a_title_make_dashes(seen):
+    assert seen(r"\title{Cauchy--Schwarz --- a-b $a--b$}").document.title == "Cauchy–Schwarz — a-b $a--b$"
