@@ -15,6 +15,7 @@ from plsgd_sym.report.gallery import Gallery
 from plsgd_sym.report.illustrations import illustrations
 from plsgd_sym.report.inline import Rich, joined, sentence
 from plsgd_sym.report.necessity import theorems
+from plsgd_sym.report.opaque import with_formulas
 from plsgd_sym.report.view import Entry, View
 from plsgd_sym.result import Result
 from plsgd_sym.version import __version__
@@ -28,6 +29,7 @@ def build(result: Result) -> View:
     file = PurePath(result.path).name
     return View(
         title=catalogue.title or file,
+        heading=with_formulas(catalogue.title) or file,
         file=file,
         version=__version__,
         status=status,

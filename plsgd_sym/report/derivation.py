@@ -9,6 +9,7 @@ from plsgd_sym.output.words import plural
 from plsgd_sym.report.catalogue import Catalogue
 from plsgd_sym.report.findings import Findings
 from plsgd_sym.report.gallery import Gallery
+from plsgd_sym.report.opaque import with_formulas
 from plsgd_sym.report.steps import Steps
 from plsgd_sym.report.view import Gap, Passage, Remark, Step
 from plsgd_sym.result import ClaimResult
@@ -40,7 +41,7 @@ class Derivation:
         pending: Pending = []
         for position, item in enumerate(items):
             if pending and isinstance(item, Heading | Begin | End):
-                passages.append(Passage(heading, blocks[-1] if blocks else "", self._entries(pending)))
+                passages.append(self._passage(heading, blocks, pending))
                 heading, pending = "", []
             if isinstance(item, Heading) and item.title != self._catalogue.title:
                 heading = item.title
@@ -50,8 +51,11 @@ class Derivation:
                 blocks.pop()
             pending += at[position]
         if pending := pending + at[len(items)]:
-            passages.append(Passage(heading, blocks[-1] if blocks else "", self._entries(pending)))
+            passages.append(self._passage(heading, blocks, pending))
         return tuple(passages)
+
+    def _passage(self, heading: str, blocks: list[str], pending: Pending) -> Passage:
+        return Passage(with_formulas(heading), with_formulas(blocks[-1]) if blocks else (), self._entries(pending))
 
     def _entries(self, pending: Pending) -> tuple[Step | Remark | Gap, ...]:
         entries: list[Step | Remark | Gap] = []

@@ -34,4 +34,5 @@ class Gallery:
             caption = ("The graph of ", *joined(curve.name for curve in curves), ", with the points where it fails.")
             self._drawn[counterexample] = self.hang(Chart((), (), lines, points), caption)
         picture = self._drawn.get(counterexample) if draw else None
-        return Witness(joined(counterexample.givens, last=", "), sentence(counterexample.outcome), picture)
+        givens = (*joined(counterexample.givens, last=", "), ". ") if counterexample.givens else ()
+        return Witness((*givens, *sentence(counterexample.outcome)), picture)

@@ -1,5 +1,6 @@
 """Turns each value that a template shows into LaTeX, Typst or HTML. No value reaches a page in any other way."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from html import escape as html_text
@@ -19,6 +20,8 @@ from plsgd_sym.syntax.tree import Node
 Sides = list[list[str]]
 # In running text, a formula of up to this many plain characters stays on one line.
 SHORT = 24
+# A browser would break the line between a formula and the comma after it.
+_PUNCTUATED = re.compile(r"\(?<math>(?:(?!</math>).)*</math>[-.,;:)]+")
 
 
 class Language(ABC):
@@ -127,6 +130,10 @@ class Typst(Language):
 
 
 class Html(Language):
+    def _written(self, value: object) -> str:
+        html = super()._written(value)
+        return _PUNCTUATED.sub(r'<span class="glued">\g<0></span>', html) if isinstance(value, tuple) else html
+
     def text(self, text: str) -> str:
         return html_text(escape.tidy(text))
 

@@ -32,10 +32,10 @@ def classed(formula: str, tone: str) -> str:
 
 @lru_cache(maxsize=4096)
 def converted(formula: str, display: bool = False) -> str:
-    mathml = _CONVERTER.convert_with_local_state(formula, displaystyle=False)
+    mathml = _CONVERTER.convert_with_local_state(formula, displaystyle=display)
     for tone, colour in _COLOURS.items():
         mathml = mathml.replace(f'style="color:#{colour};"', f'class="{tone}"')
     mathml = re.sub(
         ">HEX([0-9a-f]*)<", lambda text: f"><code>{escape(bytes.fromhex(text[1]).decode())}</code><", mathml
     )
-    return mathml.replace("<math>", '<math displaystyle="true">', 1) if display else mathml
+    return mathml.replace('<math display="block">', '<math displaystyle="true">', 1)

@@ -10,6 +10,7 @@ from plsgd_sym.report.catalogue import Catalogue
 from plsgd_sym.report.derivation import block_name
 from plsgd_sym.report.gallery import Gallery
 from plsgd_sym.report.inline import Display, Marked, Rich, joined
+from plsgd_sym.report.opaque import with_formulas
 from plsgd_sym.report.view import TheoremView, Trial
 from plsgd_sym.result import Result
 from plsgd_sym.syntax import hypotheses as h
@@ -72,7 +73,12 @@ class _Trials:
     def of(self, step: Step, theorem: Theorem) -> TheoremView:
         claim = step.result.claim
         name = block_name(claim.block) if claim.block and step.is_stated else "The main result"
-        title: Rich = (f"{name}, step ", self._catalogue.steps[claim], "" if step.as_written else " as fixed")
+        title: Rich = (
+            *with_formulas(name),
+            ", step ",
+            self._catalogue.steps[claim],
+            "" if step.as_written else " as fixed",
+        )
         return TheoremView(title, Display(Marked(step.statement)), tuple(self._trials(step, theorem)))
 
     def _trials(self, step: Step, theorem: Theorem) -> Iterator[Trial]:

@@ -8,6 +8,7 @@ from math_core import LatexError, LatexToMathML
 
 from plsgd_sym.report.escape import typst_string
 from plsgd_sym.syntax.names import GREEK
+from plsgd_sym.syntax.tree import Opaque, Text
 
 _WITH_ARGUMENT = "frac|tfrac|dfrac|sqrt|mathbb|mathcal|mathbf|mathrm|mathsf|boldsymbol|bar|hat|tilde|overline"
 _SYMBOLS = (
@@ -39,6 +40,11 @@ def is_typesettable(tex: str) -> bool:
     return _parsed(tex) is not None
 
 
+def with_formulas(title: str) -> Text:
+    parts = re.split(r"(\$[^\s$](?:[^$]*[^\s$])?\$)", title)
+    return tuple(Opaque(x[1:-1], "") if n % 2 and is_typesettable(x[1:-1]) else x for n, x in enumerate(parts) if x)
+
+
 def latex(tex: str) -> str | None:
     return f"{{{' '.join(tex.split())}}}" if is_typesettable(tex) else None
 
@@ -66,6 +72,8 @@ def _typst(element: ElementTree.Element) -> str:
     match element.tag:
         case "mi" | "mo" if len(text) == 1:
             sign = text if text.isalpha() else f"\\u{{{ord(text):x}}}"
+            if element.get("lspace") == element.get("rspace") == "0" and text in "|‖/":
+                return f'class("normal", {sign})'
             return f"upright({sign})" if element.get("mathvariant") == "normal" else sign
         case "mi" if text:
             return f"op({typst_string(text)})"

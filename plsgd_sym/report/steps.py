@@ -12,8 +12,9 @@ from plsgd_sym.report.polish import Polish
 from plsgd_sym.report.view import Step
 from plsgd_sym.result import ClaimResult
 from plsgd_sym.search.outcome import Proved
+from plsgd_sym.syntax.hypotheses import Assumption, Definition, Hypothesis
 from plsgd_sym.syntax.printer import plain
-from plsgd_sym.syntax.tree import Node, Opaque, OpaqueProp, Rel
+from plsgd_sym.syntax.tree import Implies, Node, Opaque, OpaqueProp, Rel
 from plsgd_sym.syntax.walk import subtrees
 
 LONGEST_SOURCE = 40
@@ -27,6 +28,7 @@ class Steps:
         self._algebra = Algebra()
         claims = [outcome for outcome in catalogue.result.claims if outcome.claim in catalogue.steps]
         self._verdicts = {outcome.claim: outcome.verdict for outcome in claims}
+        self._implications = {c.claim.formula.span for c in claims if isinstance(c.statement, Implies)}
         self._arguments = Arguments(
             written={c.proof.theorem: catalogue.steps[c.claim] for c in claims if c.proof},
             mended={proof.theorem: catalogue.steps[c.claim] for c in claims for proof in self._mended_proofs(c)},
@@ -75,15 +77,24 @@ class Steps:
         if (after := next(filter(None, afters), tree)) != tree and (own or not outcome.proof):
             wrong, right = compared(tree, after)
             return Display(wrong), Display(right)
-        head = _chain_head(above) if above and claim.continues and not own else None
+        head = _chain_head(above) if above and claim.continues and not own and _has_long_left(tree) else None
         return Display(marked_at(tree, [finding.span for finding in own]), head), None
+
+    def _role(self, assumed: ClaimResult) -> Rich:
+        claim = assumed.claim
+        stating = (stated for stated in claim.context if _stated_by(stated) in claim.readings)
+        if refs := self._catalogue.hypotheses_of(claim, stating):
+            return ("This is ", refs[-1], ".")
+        if claim.formula.span in self._implications:
+            return ("Only the premise of the implication that follows.",)
+        return ("Taken as given.",)
 
     def _remark(self, outcome: ClaimResult) -> Rich:
         own = [finding for finding, _ in self._findings.of[outcome.claim]]
         if any(finding.fix or plain(finding.text) == plain(outcome.why) for finding in own):
             return ()
         if outcome.verdict == "assumed" and not outcome.why:
-            return ("Taken as given.",)
+            return self._role(outcome)
         if causes := self._findings.causes[outcome.claim]:
             return ("It holds once ", *joined(causes), " is fixed." if len(causes) == 1 else " are fixed.")
         waits = (claim for claim in outcome.depends_on if self._verdicts.get(claim) != "proved")
@@ -92,10 +103,21 @@ class Steps:
         return sentence(Polish(outcome.claim.context).text(outcome.why))
 
 
+def _stated_by(hypothesis: Hypothesis) -> Node | None:
+    if isinstance(hypothesis, Definition):
+        return Rel("=", hypothesis.target, hypothesis.value)
+    return hypothesis.statement if isinstance(hypothesis, Assumption) else None
+
+
 def _is_mostly_source(tree: Node) -> bool:
     """Source within a formula cannot be broken across lines."""
     parts = (part for part in subtrees(tree) if isinstance(part, Opaque | OpaqueProp))
     return any(not is_typesettable(part.tex) and (part is tree or len(part.tex) > LONGEST_SOURCE) for part in parts)
+
+
+def _has_long_left(tree: Node) -> bool:
+    """`0 < γ ≤ 1` reads better with γ said twice."""
+    return isinstance(tree, Rel) and len(plain(tree.left)) > 3
 
 
 def _chain_head(above: Step) -> Node | None:

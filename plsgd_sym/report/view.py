@@ -47,8 +47,7 @@ class Picture:
 class Witness:
     """A counterexample."""
 
-    givens: Rich
-    outcome: Rich
+    text: Rich
     picture: Picture | None = None
 
 
@@ -157,8 +156,8 @@ class Gap:
 class Passage:
     """Steps under one of the document's headings, or in one of its theorems or proofs."""
 
-    heading: str
-    block: str
+    heading: Rich
+    block: Rich
     entries: tuple[Step | Remark | Gap, ...]
 
 
@@ -200,6 +199,8 @@ class Illustration:
 @dataclass(frozen=True)
 class View:
     title: str
+    # The title with its formulas typeset.
+    heading: Rich | str
     file: str
     version: str
     status: Literal["holds", "fails", "undecided"]

@@ -74,7 +74,7 @@ def test_polish_leaves_a_definition_out_where_its_letters_are_bound():
 def test_polish_renames_an_index_without_capture():
     index = Var(r"\jmath", Sort.NATURAL)
     total = t.Big("sum", index, t.ONE, k, Mul(t.Inner(v, v), Add(index, j)))
-    assert Polish(())(total) == t.Big("sum", i, t.ONE, k, Mul(t.Pow(t.Norm(v), t.TWO), Add(i, j)))
+    assert Polish(())(total) == t.Big("sum", i, t.ONE, k, Mul(Add(i, j), t.Pow(t.Norm(v), t.TWO)))
     assert plain(Polish(())(Mul(t.Inner(v, v), a))) == "a‖v‖²"
 
 

@@ -1,7 +1,6 @@
 """The HTML report in headless Chromium."""
 
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -111,8 +110,9 @@ def test_ids_are_unique_and_links_lead_somewhere(page):
 
 def test_markup_in_a_title_formula_or_file_name_stays_text(visit, checked):
     tag = "<script>console.log(1)</script>"
-    lines = ["% plsgd: let $a$ be a real", f"$a \\le O(\\text{{{tag}}})$", f"$a \\le \\text{{{tag}}})$"]
-    page = visit(render.html(replace(build(checked("\n".join(lines), "<img src=x>.tex")), title=f"</title>경사 {tag}")))
+    lines = ["---", f"title: </title>경사 {tag}", "---", "<!-- plsgd: let $a$ be a real -->"]
+    lines += [f"$a \\le O(\\text{{{tag}}})$", f"$a \\le \\text{{{tag}}})$"]
+    page = visit(render.html(build(checked("\n".join(lines), "<img src=x>.md"))))
     assert page.title() == page.inner_text("h1") == f"</title>경사 {tag}"
-    assert "<img src=x>.tex" in page.inner_text("header") and tag in page.inner_text("#derivation")
+    assert "<img src=x>.md" in page.inner_text("header") and tag in page.inner_text("#derivation")
     assert page.locator("script").count() == 1 and page.locator("img").count() == 0

@@ -7,12 +7,11 @@ from dataclasses import replace
 from plsgd_sym.report import escape, render
 from plsgd_sym.report.build import build
 from plsgd_sym.report.engines import latex_pdf, typst_pdf
+from plsgd_sym.report.opaque import with_formulas
 
 # Points: the right edge of the text on an A4 page, and what a hanging stop or comma may add.
 RIGHT_EDGE = 595.3 - 23 / 25.4 * 72 + 3
-AWKWARD = (
-    r"""\input{secret} \write18{touch x} #read("secret") <script>alert(1)</script> $x$ 5% _a_ *b* @c [d] -- ^^5c"""
-)
+AWKWARD = r"""\input{secret} \write18{x} #read("a") <script>1</script> $\input{y}$ 5% _a_ *b* @c [d] -- ^^5c"""
 
 
 def typeset(view, engine):
@@ -49,7 +48,8 @@ def test_awkward_text_stays_text_and_nothing_runs_into_the_margin(checked, engin
         r"\[ a \le O(\foo{a}) + \int_0^1 \text{#a \ \"} dt \]",
     ]
     view = build(checked("\n".join(lines), "a_b #1 %$" + "long" * 40 + ".tex"))
-    pdf = typeset(replace(view, title=f"Łojasiewicz, η ≤ 1, 경사 {AWKWARD}"), engine)
+    title = f"Łojasiewicz, η ≤ 1, 경사 {AWKWARD}"
+    pdf = typeset(replace(view, title=title, heading=with_formulas(title)), engine)
     text = squeezed(pdf_text(pdf, "-raw"))
     for words in ("Łojasiewicz", AWKWARD, "a_b #1 %$longlong", r"\write18{x} #panic()"):
         assert squeezed(words) in text

@@ -63,7 +63,7 @@ def test_each_hypothesis_is_dropped_in_turn(view):
 
     assert trial("f is convex").outcome == "not used"
     for words in ("L-smooth", "μ-PL", "γ ≤ 1/L"):
-        assert trial(words).outcome == "needed" and trial(words).witness.givens
+        assert trial(words).outcome == "needed" and "the right side" in said(trial(words).witness.text)
 
 
 def test_a_spent_budget_is_said(checked, monkeypatch):
@@ -120,3 +120,9 @@ def test_steps_of_an_included_file_are_placed_in_it(checked):
 )
 def test_a_document_without_a_title_is_named_by_its_first_line_or_file(checked, name, text, title):
     assert build(checked(text, name)).title == title
+
+
+def test_a_premise_is_told_from_a_hypothesis(checked):
+    text = "% plsgd: let $a, b$ be reals\n% plsgd: assume next\n$b > 0$\n\n$a > 1 \\implies ab > b$"
+    remarks = [said(step.remark) for step in build(checked(text)).steps]
+    assert remarks == ["This is H1.", "Only the premise of the implication that follows.", ""]
