@@ -78,7 +78,7 @@ def generous(statement: Prop, context: Context) -> Context:
     parts = _unfolded(statement, context)
     extra = [
         *_convexity(parts, context),
-        *_moved(statement, context),
+        *_moved(statement, parts, context),
         *_small_steps(parts, context),
         *_starts(parts, context),
     ]
@@ -97,11 +97,11 @@ def _convexity(parts: list[Node], context: Context) -> Iterator[h.Hypothesis]:
     yield from (_of_all(fn, "convex") for fn in used if symbol(fn) not in settled)
 
 
-def _moved(statement: Prop, context: Context) -> Iterator[h.Hypothesis]:
+def _moved(statement: Prop, parts: list[Node], context: Context) -> Iterator[h.Hypothesis]:
     """A class whose constant the claim uses, for each function of the claim: the mean, or the terms of the mean."""
     classes = [known for known in context if isinstance(known, h.Property) and known.constant]
     for known in (known for known in classes if known.constant and symbols(known.constant) & symbols(statement)):
-        for fn in (fn for fn in found(Fn, statement) if symbol(fn) != symbol(known.fn)):
+        for fn in (fn for fn in found(Fn, *parts) if symbol(fn) != symbol(known.fn)):
             if fn.name == known.fn.name or not any(other.fn.name == fn.name for other in classes):
                 yield _of_all(fn, known.kind, known.constant)
 

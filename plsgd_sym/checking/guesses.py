@@ -15,9 +15,9 @@ from plsgd_sym.checking.conditional import prove_conditionally
 from plsgd_sym.checking.mending import Mender, Supplement
 from plsgd_sym.checking.slip import Slip
 from plsgd_sym.checking.step import Step
-from plsgd_sym.drafts.terms import is_general, is_optimum
+from plsgd_sym.drafts.terms import is_general, is_optimum, is_plain_point
 from plsgd_sym.reading.claims import Reading
-from plsgd_sym.repair.changes import Kind, relation
+from plsgd_sym.repair.changes import Change, Kind, relation
 from plsgd_sym.repair.ranking import Candidate
 from plsgd_sym.repair.search import Mend, Search
 from plsgd_sym.repair.terms import is_coefficient, size
@@ -35,7 +35,6 @@ _SUPPOSING = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSING_BLOCKS = ("definition", "assumption", "algorithm", "example")
-# Edits that change what a formula is about, so that they make many an unrelated claim true.
 _SWEEPING = (Kind.RELATION, Kind.TERM, Kind.EXTRA_TERM, Kind.EXCHANGE, Kind.MISSING_TERM)
 # Edits that no missing hypothesis imitates.
 _TELLING = (Kind.EXPECTATION, Kind.EXPONENT, Kind.INDEX, Kind.SYMBOL, Kind.SIGN, Kind.ORDER, Kind.OPERATOR)
@@ -44,6 +43,7 @@ _MOST_SLIPS_OF_ONE_SYMBOL = 3
 # How many of the claims before a failure must stand for the guesses to count as borne out.
 _WITNESSES = 3
 _DISTINCTIVE_SIZE = 9
+_MOST_GROWTH = 4
 _UNEXPLAINED = ("it does not follow from the hypotheses that were guessed; is a definition or a hypothesis missing?",)
 
 
@@ -127,19 +127,34 @@ def is_telling(slip: Slip) -> bool:
 
 
 def _is_credible(candidate: Candidate, loose: list[Var]) -> bool:
+    """`loose` are symbols of the claim whose meaning was not found."""
     change = candidate.changes[0]
     if len(candidate.changes) > 1 or candidate.next_link_holds is False or not candidate.is_tight:
         return False
-    # At the optimum nearly every bound holds, for no good reason.
-    is_trivialising = (is_optimum(change.new) or isinstance(change.new, t.Inf)) and change.kind is Kind.SYMBOL
-    if is_trivialising and not candidate.fits and not candidate.next_link_holds:
-        return False
-    if change.kind in _SWEEPING or any(var in loose and change.kind is not Kind.INDEX for var in subtrees(change.old)):
-        # The next line, which starts from the mended side, is the author's own word for it.
-        return (
-            bool(candidate.next_link_holds) and candidate.fits and not loose and size(change.new) < 4 * size(change.old)
-        )
-    return candidate.fits or bool(candidate.next_link_holds) or (change.kind in _TELLING and not loose)
+    # The next line, which starts from the mended side, is the author's own word for it.
+    is_confirmed = bool(candidate.next_link_holds)
+    is_specialising = is_plain_point(change.old) and change.old not in free(candidate.statement)
+    if (
+        _is_sweeping(change)
+        or is_specialising
+        or (change.kind is not Kind.INDEX and any(part in loose for part in subtrees(change.old)))
+    ):
+        return is_confirmed and candidate.fits and not loose and size(change.new) < _MOST_GROWTH * size(change.old)
+    return is_confirmed or candidate.fits or (change.kind in _TELLING and not loose)
+
+
+def _is_sweeping(change: Change) -> bool:
+    """It changes what the formula is about, and so would make many a claim true that only lacks a hypothesis."""
+    if change.kind not in (Kind.SYMBOL, Kind.INDEX):
+        return change.kind in _SWEEPING
+    old, new = change.old, change.new
+    is_to_optimum = isinstance(new, t.Inf) or is_optimum(new)
+    is_other_kind = change.kind is Kind.SYMBOL and type(old) is not type(new)
+    return is_to_optimum or is_other_kind or _families(old) != _families(new)
+
+
+def _families(node: t.Node) -> set[Symbol]:
+    return {symbol(fn) for fn in subtrees(node) if isinstance(fn, t.Fn) and fn.index}
 
 
 def _fails_whatever_is_missing(board: Board, step: Step) -> bool:

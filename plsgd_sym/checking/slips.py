@@ -180,9 +180,11 @@ class Slips:
             previous.mended = carried_back(before, after, previous.current)
 
     def findings(self) -> list[Finding]:
-        mentioned = self.strays.slips_in_mentions()
-        slips = [*self.found, *(filter(guesses.is_telling, mentioned) if self.board.guessed else mentioned)]
-        write_edits(self.board, self.rereader, slips)
+        slips = list(self.found)
+        with self.board.guarding():
+            mentioned = self.strays.slips_in_mentions()
+            slips += filter(guesses.is_telling, mentioned) if self.board.guessed else mentioned
+            write_edits(self.board, self.rereader, slips)
         findings = [slip.finding() for slip in slips]
         if self.repair:
             findings += mend_sort_clashes(self.board, self.rereader)

@@ -43,7 +43,7 @@ _CONSTANT_AFTER = re.compile(
 )
 _CONSTANT_NAMED = re.compile(r"(⟦[sb]\d+⟧) (?:is|be|denotes?|as) (?:the|a|its) $")
 _SUBJECT_AFTER = re.compile(
-    r"(?:[-, ]|⟦s\d+⟧|\b(?:and|function(?:al)?s?|objectives?|loss(?:es)?|costs?|continuous(?:ly)?|differentiable|"
+    r"(?:[-, ]|⟦s\d+⟧|\b(?:and|function(?:al)?s?|objectives?|loss(?:es)?|costs?|penalty|regulari[sz]er|term|continuous(?:ly)?|differentiable|"
     r"twice|smooth|strongly|convex|lipschitz|closed|proper|gradients?|constant|parameter|of)\b)*?"
     r"(⟦[fd]\d+⟧)(?! (?:is|be)\b)"
 )
@@ -62,6 +62,10 @@ _DENIAL = re.compile(
 )
 _WEAKER = re.compile(
     r"(?:quasi|pseudo|star|weakly|locally|relatively|log|piecewise|coordinate-?wise)[- ]*(?:⟦s\d+⟧[- ]*)?$"
+)
+_SUMMANDS = re.compile(
+    r"\b(?:(?:mean|average|sum) of (?!⟦f)|(?:each|all) of (?:them|which)|(?:each|every|all|the) (?:summand|component))"
+    r"(?:(?!\b(?:is|whose|then|itself)\b.*\b(?:is|be)\b)[^⟦;]|⟦s\d+⟧)*$"
 )
 _GRADIENT = r"(?:gradients?|derivative|梯度)"
 _NOUN = re.compile(r"[-, \w⟦⟧]{0,40}?\b(?:function|objective|loss|cost)")
@@ -125,6 +129,8 @@ def _mentioned(sentence: Sentence, match: re.Match[str], survey: Survey) -> Iter
     subjects, is_gradient = _subjects(sentence, before, after)
     if subjects is None:
         return
+    if _SUMMANDS.search(before) and not any(fn.index for fn in subjects):
+        subjects = survey.family_near(sentence) or subjects
     if kind == "Lipschitz" and (is_gradient or re.match(rf"[- ]*(?:continu\w*\s*)?{_GRADIENT}", after)):
         kind = "smooth"
     cue = cue_at(sentence, start)
@@ -207,7 +213,7 @@ def _shaped(survey: Survey, worded: list[Guess]) -> Iterator[tuple[Shape, Guess]
                 meaning = (symbol(shape.letter), _MEASURES[shape.kind]) if shape.letter else None
                 if not is_stated and (not meaning or meaning in explained):
                     continue
-                fn = survey.symbols.function(t.Apply(shape.fn, Var("x", t.Sort.VECTOR))) or shape.fn
+                fn = survey.symbols.member_of(shape.fn) or shape.fn
                 constant = _scaled(shape.factor, shape.letter) if shape.letter else None
                 reach = reach_of(sentence, cue) if is_stated else Reach.LASTING
                 is_source = is_stated or (shape.is_generic and cue.mood is not Mood.DERIVED)

@@ -9,7 +9,15 @@ from plsgd_sym.drafts.guess import Guess, Reach, reach_of
 from plsgd_sym.drafts.moods import Mood
 from plsgd_sym.drafts.record import Record, Site
 from plsgd_sym.drafts.statements import assumption, definition, is_update, with_true_count
-from plsgd_sym.drafts.terms import found, is_general, is_opaque, is_optimum, is_plain_point, of_sort
+from plsgd_sym.drafts.terms import (
+    found,
+    is_about_parameters,
+    is_general,
+    is_opaque,
+    is_optimum,
+    is_plain_point,
+    of_sort,
+)
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Definition
 from plsgd_sym.syntax.tree import Expr, Fn, Rel, Sort, Var
@@ -53,6 +61,9 @@ def _introduces(site: Site, record: Record, subject: Var, value: Expr) -> bool:
         return not _is_restated(site, value, known)
     if subject.index and not is_general(subject) and _is_covered(site, value, known):
         return False
+    if any(_is_quantity(guess) for guess in known) and is_about_parameters(value):
+        # "Suppose that δ = 0" restricts what δ stands for.
+        return False
     if site.is_put:
         return not (known and site.is_put_in_passing and (site.is_displayed or site.in_proof))
     if known or mood is Mood.WANTED:
@@ -68,6 +79,10 @@ def _defines(guess: Guess, term: Var) -> bool:
     if not isinstance(guess.hypothesis, Definition) or not isinstance(subject := guess.subject, Var):
         return False
     return subject == term or is_general(subject) if is_general(term) else subject == term or _gives_all(subject)
+
+
+def _is_quantity(guess: Guess) -> bool:
+    return not is_about_parameters(guess.hypothesis)
 
 
 def _gives_all(target: Expr) -> bool:

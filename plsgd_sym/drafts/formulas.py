@@ -91,12 +91,15 @@ class Symbols:
     variables: dict[Symbol, Var] = field(default_factory=dict)
 
     def function(self, expr: Expr | None) -> Fn | None:
-        """Any member of a family, such as `f_1` or `f_{i_k}`, stands for all of them."""
         name = expr.fn if isinstance(expr, t.Apply) and isinstance(expr.arg, Var) else expr
         if isinstance(name, t.Opaque):
             # A capital that stands alone may have been taken for a matrix.
             return self.functions.get((name.tex.strip(), 0))
-        if not isinstance(name, Var | Fn) or not (known := self.functions.get(symbol(name))):
+        return self.member_of(name) if isinstance(name, Var | Fn) else None
+
+    def member_of(self, name: Var | Fn) -> Fn | None:
+        """Any member of a family, such as `f_1` or `f_{i_k}`, stands for all of them."""
+        if not (known := self.functions.get(symbol(name))):
             return name if isinstance(name, Fn) else None
         letters = [of_sort(Sort.NATURAL, index) for index in known.index]
         index = tuple(Var(each[0].name, Sort.NATURAL) for each in letters) if all(letters) else name.index

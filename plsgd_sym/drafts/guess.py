@@ -8,7 +8,7 @@ from functools import cached_property
 from plsgd_sym.drafts.formulas import Link
 from plsgd_sym.drafts.moods import Cue, Mood, is_definitional
 from plsgd_sym.drafts.sentences import Sentence
-from plsgd_sym.drafts.terms import is_general, relation
+from plsgd_sym.drafts.terms import is_about_parameters, is_general, relation
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.span import Span
@@ -90,6 +90,9 @@ def replaces(new: Guess, old: Guess) -> bool:
     if not any(kinds):
         return _same_terms(new.subject, old.subject)
     if isinstance(new.subject, Fn) or new.is_sign or _are_stated_together(new, old):
+        return False
+    if kinds == [True, False] and (len(new.symbols) == 1 or not is_about_parameters(old.hypothesis)):
+        # `κ ≥ 2` restricts what κ stands for, whereas `γ ≤ 2/L` frees γ from its former value.
         return False
     if isinstance(new.subject, Var) and new.subject.sort is t.Sort.VECTOR:
         return not kinds[0] and _same_terms(new.subject, old.subject) and not is_general(new.subject)

@@ -23,6 +23,7 @@ _MINIMIZERS = [
     re.compile(rf"(?P<point>{POINT}),? {_FILLER}{_MINIMIZER}{_OF}"),
     re.compile(rf"(?:{_MINIMIZER}|attains its minimum at(?: a point)?){_OF},? (?:by |is )?(?P<point>{POINT})"),
 ]
+_POINT_OF = re.compile(rf"({POINT}) (?:of|in|be in|lies in|belongs? to) ({ANY})")
 _AT = rf"(?: of (?P<fn>{FUNCTION}))? at (?P<point>{POINT})"
 _SUBGRADIENTS = [
     re.compile(rf"(?P<vector>{POINT}) {_FILLER}subgradient{_AT}"),
@@ -51,6 +52,7 @@ def role_guesses(survey: Survey) -> Iterator[Guess]:
             for rule in (
                 _notations,
                 _memberships,
+                _worded_memberships,
                 _minimizers,
                 _subgradients,
                 _namings,
@@ -85,14 +87,22 @@ def _memberships(sentence: Sentence, survey: Survey) -> Iterator[Guess]:
             yield from said(sentence, (start, start + 1), assumption(t.Member(point, region)), point)
 
 
+def _worded_memberships(sentence: Sentence, survey: Survey) -> Iterator[Guess]:
+    for match in _POINT_OF.finditer(sentence.text):
+        point, region = value_of(sentence, match[1]), survey.set_named(sentence.spot(match[2]).term)
+        if region and isinstance(point, Var) and not is_general(point):
+            yield from said(sentence, match.span(), assumption(t.Member(point, region)), point)
+
+
 def _minimizers(sentence: Sentence, survey: Survey) -> Iterator[Guess]:
     for match in (match for pattern in _MINIMIZERS for match in pattern.finditer(sentence.text)):
         point, fn = value_of(sentence, match["point"]), function_of(sentence, match["fn"])
         # A starred point is a minimiser by custom, which also finds its function and its constraint.
         if not isinstance(point, Var) or point.index or (is_optimum(point) and not fn):
             continue
-        if "local" not in sentence.text and (fn := fn or survey.objective(sentence)):
-            region = survey.set_named(value_of(sentence, match["set"]))
+        is_of_others = not fn and re.match(r" (?:of )?(?:every|each|all)\b", sentence.text[match.end() :])
+        if "local" not in sentence.text and not is_of_others and (fn := fn or survey.objective(sentence)):
+            region = survey.set_named(sentence.spot(match["set"]).term) if match["set"] else None
             yield from said(sentence, match.span(), h.Minimizer((), point, fn, region), point)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 from plsgd_sym.drafts.formulas import Link, Symbols
 from plsgd_sym.drafts.sentences import Sentence, Unit
@@ -10,6 +11,9 @@ from plsgd_sym.drafts.terms import found, is_opaque, named
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Fn, Node, Var
 from plsgd_sym.syntax.walk import Symbol, subtrees, symbol, symbols
+
+# In sentences.
+_NEAR = 8
 
 
 class Survey:
@@ -57,6 +61,13 @@ class Survey:
                 if member.index == (total.var,):
                     ranges.setdefault(symbol(member), (total.low, total.high))
         return ranges
+
+    def family_near(self, sentence: Sentence) -> list[Fn]:
+        """The family that "each summand" speaks of, if there is any."""
+        around = self.sentences[max(sentence.number - _NEAR, 0) : sentence.number + _NEAR]
+        links = (link for other in (sentence, *around) for link in links_of(other))
+        members = (fn for link in links for fn in found(Fn, link.statement) if fn.index)
+        return [family for member in islice(members, 1) if (family := self.symbols.member_of(member))]
 
     @cached_property
     def _sets(self) -> dict[Symbol, Fn]:

@@ -8,6 +8,7 @@ from plsgd_sym.reading.sorts import Clash, Sorts, mixed_node
 from plsgd_sym.source.document import Problem
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.names import is_bold
+from plsgd_sym.syntax.names import is_capital
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Node
@@ -21,6 +22,8 @@ def fault_of(
     """None unless the author must have erred: the formula could be about one dimension, matrices or another x."""
     nodes = list(subtrees(tree))
     if not any(node is clash.node for node in nodes) or any(isinstance(node, t.Opaque) for node in nodes):
+        return None
+    if any(_may_be_matrix(node, scope) for node in nodes):
         return None
     if scope.guessed and _fits_without_guesses(formula, scope):
         return None
@@ -63,6 +66,14 @@ def _is_spatial(node: Node, beside_number: bool) -> bool:
     if isinstance(node, t.Var):
         return not beside_number and is_bold(node.name) and not node.index
     return isinstance(node, t.Inner) or (isinstance(node, t.Norm) and not node.single_bars)
+
+
+def _may_be_matrix(node: Node, scope: Scope) -> bool:
+    """In `J^T v`, a capital that no directive declares need not be a vector."""
+    if not isinstance(node, t.Inner) or not node.transposed:
+        return False
+    capitals = {(n.name, len(n.index)) for n in subtrees(node.left) if isinstance(n, t.Var) and is_capital(n.name)}
+    return bool(capitals - scope.written) and not any(isinstance(n, t.Grad) for n in subtrees(node.left))
 
 
 def _is_written(node: Node, scope: Scope) -> bool:
