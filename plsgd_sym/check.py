@@ -91,6 +91,7 @@ def _retry_open_claims(board: Board) -> None:
         for step in board.outline.in_working_order():
             if step.is_pending and not step.excuse:
                 with board.guarding(step):
-                    progressed |= prove(board, step, Effort.DIRECT, later=True)
+                    is_rate = has_rate(step.statement) and not board.guessed
+                    progressed |= prove(board, step, Effort.FULL if is_rate else Effort.DIRECT, later=True)
         if not progressed:
             return

@@ -14,6 +14,7 @@ from plsgd_sym.reading.claims import Reading
 from plsgd_sym.result import Finding
 from plsgd_sym.search.outcome import Effort, Proved, Stuck
 from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Prop
 
 if TYPE_CHECKING:
@@ -75,22 +76,23 @@ class Board:
             yield link
 
     @contextmanager
-    def guarding(self, step: Step) -> Iterator[None]:
-        """A bug that one claim runs into must not cost the others their verdicts."""
+    def guarding(self, step: Step | None = None) -> Iterator[None]:
+        """A bug that one claim, or the writing of fixes, runs into must not cost the other claims their verdicts."""
         try:
             yield
         except Exception as error:
             self.crashes.append(error)
             cause = f"{type(error).__name__}: {str(error)[:200]}"
-            step.leave_open((f"plsgd ran into an internal error here ({cause})",))
+            if step:
+                step.leave_open((f"plsgd ran into an internal error here ({cause})",))
             self.findings.append(
                 Finding(
                     "internal-error",
                     "warning",
-                    ("plsgd could not finish its work on this claim",),
-                    step.claim.sign,
+                    (f"plsgd could not finish its work on {'this claim' if step else 'the fixes'}",),
+                    step.claim.sign if step else Span(self.reading.document.file, 0, 0),
                     (cause,),
-                    step.claim,
+                    step.claim if step else None,
                     help=("this is a bug in plsgd, not in the document; the other claims are not affected",),
                 )
             )

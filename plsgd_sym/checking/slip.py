@@ -57,8 +57,9 @@ class Slip:
     def _false_step(self, step: Step) -> Finding:
         if step.counterexample and step.counterexample.undefined:
             return self._about("side-condition", _UNDEFINED, step.span, (), None, ())
-        help = ("no small edit or usual hypothesis mends it; if it defines or assumes something, say so with ",)
-        advice = (*help, "`plsgd: let next` or `plsgd: assume next`")
+        advice = (
+            "no fix was found; if it defines or assumes something, say so with `plsgd: let next` or `assume next`",
+        )
         return self._about("false-step", ("this claim is false",), step.span, (), None, advice)
 
     def _hypothesis_finding(self, step: Step) -> Finding:

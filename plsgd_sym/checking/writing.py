@@ -14,32 +14,32 @@ from plsgd_sym.search.outcome import Effort, Proved
 from plsgd_sym.syntax.tree import Node, Prop
 
 EXAMPLES = 40
+Written = dict[Slip, tuple[Edit, ...]]
 
 
 def write_edits(board: Board, rereader: Rereader, slips: Sequence[Slip]) -> None:
     """All edits are read back together, as they will be applied: first in the author's spelling, then plainly."""
-    written: list[Slip] = []
     waiting = [slip for slip in slips if slip.rewrites and not slip.breaks]
+    written: Written = {}
     for plainly in (False, True):
-        for slip in waiting:
-            slip.edits = _edits(board, slip, plainly)
-        confirmed = _confirmed(board, rereader, written, [slip for slip in waiting if slip.edits])
-        written += confirmed
-        waiting = [slip for slip in waiting if slip not in confirmed]
-    for slip in waiting:
-        slip.edits = ()
+        drafts = [(slip, edits) for slip in waiting if slip not in written and (edits := _edits(board, slip, plainly))]
+        written |= _confirmed(board, rereader, written, drafts)
+    for slip, edits in written.items():
+        slip.edits = edits
 
 
-def _confirmed(board: Board, rereader: Rereader, written: list[Slip], slips: list[Slip]) -> list[Slip]:
-    if not slips:
-        return []
-    if reading := rereader.after([edit for slip in (*written, *slips) for edit in slip.edits]):
-        return [slip for slip in slips if _reads_back(board, slip, reading)]
-    if len(slips) == 1:
-        return []
+def _confirmed(
+    board: Board, rereader: Rereader, written: Written, drafts: list[tuple[Slip, tuple[Edit, ...]]]
+) -> Written:
+    if not drafts:
+        return {}
+    if reading := rereader.after([edit for edits in (written | dict(drafts)).values() for edit in edits]):
+        return {slip: edits for slip, edits in drafts if _reads_back(board, slip, reading)}
+    if len(drafts) == 1:
+        return {}
     # One of them disturbs the document; halve them to find which.
-    first = _confirmed(board, rereader, written, slips[: len(slips) // 2])
-    return first + _confirmed(board, rereader, written + first, slips[len(slips) // 2 :])
+    first = _confirmed(board, rereader, written, drafts[: len(drafts) // 2])
+    return first | _confirmed(board, rereader, written | first, drafts[len(drafts) // 2 :])
 
 
 def _edits(board: Board, slip: Slip, plainly: bool) -> tuple[Edit, ...]:

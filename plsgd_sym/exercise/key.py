@@ -28,7 +28,8 @@ def _entry(slip: Planted) -> list[str]:
         f"The fix: {_markdown(words.remedy)}, which gives\n\n$${latex(slip.original.statement)}$$",
     ]
     if slip.original.proof:
-        lines.append(f"\nWhy that holds: {_markdown(slip.original.proof.reason.words)}.")
+        used = ", ".join(dict.fromkeys(f"line {claim.sign.line}" for claim in slip.original.depends_on))
+        lines.append(f"\nWhy that holds: {_markdown(slip.original.proof.reason.words)}{f' ({used})' * bool(used)}.")
     if slip.also_breaks:
         lines.append(f"\nThe next link (line {slip.also_breaks.sign.line}) fails too, until this one is mended.")
     return lines

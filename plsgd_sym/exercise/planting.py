@@ -15,7 +15,7 @@ from plsgd_sym.repair.ranking import is_degenerate
 from plsgd_sym.repair.rereading import Rereader
 from plsgd_sym.repair.spelling import Speller
 from plsgd_sym.result import ClaimResult, Edit
-from plsgd_sym.syntax.tree import Expect, Prop
+from plsgd_sym.syntax.tree import Div, Expect, Prop
 
 # Slips that people make, with the highest cost at which one still looks natural.
 NATURAL = {
@@ -108,4 +108,6 @@ def _is_natural(original: ClaimResult, change: Change, mutant: Prop) -> bool:
         return False
     drops_expectation = change.kind is Kind.OPERATOR and isinstance(change.old, Expect)
     is_likely = drops_expectation or change.cost <= NATURAL.get(change.kind, 0)
+    # A squared fraction would catch the eye.
+    is_likely &= not (change.kind is Kind.EXPONENT and isinstance(change.old, Div))
     return is_likely and len(change.puts) == 1 and not is_degenerate(original.statement, mutant)

@@ -96,7 +96,7 @@ class Speller:
             return text if len(text) == 1 and not _ENDS_IN_COMMAND.search(before) else f"{{{text}}}"
         is_product = slot is not None and isinstance(slot[0], t.Mul)
         if not is_enclosed and (_needs_brackets(new, text, slot) or (self.plainly and is_product)):
-            text = f"({text})"
+            text = _bracketed(text)
         elif is_product and slot and slot[1] == 1 and text[0].isdigit() and not span.text[0].isdigit():
             text = rf"\cdot {text}"
         return _joined(before, text)[len(before) :] + _joined(text, after)[len(text) : -len(after) or None]
@@ -108,7 +108,7 @@ class Speller:
         def part(index: int) -> str:
             child = children(node)[index]
             text = self._spell(child, own)
-            return f"({text})" if _needs_brackets(child, text, (node, index)) else text
+            return _bracketed(text) if _needs_brackets(child, text, (node, index)) else text
 
         match node:
             case t.Add() | t.Sub():
@@ -210,6 +210,10 @@ def _with_brackets(node: Node, slot: Slot) -> Span | None:
         return None
     left, right = (len(as_stored(Edit(node.span, bracket[0]))) for bracket in (opening, closing))
     return Span(node.span.file, node.span.start - left, node.span.end + right)
+
+
+def _bracketed(text: str) -> str:
+    return rf"\left({text}\right)" if _FRACTION.search(text) and not _LAYOUT.search(text) else f"({text})"
 
 
 def _raised(exponent: str) -> str:

@@ -120,14 +120,11 @@ def _relation(old: t.Rel, new: t.Rel) -> Wording:
 
 def _missing_term(old: Node, new: Node) -> Wording:
     if isinstance(new, t.Add | t.Sub) and new.left == old:
-        term: Text = ("+ " if isinstance(new, t.Add) else "− ", new.right)
-        last = old.right if isinstance(old, t.Add | t.Sub) else old
-        return Wording(
-            ("the term ", *term[isinstance(new, t.Add) :], " is missing"),
-            last,
-            (*term, " belongs after this"),
-            ("add ", *term),
-        )
+        term = new.right if isinstance(new, t.Add) else t.Neg(new.right)
+        headline = ("the term ", term, " is missing")
+        if not isinstance(old, t.Add | t.Sub):
+            return Wording(headline, old, ("should be ", new), ("replace ", old, " by ", new))
+        return Wording(headline, old.right, ("a term is missing after this",), ("add ", term, " after ", old.right))
     return Wording((old, " stands where ", new, " is meant"), old, ("should be ", new), ("replace ", old, " by ", new))
 
 
