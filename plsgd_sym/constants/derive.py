@@ -9,7 +9,7 @@ from plsgd_sym.constants.algebra import Algebra
 from plsgd_sym.constants.model import Bound, Condition, Constants, Recursion, Term
 from plsgd_sym.constants.setting import is_sign, relation_of
 from plsgd_sym.constants.signs import Signs, assumed, subject_of
-from plsgd_sym.constants.steps import Step, steps_of
+from plsgd_sym.constants.steps import Step, faulty_directives, steps_of
 from plsgd_sym.constants.weakening import Change, Changes, Weakener, changed, is_remark
 from plsgd_sym.result import Result
 from plsgd_sym.search.outcome import Effort, Proved
@@ -159,13 +159,15 @@ def _bound(shape: shapes.BoundShape, weakener: Weakener) -> Bound | None:
 
 
 def _notes(result: Result, steps: Sequence[Step], weakener: Weakener) -> Iterator[Text]:
+    for problem in faulty_directives(result):
+        yield (f"a directive on line {problem.span.line} could not be used, so a condition may be missing",)
     if mended := [step for step in steps if step.proof and not step.as_written]:
         count = "1 step fails" if len(mended) == 1 else f"{len(mended)} steps fail"
         yield (f"{count} as written; what follows holds once the fixes of `plsgd check` are made",)
         added = (x for step in mended for x in step.context if x not in step.result.claim.context and not x.implicit)
         for hypothesis in dict.fromkeys(added):
             yield ("the fixes add a hypothesis: ", *describe(hypothesis))
-    if unproved := sum(not step.proof for step in steps) + result.counts["unread"]:
+    if unproved := sum(not step.proof for step in steps):
         count = "1 step is" if unproved == 1 else f"{unproved} steps are"
         yield (f"{count} not proved and left out here, so a condition may be needed more than is shown",)
     if any(hypothesis.guessed for hypothesis in result.reading.hypotheses):

@@ -11,11 +11,12 @@ from plsgd_sym.constants.model import Constants
 from plsgd_sym.constants.planning import Guarantee, guarantees, plans
 from plsgd_sym.constants.setting import Setting, setting_of
 from plsgd_sym.constants.signs import subject_of
-from plsgd_sym.constants.steps import Step, steps_of
+from plsgd_sym.constants.steps import Step, faulty_directives, steps_of
+from plsgd_sym.constants.target import rounded_up
 from plsgd_sym.constants.valuation import Constraint, TooLarge, Valuation
 from plsgd_sym.errors import InputError
 from plsgd_sym.result import Result
-from plsgd_sym.syntax.tree import ZERO, Expr, Rel, Sort, Var
+from plsgd_sym.syntax.tree import ZERO, Expr, Rel, Sort, Var, number
 from plsgd_sym.syntax.walk import Symbol, symbol
 
 Numbers = Mapping[Symbol, Fraction]
@@ -24,6 +25,9 @@ Numbers = Mapping[Symbol, Fraction]
 def evaluate(
     result: Result, constants: Constants, given: Given, *, target: str | None = None, theorem: str | None = None
 ) -> Evaluation:
+    if (given != Given() or target is not None) and (problems := faulty_directives(result)):
+        span = problems[0].span
+        raise InputError(f"{span.file.path}:{span.line}:{span.column}: values cannot be tested: {problems[0].message}")
     steps = steps_of(result, mended=True)
     offered = list(guarantees(constants))
     known = {name_of(term.tree): term.tree for term in constants.parameters}
@@ -154,8 +158,13 @@ def _figures(
                 if contracts and recursion.floor and (floor := _number(recursion.floor.tree, valuation)):
                     yield Figure("floor", recursion.claim, floor)
     for guarantee in offered:
-        if not guarantee.provided and (value := _number(guarantee.value, Valuation(guarantee.setting, numbers))):
-            yield Figure("bound", guarantee.source.claim, value)
+        index = guarantee.source.index
+        if symbol(index) in numbers and not guarantee.provided:
+            valuation = Valuation(guarantee.setting, numbers).without(index)
+            value = valuation.of(guarantee.value)
+            is_known = valuation.algebra.unknowns(value) == [index]
+            if is_known and (top := rounded_up(value, int(numbers[symbol(index)]))) is not None:
+                yield Figure("bound", guarantee.source.claim, number(top))
 
 
 def _number(expr: Expr, valuation: Valuation) -> Expr | None:

@@ -35,7 +35,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Figure:
-    """A constant at the given values: the "factor" or "floor" of a recursion, or the "bound" at a given index."""
+    """A constant at the given values: a recursion's "factor" or "floor", or a "bound" at an index, rounded up."""
 
     name: str
     claim: ClaimResult

@@ -17,7 +17,7 @@ STEP_SIZE_KEYS = ("lr", "learning_rate", "step_size", "stepsize")
 LARGEST_FILE = 5_000_000
 MOST_KEYS = 200_000
 
-_DECIMAL = r"(?:\d[\d_]{0,100}\.?\d{0,100}|\.\d{1,100})(?:[eE][+-]?\d{1,3})?"
+_DECIMAL = r"(?:\d[\d_]{0,100}\.?\d{0,100}|\.\d{1,100})(?:[eE][+-]?\d{1,2})?"
 _NUMBER = re.compile(rf"([+-]?{_DECIMAL})(?:\s*/\s*({_DECIMAL}))?")
 _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
 
@@ -83,7 +83,7 @@ def parse_number(text: str, place: str) -> Fraction:
             return Fraction(match[1]) / Fraction(match[2] or 1)
     except (ValueError, ZeroDivisionError):
         pass
-    raise InputError(f"{place}: {text[:60]!r} is not a number such as 0.1, 1/40 or 1e-3")
+    raise InputError(f"{place}: {text[:60]!r} is not a number such as 0.1, 1/40 or 1e-3, with an exponent below 100")
 
 
 def _pair(text: str, form: str) -> tuple[str, str]:

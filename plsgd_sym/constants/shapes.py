@@ -130,8 +130,8 @@ def _bound(quantity: Expr, value: Expr, links: Sequence[Step]) -> BoundShape | N
         is_weighted = measured.has(step) and not any(isinstance(x, t.Big) for x in algebra.unknowns(measured))
         if not leads or is_weighted or any(index in free(x) - {x} for x in algebra.unknowns(explicit)):
             continue
-        rates = {sympy.powsimp(x.subs(step, step + 1) / x) for x in _powers(explicit, step)}
-        if any(rate.has(step) for rate in rates):
+        rates = {_ratio(power, step) for power in _powers(explicit, step)}
+        if any(rate.has(step) or rate.is_negative for rate in rates):
             continue
         floor = _limit(explicit.xreplace(dict.fromkeys(_powers(explicit, step), sympy.S.Zero)), step)
         if floor is not None and len(rates) <= 1:
@@ -143,6 +143,11 @@ def _bound(quantity: Expr, value: Expr, links: Sequence[Step]) -> BoundShape | N
 
 def _powers(value: Any, step: Any) -> list[Any]:
     return [power for power in value.atoms(sympy.Pow, sympy.exp) if power.exp.has(step)]
+
+
+def _ratio(power: Any, step: Any) -> Any:
+    base = sympy.E if isinstance(power, sympy.exp) else power.base
+    return power if base.has(step) else base ** sympy.expand(power.exp.subs(step, step + 1) - power.exp)
 
 
 def _limit(value: Any, step: Any) -> Any:

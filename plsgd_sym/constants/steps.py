@@ -1,4 +1,4 @@
-"""A document's readable claims, each with its theorem, the chain before it and its proof."""
+"""A document's claims, each with its theorem, the chain before it and its proof."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from functools import cached_property
 from plsgd_sym.constants.setting import Setting, setting_of
 from plsgd_sym.result import ClaimResult, Result
 from plsgd_sym.search.outcome import Proved
-from plsgd_sym.source.document import Begin, Document, End, Formula
+from plsgd_sym.source.document import Begin, Document, End, Formula, Problem
 from plsgd_sym.syntax.hypotheses import Context, Hypothesis
 from plsgd_sym.syntax.span import Span
-from plsgd_sym.syntax.tree import Expr, Prop, Rel
+from plsgd_sym.syntax.tree import Expr, OpaqueProp, Prop, Rel
 
 RESULT_KINDS = ("theorem", "lemma", "proposition", "corollary", "claim", "fact")
 
@@ -74,11 +74,12 @@ def steps_of(result: Result, *, mended: bool) -> list[Step]:
     opening: dict[Block, frozenset[Hypothesis]] = {}
     previous = None
     for claim in result.claims:
-        if claim.claim.role != "claim" or claim.statement is None:
+        if claim.claim.role not in ("claim", "unread"):
             previous = None
             continue
         proof = claim.proof if claim.verdict == "proved" else None
-        statement, context = claim.statement, claim.claim.context
+        statement = claim.statement or OpaqueProp(claim.tex, "a formula that could not be read")
+        context = claim.claim.context
         if mended and not proof and (proof := claim.mended_proof):
             statement = proof.theorem.statement
             context = (*context, *(added for added in proof.theorem.hypotheses if added not in context))
@@ -90,6 +91,10 @@ def steps_of(result: Result, *, mended: bool) -> list[Step]:
         previous = Step(claim, statement, context, proof, block, is_stated, previous if claim.claim.continues else None)
         steps.append(previous)
     return steps
+
+
+def faulty_directives(result: Result) -> list[Problem]:
+    return [problem for problem in result.reading.problems if problem.severity == "error"]
 
 
 def _blocks(document: Document) -> dict[int, tuple[Block, bool]]:

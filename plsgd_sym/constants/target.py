@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from functools import reduce
-from math import prod
+from math import inf, isfinite, nextafter, prod
 from typing import Any
 
 import sympy
@@ -110,6 +111,17 @@ class Planner:
             return bool(exact.is_real and exact <= 0)
         except (TooLarge, ArithmeticError, ValueError, TypeError):
             return False
+
+
+def rounded_up(value: Any, index: int) -> Fraction | None:
+    """To six digits, for a value whose only symbol is the index. None where it is undefined or enormous."""
+    try:
+        top = float(_enclosed(value, index).b)
+    except (ArithmeticError, ValueError, TypeError):
+        return None
+    # Converting to a float may have rounded down, even to zero.
+    upwards = Context(prec=6, rounding=ROUND_CEILING)
+    return Fraction(upwards.create_decimal(nextafter(top, inf))) if isfinite(top) else None
 
 
 def _coarse(allowed: Any) -> Iterator[Any]:

@@ -17,7 +17,7 @@ from plsgd_sym.syntax.tree import Expr, Rel, Sort, Var
 from plsgd_sym.syntax.walk import Symbol, symbol
 
 # The most bits that a power is computed to.
-LARGEST_POWER = 200_000
+LARGEST_POWER = 8000
 # SymPy finds the roots of higher degrees slowly, and not as formulas.
 HIGHEST_SOLVED_DEGREE = 4
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from plsgd_sym.constants.algebra import to_sympy
-from plsgd_sym.constants.evaluation import Check, Evaluation, Plan, Range
+from plsgd_sym.constants.evaluation import Check, Evaluation, Figure, Plan, Range
 from plsgd_sym.constants.model import Bound, Condition, Constants, Recursion, Term
 from plsgd_sym.result import ClaimResult
 from plsgd_sym.syntax import hypotheses as h
@@ -20,6 +20,7 @@ Section = tuple[str, list[Entry]]
 MOST_LINES_LISTED = 16
 # A number with more digits than this is shown rounded.
 LONGEST_NUMBER = 30
+LARGEST_DECIMAL = 1e300
 
 
 class Wording:
@@ -44,8 +45,7 @@ class Wording:
         values = [[(var, " = ", *_number(number(x.number)), f" ({x.origin})")] for var, x in evaluation.values]
         # That a class's constant is positive goes without saying, unless it is not.
         checks = [c for c in evaluation.checks if c.holds is False or not isinstance(c.source, h.Property)]
-        names = {"factor": "the factor of", "floor": "the noise floor of", "bound": "the bound of"}
-        figures = [[(f"{names[x.name]} {self._lines([x.claim])} is ", *_number(x.value))] for x in evaluation.figures]
+        figures = [[self._figure(figure)] for figure in evaluation.figures]
         sections = [
             ("Values", values),
             ("Conditions at these values", [list(self._check(check)) for check in checks if check.holds is not None]),
@@ -106,6 +106,12 @@ class Wording:
                 if check.admissible.pieces
                 else _range(check.admissible)
             )
+
+    def _figure(self, figure: Figure) -> Text:
+        line = self._lines([figure.claim])
+        if figure.name == "bound":
+            return (f"the bound of {line} is at most {_decimal(figure.value)[0]}",)
+        return f"the {'noise floor' if figure.name == 'floor' else figure.name} of {line} is ", *_number(figure.value)
 
     def _plan(self, plan: Plan) -> Iterator[Text]:
         where = self._where(plan.claim.claim.sign, plan.theorems)
@@ -184,7 +190,7 @@ def _decimal(value: Expr) -> tuple[str, bool]:
 def _number(value: Expr) -> Text:
     """`2`, `1/40 = 0.025` or `1/3 ≈ 0.333333`."""
     exact = to_sympy(value)
-    if not exact.is_number:
+    if not exact.is_number or not 1 / LARGEST_DECIMAL < abs(exact.evalf(6)) < LARGEST_DECIMAL:
         return (value,)
     text, is_exact = _decimal(value)
     if exact.is_Rational and max(abs(exact.p), exact.q) > 10**LONGEST_NUMBER:

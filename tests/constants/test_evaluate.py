@@ -83,6 +83,23 @@ def test_a_schedule_is_tested_at_every_step(document):
     assert [Run(checked, sets).status for sets in ("c=2", "c=2.1")] == [0, 1]
 
 
+def test_values_are_not_passed_while_a_condition_is_mistyped(document):
+    checked = document("> assume $a > 0$\n> asume $a < 1$\n$a \\ge 0$")
+    assert "a condition may be missing" in Run(checked).text
+    with pytest.raises(InputError, match=r"proof\.tex:2:.*values cannot be tested"):
+        Run(checked, "a=2")
+
+
+def test_the_conditions_of_an_unread_claim_are_tested(document):
+    assert Run(document("> assume $a < 1$\n$a \\le ($"), "a=2").status == 1
+
+
+def test_an_exponential_bound(document):
+    bound = r"$v_k \le e^{-ak}v_0 + b$"
+    checked = document(f"> assume $a > 0$\n> assume {bound}\n{bound}")
+    assert Run(checked, "a=0.1 b=0", target="0.01").data["targets"][0]["iterations"] == 47
+
+
 def test_naturals_must_be_whole(sgd):
     with pytest.raises(InputError, match="natural number"):
         Run(sgd, "m=1.5")
@@ -90,7 +107,7 @@ def test_naturals_must_be_whole(sgd):
 
 def test_a_power_too_large_to_compute_is_refused(document):
     with pytest.raises(InputError, match="too large"):
-        Run(document("> assume $a^b \\le 2$\n$1 \\le 2$"), "a=3 b=1e100")
+        Run(document("> assume $a^b \\le 2$\n$1 \\le 2$"), "a=3 b=1e99")
 
 
 def test_theorems_with_different_conditions(derivation):
@@ -113,6 +130,12 @@ def test_the_plan_for_a_target_is_admissible_sufficient_and_least(sgd):
     assert 0 < step < Fraction(1, 4)
     assert bound(step, count) <= Fraction(1, 100)
     assert all(bound(Fraction(digits, 1000), count - 1) > Fraction(1, 100) for digits in range(1, 100))
+
+
+@pytest.mark.parametrize(("count", "shown"), [("1", "5.19501"), ("5000", "0.233606"), ("1e20", "0.200001")])
+def test_the_bound_at_a_given_step_is_rounded_up(sgd, count, shown):
+    run = Run(sgd, f"eta=0.1 M=2 varepsilon=0.01 delta=1/2 initial=5 n={count}")
+    assert f"is at most {shown}" in run.text
 
 
 def test_the_floor_forbids_a_target(sgd):
