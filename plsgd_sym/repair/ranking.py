@@ -23,7 +23,6 @@ UNKNOWN_OVERSHOOT = 0.3
 # How much overshooting counts against an edit: most for the kinds that can make anything true.
 LOOSENESS = {
     Kind.SIGN: 1.3,
-    Kind.RELATION: 1.5,
     Kind.EXTRA_TERM: 1.3,
     Kind.TERM: 1.3,
     Kind.INDEX: 0.3,

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from plsgd_sym.repair.spelling import Speller
 from plsgd_sym.syntax.printer import plain
 
 SMOOTH = r"""
@@ -133,6 +134,20 @@ def test_an_index_that_may_be_negative_asks_for_a_hypothesis_not_an_edit(check):
     checked = check("%: let $u_k$ be a real sequence\n%: let $u_{k+1} = u_k + 1$\n$u_k = u_{k-1} + 1$\n")
     [error] = checked.errors
     assert (error.code, plain(error.fix.hypothesis)) == ("side-condition", "k ≥ 1")
+    assert checked.fixed == checked.text
+
+
+def test_an_edit_that_cannot_be_written_is_described_and_not_applied(check):
+    checked = check("\\newcommand{\\law}{(a+b)^2 = a^2 - 2ab + b^2}\n%: let $a, b$ be reals\n$\\law$\n")
+    [error] = checked.errors
+    assert (error.code, error.fix.edits) == ("sign", ())
+    assert "by hand" in plain(error.help)
+
+
+def test_a_bug_in_writing_fixes_costs_no_verdict(check, monkeypatch):
+    monkeypatch.setattr(Speller, "edits", lambda *_: 1 / 0)
+    checked = check("%: let $a$ be a real\n$(a + 1)^2 = a^2 - 2a + 1$\n", may_crash=True)
+    assert (checked.verdicts, checked.codes) == (["refuted"], ["internal-error", "sign"])
     assert checked.fixed == checked.text
 
 

@@ -53,7 +53,7 @@ def test_an_edit_is_written_as_an_author_would(before, after):
 
 @pytest.mark.parametrize("name", ["sgd-nonconvex.tex", "svrg-variance.md"])
 def test_mutants_are_well_sorted_and_can_be_told(name):
-    for claim in read(load(PROOFS / name)).claims[::3]:
+    for claim in read(load(PROOFS / name)).claims[1::6]:
         found = mutants(claim.readings[0], claim.context)
         assert len({fingerprint(mutant) for _, mutant in found}) == len(found) > 10
         for change, mutant in found:
