@@ -43,6 +43,17 @@ def curvature_orders(search: Search, frame: Frame) -> list[Fact]:
     return search.once((frame, "curvature"), make)
 
 
+def degeneracies(frame: Frame) -> list[Rel]:
+    """For each smooth PL function: that its constants are in order, as they are unless it is constant."""
+    stated_of = (x.fn for x in frame.scope.context if isinstance(x, h.Property) and x.kind == "PL" and not x.forall)
+    return [
+        Rel("<=", small, big)
+        for fn in dict.fromkeys(stated_of)
+        for big in constants(frame, fn, "smooth")
+        for small in constants(frame, fn, "PL")
+    ]
+
+
 class Classes:
     """With `everywhere`, gradients are also taken at points where the goal has none."""
 
@@ -163,6 +174,8 @@ class Classes:
                 if (x, t.Grad(f, x)) in self._bases(f, points) or constants(frame, f, "PL"):
                     for constant in constants(frame, f, "smooth"):
                         yield from derived.gradient_bound(self.search, frame, f, constant, x)
+                        for modulus in constants(frame, f, "PL"):
+                            yield from derived.flatness(self.search, frame, f, constant, modulus, x)
                     for modulus in constants(frame, f, "strongly convex"):
                         yield from derived.gradient_growth(self.search, frame, f, modulus, x)
             yield from derived.mean_of_infima(self.search, frame, f)

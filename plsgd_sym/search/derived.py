@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from plsgd_sym.kernel import functions
+from plsgd_sym.kernel import functions, signs
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import RULES, Step
 from plsgd_sym.search.facts import Fact, stated
@@ -63,6 +63,21 @@ def gradient_growth(search: Search, frame: Frame, f: Fn, modulus: Expr, x: Expr)
     return _lemma(
         search, frame, statement, ("strong convexity of ", f, " at ", x, ", minimized over the other point"), proof
     )
+
+
+def flatness(search: Search, frame: Frame, f: Fn, smoothness: Expr, modulus: Expr, x: Expr) -> list[Fact]:
+    """If its PL constant exceeds its smoothness, a function is constant."""
+    if not signs.evident(frame, Rel(">", modulus, smoothness)):
+        return []
+    value, least, gap = Apply(f, x), Inf(f), modulus - smoothness
+
+    def proof() -> Step:
+        bounds = [(ONE / (TWO * gap), y.statement, y.proof(), None) for y in gradient_bound(search, frame, f, smoothness, x)]
+        below = combination(Rel("<=", value, least), [*bounds, _term(frame, modulus / gap, "polyak_lojasiewicz", f, modulus, x)])
+        return Step("antisymmetry", (value, least), (below, Step("above_infimum", (f, x))))
+
+    words = (f, " is constant, since its PL inequality and its smoothness enclose its gradient")
+    return [replace(fact, surcharge=-1) for fact in stated(search, frame, Rel("=", value, least), proof, "axiom", words)]
 
 
 def mean_of_infima(search: Search, frame: Frame, f: Fn) -> list[Fact]:

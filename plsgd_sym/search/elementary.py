@@ -22,7 +22,7 @@ from plsgd_sym.search.state import Failed, Search, aside, combination
 from plsgd_sym.search.survey import Survey
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import ONE, ZERO, Call, Expr, Norm, Pow, Rel, Var
-from plsgd_sym.syntax.walk import is_vector, subtrees
+from plsgd_sym.syntax.walk import children, is_vector, subtrees
 
 MAX_PAIRED = 6
 
@@ -60,7 +60,8 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
             op: t.Op = "<=" if extremum.name == "min" else ">="
             if all(signs.evident(frame, Rel(op, extremum.args[place], other)) for other in extremum.args):
                 yield from fact((extremum, " is ", extremum.args[place]), "extremum_attained", extremum, place)
-    for draw in (x for x in survey.of_type(Var) if x.sort is t.Sort.NATURAL and randomness.range_of(frame, x)):
+    as_numbers = {x for node in survey.of_type(Rel, t.Add, t.Sub, t.Mul, t.Div) for x in children(node)}
+    for draw in (x for x in survey.of_type(Var) if x in as_numbers and x.sort is t.Sort.NATURAL and randomness.range_of(frame, x)):
         for upper in (False, True):
             yield from fact(("the range of ", draw), "draw_in_range", draw, upper)
 

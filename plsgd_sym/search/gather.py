@@ -25,7 +25,7 @@ from plsgd_sym.search.survey import Survey, summand
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Big, Expr, Node, Rel, Sort, Var
-from plsgd_sym.syntax.walk import free, is_vector, substitute, subtrees
+from plsgd_sym.syntax.walk import free, is_vector, subtrees
 
 MAX_SUM_DEPTH = 2
 MAX_WEIGHTS = 5

@@ -81,7 +81,13 @@ def _for_relation(search: Search, frame: Frame, goal: Rel, effort: Effort) -> It
     else:
         yield partial(reductions.by_taking_logarithms, search, frame, goal, direct)
         yield partial(rounds.between_numbers, search, frame, goal, 0)
-        yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct])
+        inductive = induction.is_inductive(goal)
+        if inductive and effort is Effort.FULL:
+            # Such a goal follows at once from the lemmas, or else most likely by induction.
+            yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct][:3], splitting=False)
+            yield partial(induction.by_induction, search, frame, goal, direct)
+        splitting = not inductive or bool(frame.parent) or effort is Effort.FULL
+        yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct], splitting=splitting)
         if effort > Effort.ALGEBRA:
             yield partial(rounds.between_numbers, search, frame, goal, rounds.ALL)
         if goal.op == "=":

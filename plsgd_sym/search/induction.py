@@ -13,7 +13,7 @@ from plsgd_sym.kernel.algebra import ONE, Scalar
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Step
-from plsgd_sym.search import rounds, series
+from plsgd_sym.search import classes, rounds, series
 from plsgd_sym.search.atoms import is_constant
 from plsgd_sym.search.facts import Fact, stated
 from plsgd_sym.search.gather import Breadth
@@ -42,24 +42,37 @@ def counters(goal: t.Node) -> list[Var]:
 
 
 def by_induction(search: Search, frame: Frame, goal: Prop, effort: Effort) -> Found:
-    for power in (x for x in subtrees(goal) if isinstance(x, t.Pow) and set(counters(goal)) & free(x.exponent)):
-        test = Rel(">=", power.base, t.ZERO)
-        if not set(counters(goal)) & free(test) and isinstance(goal, Rel) and goal.op != "=" and _is_open(search, frame, test):
-            # A recursion cannot be iterated with a negative factor, so that case needs another argument.
-            with suppress(Failed), search.using("sign of a base"):
-                return rounds.by_cases(search, frame, goal, test, partial(_by_sign_of_base, search, goal, test, effort))
+    if isinstance(goal, Rel) and goal.op != "=" and (test := _safe_case(search, frame, goal)):
+        with suppress(Failed), search.using("sign of a base"):
+            return rounds.by_cases(search, frame, goal, test, partial(_by_sign_of_base, search, goal, test, effort))
     for counter in counters(goal)[:2]:
-        with suppress(Failed), search.using("induction"):
-            return _on(search, frame, goal, counter, effort)
+        with suppress(Failed), search.using("induction", not_within=["term by term", "path by path"]):
+            return search.once((frame, goal, counter, effort), partial(_on, search, frame, goal, counter, effort))
     raise Failed
 
 
-def _is_open(search: Search, frame: Frame, test: Rel) -> bool:
-    for side in (test, replace(test, op="<")):
-        with suppress(Failed):
-            search.solve(frame, side, Effort.ALGEBRA)
-            return False
-    return True
+def _safe_case(search: Search, frame: Frame, goal: Rel) -> Rel | None:
+    """A recursion cannot be iterated with a negative factor. If one may be, the case in which it is not."""
+    steps = set(counters(goal))
+    for power in (x for x in subtrees(goal) if isinstance(x, t.Pow) and steps & free(x.exponent)):
+        test = Rel(">=", power.base, t.ZERO)
+        if not steps & free(test) and not _follows(search, frame, test) and not _follows(search, frame, replace(test, op="<")):
+            return next((x for x in classes.degeneracies(frame) if _follows(search, frame.assume(x), test)), test)
+    return None
+
+
+def _follows(search: Search, frame: Frame, test: Rel) -> bool:
+    with suppress(Failed):
+        return signs.evident(frame, test) or bool(rounds.between_numbers(search, frame, test, 0))
+    return False
+
+
+def is_inductive(goal: Rel) -> bool:
+    """Whether it ties a general step to the first one."""
+    steps = set(counters(goal))
+    terms = [x for x in free(goal) if isinstance(x, Var) and x.index]
+    general, first = ({x.name for x in terms if test(x.index[0])} for test in (lambda i: steps & free(i), lambda i: not free(i)))
+    return bool(general and first)
 
 
 def _by_sign_of_base(search: Search, goal: Rel, test: Rel, effort: Effort, case: Frame) -> Found:

@@ -153,7 +153,7 @@ def lemmas(search: Search, survey: Survey, theorems: Sequence[Theorem], points: 
         if not isinstance(theorem.general, Rel | t.Implies) or not symbols(theorem.general) & present:
             continue
         for values in substitutions(survey, theorem, points):
-            at = partial(_lemma_at, search, frame, theorem, 0.02 * search.lemmas.index(theorem) ** 0.5)
+            at = partial(_lemma_at, search, frame, theorem, min(0.1 * search.lemmas.index(theorem), 0.6) - 0.5)
             with suppress(Rejected, Failed):
                 averaged = randomness.averages_over(frame, theorem.general, values)
                 yield from _after_averaging(search, frame, at, values) if averaged else at(values)

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from plsgd_sym.kernel import normal, signs
 from plsgd_sym.kernel.algebra import ONE, Scalar, total
 from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.inference import Step
 from plsgd_sym.search import facts as making
 from plsgd_sym.search import parameters as choosing
 from plsgd_sym.search import programs, reasons, squares
 from plsgd_sym.search.atoms import is_constant, is_numeric
 from plsgd_sym.search.facts import Fact
-from plsgd_sym.search.outcome import Effort
 from plsgd_sym.search.parameters import Parameters
 from plsgd_sym.search.polynomials import cleared, divided, numerators, of_monomial, rows, size, tidy
-from plsgd_sym.search.positivity import nonnegative
-from plsgd_sym.search.state import Failed, Found, Search, combination
+from plsgd_sym.search.positivity import claim, nonnegative
+from plsgd_sym.search.state import Failed, Found, Search, aside, combination
 from plsgd_sym.search.system import NEGLIGIBLE, System
 from plsgd_sym.syntax.tree import ZERO, Pow, Rel
 
@@ -91,14 +91,14 @@ def _at_sight(frame: Frame, term: Scalar) -> Iterator[Fact]:
                 words = (
                     ("what is left is not negative",) if term == ONE else ("a term that is not negative is dropped",)
                 )
-                yield Fact(Rel(op, side.tree, ZERO), side, op, lambda: None, "algebra", words, surcharge=0.2)  # type: ignore[arg-type]
+                yield Fact(Rel(op, side.tree, ZERO), side, op, lambda: None, "algebra", words, surcharge=0.2 if term != ONE else -0.04)  # type: ignore[arg-type]
                 return
 
 
 def solve(problem: Problem, method: Method) -> Found:
     """Moves to a sample where the multipliers fail, until some hold everywhere."""
     samples, search = problem.parameters.samples, problem.search
-    visited, splits, sample = [0], list[tuple[float, Rel]](), 0
+    visited, splits, sample, usable = [0], list[tuple[float, Rel]](), 0, problem.facts
     for _ in range(MAX_ATTEMPTS):
         try:
             terms = method(problem, sample)
@@ -113,7 +113,7 @@ def solve(problem: Problem, method: Method) -> Found:
             except _Unproved as culprit:
                 if not culprit.facts:
                     break
-                problem.facts = [fact for fact in problem.facts if fact not in culprit.facts]
+                problem.facts = usable = [fact for fact in usable if fact not in culprit.facts]
                 continue
         found, multiplier = failing[0]
         if test := _changing_factor(problem, multiplier, sample):
@@ -126,7 +126,7 @@ def solve(problem: Problem, method: Method) -> Found:
         visited.append(sample := wrong[0])
         if method is by_linear_program:
             try:
-                problem.facts = _consensus(problem, [*visited, *range(1, min(3, samples.size))])
+                problem.facts = _consensus(replace(problem, facts=usable), [*visited, *range(1, min(3, samples.size))])
             except Failed:
                 search.needs += [test for _, test in splits[:1]]
                 raise
@@ -134,9 +134,10 @@ def solve(problem: Problem, method: Method) -> Found:
 
 
 def _consensus(problem: Problem, samples: Sequence[int]) -> list[Fact]:
-    """Leaves out the facts that only some samples use and all can do without: what remains tends to hold everywhere."""
+    """Leaves out the facts that all these samples can do without, until they agree: that proof tends to hold everywhere."""
     systems = [_system(problem, sample) for sample in dict.fromkeys(samples)]
-    banned, needed = set[int](), {place for place, fact in enumerate(problem.facts) if fact.kind == "algebra"}
+    free_of_charge = {place for place, fact in enumerate(problem.facts) if fact.kind == "algebra"}
+    banned, needed = set[int](), set(free_of_charge)
 
     def support(system: System, without: set[int]) -> set[int] | None:
         problem.search.spend(4 + len(problem.facts) // 10)
@@ -149,10 +150,9 @@ def _consensus(problem: Problem, samples: Sequence[int]) -> list[Fact]:
         raise Failed
     for _ in range(MAX_BANS):
         counts = Counter(place for used in supports for place in used - needed)
-        rare = [place for place, count in counts.items() if count < len(systems)]
-        if not rare:
+        if not counts or all(used - free_of_charge == supports[0] - free_of_charge for used in supports):
             break
-        place = min(rare, key=lambda place: (counts[place], -problem.facts[place].cost, -place))
+        place = min(counts, key=lambda place: (counts[place], -problem.facts[place].cost, -place))
         pairs = zip(systems, supports, strict=True)
         others = [support(system, {*banned, place}) if place in used else used for system, used in pairs]
         if None in others:
@@ -185,12 +185,13 @@ def _certified(problem: Problem, terms: Terms) -> Found:
     terms = terms + _by_equations(problem, problem.value - total(c * fact.scalar for fact, c in terms))
     if problem.strict:
         terms = _strict_first(problem, terms)
-    parts = []
+    parts, denominators = [], dict[Rel, Step | None]()
     for place, (fact, multiplier) in enumerate(terms):
         try:
             for factor, exponent in multiplier.factors[1]:
                 if exponent < 0 and not signs.has_sign(frame, factor, signs.NONZERO):
-                    search.solve(frame, Rel("!=", factor.tree, ZERO), Effort.ALGEBRA)
+                    positive = factor if parameters.samples.is_nonnegative(factor) else -factor
+                    denominators[claim(positive, True)] = nonnegative(search, frame, parameters, positive, True)
             strict = problem.strict and place == 0
             sign = None if fact.op == "=" else nonnegative(search, frame, parameters, multiplier, strict)
             parts.append((tidy(multiplier), fact.statement, fact.proof(), sign))
@@ -198,7 +199,10 @@ def _certified(problem: Problem, terms: Terms) -> Found:
             costliest = max((x for x, _ in terms), key=lambda x: x.cost)
             raise _Unproved(costliest if fact.kind in ("algebra", "square") else fact) from None
     try:
-        step = search.sealed(frame, problem.goal, combination(problem.goal, parts))
+        whole = combination(problem.goal, parts)
+        for nonzero, proof in denominators.items():
+            whole = aside(nonzero, proof, whole)
+        step = search.sealed(frame, problem.goal, whole)
     except Failed:
         raise _Unproved(*[fact for fact, _ in sorted(terms, key=lambda term: -term[0].cost)][:1]) from None
     return Found(step, reasons.of_terms(terms), reasons.conditions(terms))

@@ -97,7 +97,7 @@ def term_by_term(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Fou
         inner = Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
         if op == "sum" and not _is_nonlinear(frame.within(var, low, high), inner):
             continue
-        with suppress(Failed), search.using("term by term", at_most=2):
+        with suppress(Failed), search.using("term by term", at_most=2, not_within=["induction"]):
             return _through(search, frame, goal, effort, ("term by term: ",), "termwise", op, var, low, high, inner)
     raise Failed
 

@@ -13,7 +13,7 @@ from plsgd_sym.kernel import normal, signs
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.polynomials import Atom, Monomial, Poly
-from plsgd_sym.search.polynomials import cleared, coefficients
+from plsgd_sym.search.polynomials import cleared, coefficients, numerators
 from plsgd_sym.syntax import tree as t
 
 Array = NDArray[np.float64]
@@ -38,6 +38,7 @@ class Samples:
     def __init__(self, frame: Frame, columns: dict[Atom, Array], size: int) -> None:
         self.frame, self.columns, self.size = frame, columns, size
         self._monomials: dict[Monomial, Array] = {(): np.ones(size)}
+        self._coefficients: dict[tuple[Scalar, frozenset[Atom]], list[tuple[Monomial, Array]]] = {}
         self._computed: dict[Atom, Array] = {}
 
     def chosen(self, which: Mask | NDArray[np.intp]) -> Samples:
@@ -65,6 +66,9 @@ class Samples:
     def _of_poly(self, poly: Poly) -> tuple[Array, Array]:
         if not poly:
             return np.zeros(self.size), np.zeros(self.size)
+        if len(poly) == 1:
+            [(monomial, c)] = poly.items()
+            return (term := self.of_monomial(monomial) * float(c)), np.abs(term)
         terms = np.array([self.of_monomial(m) for m in poly]) * np.array([float(c) for c in poly.values()])[:, None]
         return terms.sum(axis=0), np.abs(terms).sum(axis=0)
 
@@ -76,6 +80,14 @@ class Samples:
 
     def of(self, value: Scalar) -> Array:
         return self._of_poly(value.terms)[0] / self.denominator(value)
+
+    def coefficients(self, value: Scalar, parameters: frozenset[Atom]) -> list[tuple[Monomial, Array]]:
+        """The coefficient of each product of the other atoms."""
+        if (value, parameters) not in self._coefficients:
+            below = self.denominator(value)
+            sums = [(row, self._of_poly(poly)) for row, poly in numerators(value, parameters).items()]
+            self._coefficients[value, parameters] = [(row, np.where(abs(x) > 1e-13 * size, x, 0) / below) for row, (x, size) in sums]
+        return self._coefficients[value, parameters]
 
     def relative(self, value: Scalar) -> Array:
         """The value on a scale from -1 to 1, on which cancellation shows as nearly 0."""

@@ -67,6 +67,7 @@ def in_rounds(
     goal: Rel,
     rounds: Sequence[tuple[Breadth, tuple[Method, ...]]],
     extra: Sequence[Fact] = (),
+    splitting: bool = True,
 ) -> Found:
     split: Split | None = None
     tried: set[object] = set()
@@ -83,7 +84,7 @@ def in_rounds(
                     split = found
                 except Failed:
                     continue
-    if split is None:
+    if split is None or not splitting:
         raise Failed
     with search.using("split", at_most=3):
         return by_cases(search, frame, goal, split.test, lambda case: in_rounds(search, case, goal, rounds, extra))

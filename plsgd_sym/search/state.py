@@ -69,9 +69,9 @@ class Search:
         return found
 
     @contextmanager
-    def using(self, tactic: str, at_most: int = 1) -> Iterator[None]:
-        """Bounds how deeply a tactic nests in itself."""
-        if self._active.count(tactic) >= at_most:
+    def using(self, tactic: str, at_most: int = 1, not_within: Sequence[str] = ()) -> Iterator[None]:
+        """Bounds how deeply a tactic nests, in itself and in others."""
+        if self._active.count(tactic) >= at_most or any(other in self._active for other in not_within):
             raise Failed
         self._active.append(tactic)
         needs = len(self.needs)

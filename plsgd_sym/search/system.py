@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from plsgd_sym.kernel.algebra import ZERO, Scalar, total
-from plsgd_sym.kernel.polynomials import Monomial, Poly
+from plsgd_sym.kernel.polynomials import Monomial
 from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.parameters import Parameters
-from plsgd_sym.search.polynomials import numerators, rows, size
+from plsgd_sym.search.polynomials import rows, size
 from plsgd_sym.search.region import Array, Mask
 from plsgd_sym.search.state import Failed, Search
 
@@ -28,17 +28,8 @@ class System:
 
     def entries(self, value: Scalar) -> dict[int, float]:
         """The value's coefficients at the sample. It may bring new rows."""
-        samples = self.parameters.samples
-        below = samples.denominator(value)[self.sample] if value.below else 1.0
-        return {
-            self.rows.setdefault(row, len(self.rows)): self._at_sample(poly) / below
-            for row, poly in numerators(value, self.parameters.atoms).items()
-        }
-
-    def _at_sample(self, poly: Poly) -> float:
-        terms = [float(c) * self.parameters.samples.of_monomial(m)[self.sample] for m, c in poly.items()]
-        found: float = sum(terms)
-        return found if abs(found) > 1e-13 * sum(map(abs, terms)) else 0.0
+        found = self.parameters.samples.coefficients(value, self.parameters.atoms)
+        return {self.rows.setdefault(row, len(self.rows)): column[self.sample] for row, column in found}
 
     def dense(self, columns: Sequence[dict[int, float]]) -> Array:
         found = np.zeros((len(self.rows), len(columns)))

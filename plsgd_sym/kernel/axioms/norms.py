@@ -2,7 +2,22 @@
 
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Inference, rule
-from plsgd_sym.syntax.tree import TWO, ZERO, Big, Expect, Expr, Fn, Inner, Linear, Norm, Past, Pow, Rel, Var, squared_norm
+from plsgd_sym.syntax.tree import (
+    TWO,
+    ZERO,
+    Big,
+    Expect,
+    Expr,
+    Fn,
+    Inner,
+    Linear,
+    Norm,
+    Past,
+    Pow,
+    Rel,
+    Var,
+    squared_norm,
+)
 from plsgd_sym.syntax.walk import is_vector
 
 
