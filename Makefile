@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 OUT ?= out
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BIN := $(VENV)/bin
 
 FAULTY := derivations/pl_sgd_as_printed.tex
@@ -13,7 +14,7 @@ LOCK := derivations/plsgd.lock
 
 # Checks the derivations, and writes the report of each to out/.
 report: check
-	$(BIN)/plsgd report $(FAULTY) $(CORRECT) -o $(OUT) $(ARGS)
+	echo $(FAULTY) $(CORRECT) | xargs -n 2 -P $(JOBS) $(BIN)/plsgd report -o $(OUT) $(ARGS)
 
 check: $(VENV)/.has-package
 	@echo "$(FAULTY) keeps the slips of the note, so this check has to fail:"
