@@ -51,7 +51,11 @@ def with_outcome(node: N, draw: Var, outcome: Var) -> N:
     """Inside an expectation, the draw is that expectation's own."""
     if node == draw:
         return outcome  # type: ignore[return-value]
-    return node if isinstance(node, t.Expect) or draw not in free(node) else map_children(node, lambda child: with_outcome(child, draw, outcome))
+    return (
+        node
+        if isinstance(node, t.Expect) or draw not in free(node)
+        else map_children(node, lambda child: with_outcome(child, draw, outcome))
+    )
 
 
 def _tower(frame: Frame, given: Given, term: Expr) -> Expr | None:

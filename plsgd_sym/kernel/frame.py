@@ -67,7 +67,7 @@ def remembered(work: Callable[[Frame, *Args], Result], shared: bool = False) -> 
         scope, key = frame.scope, (work, *args)
         entry = (shared and frame.root.common.get(key)) or frame.memory.get(key)
         if entry is None:
-            METER.ticks += 15
+            METER.add(25)
             outer, scope.used, doubts = scope.used, set(), scope.doubts
             try:
                 entry = work(frame, *args), scope.used, scope.doubts > doubts

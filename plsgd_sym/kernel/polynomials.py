@@ -68,7 +68,7 @@ def add_into(total: Poly, terms: Iterable[tuple[Monomial, Rational]]) -> Poly:
 
 
 def multiply(a: Poly, b: Poly) -> Poly:
-    METER.ticks += 2 + len(a) * len(b)
+    METER.add(2 + len(a) * len(b))
     if len(a) * len(b) > MAX_PRODUCT_TERMS:
         raise TooLarge("an expression has too many terms once it is expanded")
     return add_into({}, [(times(m, n) if m and n else m or n, c * d) for m, c in a.items() for n, d in b.items()])
@@ -102,7 +102,7 @@ def divide(poly: Poly, factor: Factor) -> Poly | None:
     lead, scale = max(factor, key=lambda term: rank(term[0]))
     rest, quotient = dict(poly), {}
     while rest:
-        METER.ticks += 4 + len(rest) // 4
+        METER.add(4 + len(rest) // 4)
         top = max(rest, key=rank)
         step, ratio = times(top, inverse(lead)), rest[top] / scale
         if any(exponent < least for exponent, least in zip(rank(step), floor, strict=True)):
@@ -143,13 +143,20 @@ def divisors(poly: Factor) -> tuple[Factor, ...]:
     for place, column in enumerate(degrees):
         # Then it is irreducible, but for what divides the coefficient of each power of that atom.
         if max(column) == 1 or (max(column) == 2 and not _may_split(poly, degrees, place)):
-            parts = [{m: c for (m, c), e in zip(poly, column, strict=True) if e == degree} for degree in sorted(set(column))]
+            parts = [
+                {m: c for (m, c), e in zip(poly, column, strict=True) if e == degree} for degree in sorted(set(column))
+            ]
             return tuple(factorise(min(parts, key=len))[2])
-    if not atoms or max(map(max, degrees)) > MAX_FACTORED_TERMS or len(poly) > MAX_FACTORED_TERMS or prod(max(column) + 1 for column in degrees) > MAX_FACTORED_BOX:
+    if (
+        not atoms
+        or max(map(max, degrees)) > MAX_FACTORED_TERMS
+        or len(poly) > MAX_FACTORED_TERMS
+        or prod(max(column) + 1 for column in degrees) > MAX_FACTORED_BOX
+    ):
         return ()
     from sympy import ZZ, ring
 
-    METER.ticks += 200 * len(poly) * len(atoms)
+    METER.add(200 * len(poly) * len(atoms))
     polynomials = ring([f"x{place}" for place in range(len(atoms))], ZZ)[0]
     dense = polynomials({row: int(c) for row, (_, c) in zip(zip(*degrees, strict=True), poly, strict=True)})
     return tuple(

@@ -11,6 +11,7 @@ from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.conditions import conditions, is_integer, is_natural
 from plsgd_sym.kernel.errors import Rejected, Undefined
 from plsgd_sym.kernel.frame import LOCAL, Frame, attempt, remembered
+from plsgd_sym.kernel.meter import METER
 from plsgd_sym.kernel.polynomials import Atom, Monomial, inverse, times
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Assumption, Definition
@@ -164,6 +165,7 @@ def _compared(frame: Frame, value: Scalar, known: Known, depth: int) -> Signs:
     found = ANY
     for ours, c in sorted(value.terms.items()):
         for theirs, d in sorted(top.terms.items()):
+            METER.add(4)
             ratio = times(ours, inverse(theirs))
             divides = all(0 not in _of_atom(frame, a, depth) and a.square is None for a, e in ratio if e < 0)
             if divides and (part := _product(_of_term(frame, ratio, c * d > 0, depth), top_signs)) != ANY:
@@ -263,7 +265,9 @@ def _at_index(frame: Frame, index: t.Expr) -> list[Known]:
 
 def _is_plain_bound(frame: Frame, guard: Prop) -> bool:
     """Evident with no help from the bounds on sequences, which are only now being gathered."""
-    return isinstance(guard, Rel) and _has_sign(frame, normal.scalar(frame, guard.left - guard.right), ALLOWED[guard.op], -1)
+    return isinstance(guard, Rel) and _has_sign(
+        frame, normal.scalar(frame, guard.left - guard.right), ALLOWED[guard.op], -1
+    )
 
 
 @remembered

@@ -51,7 +51,7 @@ def _inputs(hypothesis: h.Hypothesis) -> list[Node]:
     if sides := defining(hypothesis):
         return [sides[1]]
     if isinstance(hypothesis, h.Subgradient | h.Minimizer):
-        return children(hypothesis)[len(hypothesis.forall) + 1 :]
+        return [*children(hypothesis)[len(hypothesis.forall) + 1 :]]
     return []
 
 

@@ -9,27 +9,31 @@ from plsgd_sym.kernel import functions, normal, theorem
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.meter import METER, OutOfBudget
 from plsgd_sym.kernel.polynomials import Poly
 from plsgd_sym.search import goals, multipliers
 from plsgd_sym.search import parameters as choosing
 from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.gather import Breadth, gather
-from plsgd_sym.search.state import Failed, OutOfBudget, Search
+from plsgd_sym.search.state import TICKS_PER_UNIT, Failed, Search
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.tree import Rel, Sort, Var
 from plsgd_sym.syntax.walk import free, substitute
 
-BUDGET = 2_500
+BUDGET = 700
 SOLVER_STEPS = 2_000_000
 FALSE = Rel(">", t.ZERO, t.ZERO)
 
 
 def contradiction(frame: Frame) -> Context:
-    search = Search([], (), BUDGET, goals.solve)
+    search = Search([], (), goals.solve)
     for test in (_between_classes, _between_numbers, _between_facts):
-        with suppress(Failed, Rejected, OutOfBudget, RecursionError):
+        with (
+            suppress(Failed, Rejected, OutOfBudget, RecursionError, OverflowError),
+            METER.allowing(BUDGET * TICKS_PER_UNIT),
+        ):
             if found := test(search, frame):
                 origins = {frame.scope.assumptions.get(x, x) if isinstance(x, h.Assumption) else x for x in found}
                 return tuple(x for x in frame.scope.context if x in origins)

@@ -72,12 +72,18 @@ def flatness(search: Search, frame: Frame, f: Fn, smoothness: Expr, modulus: Exp
     value, least, gap = Apply(f, x), Inf(f), modulus - smoothness
 
     def proof() -> Step:
-        bounds = [(ONE / (TWO * gap), y.statement, y.proof(), None) for y in gradient_bound(search, frame, f, smoothness, x)]
-        below = combination(Rel("<=", value, least), [*bounds, _term(frame, modulus / gap, "polyak_lojasiewicz", f, modulus, x)])
+        bounds = [
+            (ONE / (TWO * gap), y.statement, y.proof(), None) for y in gradient_bound(search, frame, f, smoothness, x)
+        ]
+        below = combination(
+            Rel("<=", value, least), [*bounds, _term(frame, modulus / gap, "polyak_lojasiewicz", f, modulus, x)]
+        )
         return Step("antisymmetry", (value, least), (below, Step("above_infimum", (f, x))))
 
     words = (f, " is constant, since its PL inequality and its smoothness enclose its gradient")
-    return [replace(fact, surcharge=-1) for fact in stated(search, frame, Rel("=", value, least), proof, "axiom", words)]
+    return [
+        replace(fact, surcharge=-1) for fact in stated(search, frame, Rel("=", value, least), proof, "axiom", words)
+    ]
 
 
 def mean_of_infima(search: Search, frame: Frame, f: Fn) -> list[Fact]:

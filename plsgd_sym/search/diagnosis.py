@@ -9,12 +9,13 @@ import numpy as np
 from plsgd_sym.kernel.algebra import total
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.meter import OutOfBudget
 from plsgd_sym.search import multipliers, programs
 from plsgd_sym.search.gather import Breadth, gather
 from plsgd_sym.search.goals import SideCondition
 from plsgd_sym.search.outcome import Effort, Stuck
 from plsgd_sym.search.polynomials import of_monomial, rows, tidy
-from plsgd_sym.search.state import Failed, OutOfBudget, Search, opened
+from plsgd_sym.search.state import Failed, Search, opened
 from plsgd_sym.search.system import NEGLIGIBLE, System
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Prop, Rel
@@ -40,7 +41,11 @@ def of_failure(search: Search, frame: Frame, statement: Prop, failure: Failed, e
 
 def _is_about_constants(condition: Prop) -> bool:
     plain = all(isinstance(x, t.Var) and not x.index and not is_vector(x) for x in free(condition))
-    return plain and bool(free(condition)) and not any(isinstance(x, t.Pow) and free(x.exponent) for x in subtrees(condition))
+    return (
+        plain
+        and bool(free(condition))
+        and not any(isinstance(x, t.Pow) and free(x.exponent) for x in subtrees(condition))
+    )
 
 
 def _leftover(search: Search, frame: Frame, goal: Prop) -> Expr | None:

@@ -61,7 +61,9 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
             if all(signs.evident(frame, Rel(op, extremum.args[place], other)) for other in extremum.args):
                 yield from fact((extremum, " is ", extremum.args[place]), "extremum_attained", extremum, place)
     as_numbers = {x for node in survey.of_type(Rel, t.Add, t.Sub, t.Mul, t.Div) for x in children(node)}
-    for draw in (x for x in survey.of_type(Var) if x in as_numbers and x.sort is t.Sort.NATURAL and randomness.range_of(frame, x)):
+    for draw in (
+        x for x in survey.of_type(Var) if x in as_numbers and x.sort is t.Sort.NATURAL and randomness.range_of(frame, x)
+    ):
         for upper in (False, True):
             yield from fact(("the range of ", draw), "draw_in_range", draw, upper)
 

@@ -60,12 +60,7 @@ def gather(
     search: Search, frame: Frame, goal: Rel, breadth: Breadth, extra: Sequence[Fact] = (), around: Sequence[Node] = ()
 ) -> list[Fact]:
     trees: list[Node] = [goal, *around, *(fact.statement for fact in extra)]
-    trees += [
-        x
-        for x, _ in frame.assumed
-        if isinstance(x, Rel)
-        and not all(v.sort is not Sort.VECTOR and not v.index for v in free(x) if isinstance(v, Var))
-    ]
+    trees += [x for x, _ in frame.assumed if isinstance(x, Rel) and not _is_plain(x)]
     with suppress(Rejected):
         # Logarithms and exponentials are split up in normal form.
         atoms = sorted(normal.scalar(frame, goal.left - goal.right).atoms)
@@ -75,6 +70,13 @@ def gather(
         body = sum(series.like_the_start(Survey(frame, [goal]), t.ZERO, [var, var + 1]), t.ZERO + 0)
         trees.append(Big("sum", var, t.ZERO, breadth.summed, body))
     return making.distinct(_at_site(search, Survey(frame, trees), breadth, [*conditions(search, frame), *extra], (), 0))
+
+
+def _is_plain(condition: Rel) -> bool:
+    """Whether it only bounds some parameters, and so brings no new point, index or function."""
+    return not any(
+        isinstance(x, t.Fn | Big | t.Call) or is_vector(x) or getattr(x, "index", ()) for x in subtrees(condition)
+    )
 
 
 def _at_site(
@@ -285,8 +287,12 @@ def _extremum(search: Search, inside: Frame, big: Big, var: Var) -> Iterator[Fac
 
         def proof() -> Step:
             _, gap = search.by(inside, "extremum_of_range", big, var)
-            _, floor = search.by(inside, "termwise", "min", big.var, big.low, big.high, Rel(">=", big.body, t.ZERO), effort=Effort.DIRECT)
-            return aside(Rel(">=", big, t.ZERO), floor, Step("power_of_larger_base", (big, term, t.TWO), (None, gap, None)))
+            _, floor = search.by(
+                inside, "termwise", "min", big.var, big.low, big.high, Rel(">=", big.body, t.ZERO), effort=Effort.DIRECT
+            )
+            return aside(
+                Rel(">=", big, t.ZERO), floor, Step("power_of_larger_base", (big, term, t.TWO), (None, gap, None))
+            )
 
         yield from (replace(x, surcharge=1) for x in making.stated(search, inside, squared, proof, "axiom", words))
 

@@ -132,7 +132,9 @@ def _in_every_direction(search: Search, frame: Frame, goal: Rel, effort: Effort)
     found = rounds.in_rounds(search, frame, general.body, rounds.ROUNDS[effort][:3])
     along = Step("specialise", (general, difference), (introduced(found.step),))
     squared = [(-t.ONE, Rel("=", t.Inner(difference, difference), t.ZERO), along, None)]
-    step = Step("antisymmetry", (goal.left, goal.right), (combination(Rel("<=", t.squared_norm(difference), t.ZERO), squared),))
+    step = Step(
+        "antisymmetry", (goal.left, goal.right), (combination(Rel("<=", t.squared_norm(difference), t.ZERO), squared),)
+    )
     return replace(found, step=search.sealed(frame, goal, step))
 
 

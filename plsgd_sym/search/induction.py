@@ -56,7 +56,11 @@ def _safe_case(search: Search, frame: Frame, goal: Rel) -> Rel | None:
     steps = set(counters(goal))
     for power in (x for x in subtrees(goal) if isinstance(x, t.Pow) and steps & free(x.exponent)):
         test = Rel(">=", power.base, t.ZERO)
-        if not steps & free(test) and not _follows(search, frame, test) and not _follows(search, frame, replace(test, op="<")):
+        if (
+            not steps & free(test)
+            and not _follows(search, frame, test)
+            and not _follows(search, frame, replace(test, op="<"))
+        ):
             return next((x for x in classes.degeneracies(frame) if _follows(search, frame.assume(x), test)), test)
     return None
 
@@ -71,7 +75,9 @@ def is_inductive(goal: Rel) -> bool:
     """Whether it ties a general step to the first one."""
     steps = set(counters(goal))
     terms = [x for x in free(goal) if isinstance(x, Var) and x.index]
-    general, first = ({x.name for x in terms if test(x.index[0])} for test in (lambda i: steps & free(i), lambda i: not free(i)))
+    general, first = (
+        {x.name for x in terms if test(x.index[0])} for test in (lambda i: steps & free(i), lambda i: not free(i))
+    )
     return bool(general and first)
 
 
@@ -105,7 +111,9 @@ def by_unrolling(search: Search, frame: Frame, goal: Rel) -> Found:
             offsets = {x: gap for x in indices if (gap := normal.scalar(frame, x - counter).constant) is not None}
             if extra := list(_iterated(search, frame, goal, counter, sorted(offsets, key=repr))):
                 with suppress(Failed):
-                    return rounds.in_rounds(search, frame, goal, [(Breadth(rounds.ALL, classes=True), rounds.QUICK)], extra)
+                    return rounds.in_rounds(
+                        search, frame, goal, [(Breadth(rounds.ALL, classes=True), rounds.QUICK)], extra
+                    )
             if offsets and not any(isinstance(x, t.Pow) and counter in free(x.exponent) for x in subtrees(goal)):
                 last = normal.scalar(frame, max(offsets, key=offsets.__getitem__) - 1).tree
                 summed = Breadth(rounds.ALL, classes=True, summed=last)
@@ -114,10 +122,14 @@ def by_unrolling(search: Search, frame: Frame, goal: Rel) -> Found:
     raise Failed
 
 
-def _proved(search: Search, frame: Frame, statement: Rel, counter: Var, effort: Effort, words: t.Text) -> Iterator[Fact]:
+def _proved(
+    search: Search, frame: Frame, statement: Rel, counter: Var, effort: Effort, words: t.Text
+) -> Iterator[Fact]:
     with suppress(Failed, Rejected):
         with search.using("induction"):
-            step = search.once((frame, "iterated", statement), lambda: _on(search, frame, statement, counter, effort)).step
+            step = search.once(
+                (frame, "iterated", statement), lambda: _on(search, frame, statement, counter, effort)
+            ).step
         yield from stated(search, frame, statement, lambda: step, "axiom", words)
 
 
@@ -167,6 +179,8 @@ def _monotone(search: Search, frame: Frame, goal: Rel, counter: Var, last: Expr)
             step = Rel("<=", substitute(term, {counter: counter + 1}), term)
             rounds.in_rounds(search, frame, step, [(Breadth(rounds.ALL, classes=True), rounds.QUICK)])
             var = frame.unused(Var("j", Sort.NATURAL), goal)
-            mean = t.Big("sum", var, t.ZERO, last, substitute(term, {counter: normal.scalar(frame, var + counter - last).tree}))
+            mean = t.Big(
+                "sum", var, t.ZERO, last, substitute(term, {counter: normal.scalar(frame, var + counter - last).tree})
+            )
             for statement in (Rel("<=", term, substitute(term, {counter: t.ZERO})), Rel("<=", (last + 1) * term, mean)):
                 yield from _proved(search, frame, statement, counter, Effort.DIRECT, (term, " never grows"))

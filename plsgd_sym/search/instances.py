@@ -125,7 +125,9 @@ def _indices_for(survey: Survey, var: Var, statement: Node) -> list[Expr]:
     frame = survey.frame
     shifts = [(role, _shift(frame.root, var, pattern)) for role, pattern in _uses_of(var, statement)]
     present = {role: [normal.scalar(frame, x) for x in found] for role, found in survey.indices.items()}
-    steps = list(dict.fromkeys(x for role, found in present.items() if role not in ("limit", "exponent") for x in found))
+    steps = list(
+        dict.fromkeys(x for role, found in present.items() if role not in ("limit", "exponent") for x in found)
+    )
     hits, misses = Counter[Scalar](), Counter[Scalar]()
     for role, shift in shifts:
         hits.update(x - shift for x in present.get(role, ()))
@@ -192,6 +194,7 @@ def _movable(theorem: Theorem) -> list[Var]:
         var
         for var in variables(theorem.general)
         if var not in fixed
-        if is_vector(var) or (_uses_of(var, theorem.general) and (var not in assumed or any(var in free(x) for x in steps)))
+        if is_vector(var)
+        or (_uses_of(var, theorem.general) and (var not in assumed or any(var in free(x) for x in steps)))
         if var.sort is not Sort.REAL
     ]

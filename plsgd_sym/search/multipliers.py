@@ -91,7 +91,15 @@ def _at_sight(frame: Frame, term: Scalar) -> Iterator[Fact]:
                 words = (
                     ("what is left is not negative",) if term == ONE else ("a term that is not negative is dropped",)
                 )
-                yield Fact(Rel(op, side.tree, ZERO), side, op, lambda: None, "algebra", words, surcharge=0.2 if term != ONE else -0.04)  # type: ignore[arg-type]
+                yield Fact(
+                    Rel(op, side.tree, ZERO),
+                    side,
+                    op,
+                    lambda: None,
+                    "algebra",
+                    words,
+                    surcharge=0.2 if term != ONE else -0.04,
+                )  # type: ignore[arg-type]
                 return
 
 

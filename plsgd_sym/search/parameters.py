@@ -84,4 +84,6 @@ def with_conditions(frame: Frame, atoms: frozenset[Atom], facts: Sequence[Fact])
     if key not in memory:
         memory[key] = Region(frame, sampled, shaping).sample(), set(), False
     samples = memory[key][0]
-    return Parameters(atoms, [x for x in conditions if x.kind != "algebra" or samples.is_nonnegative(x.scalar)], samples)
+    return Parameters(
+        atoms, [x for x in conditions if x.kind != "algebra" or samples.is_nonnegative(x.scalar)], samples
+    )

@@ -70,9 +70,7 @@ class Positivity:
         for base in sorted(value.atoms):
             if base.square is not None:
                 yield partial(self._by_squaring, value, strict, depth, base)
-        options = sorted(
-            self._reductions(value), key=lambda x: size(x[2]) + size(x[1])
-        )
+        options = sorted(self._reductions(value), key=lambda x: size(x[2]) + size(x[1]))
         for fact, quotient, rest in options[:MAX_BRANCHES]:
             yield partial(self._by_reduction, value, strict, depth, fact, quotient, rest)
         for base in sorted(value.atoms):
@@ -187,7 +185,9 @@ def _same(step: Step) -> Step:
     return step
 
 
-def nonnegative(search: Search, frame: Frame, parameters: Parameters, value: Scalar, strict: bool = False) -> Step | None:
+def nonnegative(
+    search: Search, frame: Frame, parameters: Parameters, value: Scalar, strict: bool = False
+) -> Step | None:
     """A proof of `value >= 0`, or of `value > 0`."""
 
     def attempt() -> Step | None:

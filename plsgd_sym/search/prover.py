@@ -11,17 +11,18 @@ from plsgd_sym.kernel import algebra, normal
 from plsgd_sym.kernel import theorem as kernel
 from plsgd_sym.kernel.errors import Rejected, TooLarge
 from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.meter import METER, OutOfBudget
 from plsgd_sym.kernel.scope import Scope
 from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.search import consistency, diagnosis, goals
 from plsgd_sym.search.outcome import Effort, Proved, Stuck
-from plsgd_sym.search.state import Failed, OutOfBudget, Search
+from plsgd_sym.search.state import TICKS_PER_UNIT, Failed, Search
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.tree import Expr, Prop
 from plsgd_sym.syntax.walk import free
 
-BUDGETS = {Effort.ALGEBRA: 3_000, Effort.LEMMAS: 4_000, Effort.DIRECT: 7_000, Effort.FULL: 20_000}
+BUDGETS = {Effort.ALGEBRA: 2_000, Effort.LEMMAS: 2_500, Effort.DIRECT: 4_000, Effort.FULL: 14_000}
 MAX_LOOKBACK = 3
 MAX_FRAMES = 64
 
@@ -47,16 +48,16 @@ class Prover:
         hints: Sequence[Expr] = (),
         effort: Effort = Effort.FULL,
     ) -> Proved | Stuck:
-        search = Search(list(lemmas), hints, BUDGETS[effort], goals.solve)
+        search = Search(list(lemmas), hints, goals.solve)
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), METER.allowing(BUDGETS[effort] * TICKS_PER_UNIT):
                 frame = self._frame(context, _lookback(self._frame(context, 0), statement))
                 try:
                     found = goals.solve(search, frame, statement, effort)
                 except Failed as failure:
                     return diagnosis.of_failure(search, frame, statement, failure, effort)
             return Proved(kernel.prove(frame, statement, found.step), found.reason, found.conditions)
-        except (OutOfBudget, RecursionError):
+        except (OutOfBudget, RecursionError, OverflowError):
             return Stuck("budget", ("the search reached its budget of work",))
         except TooLarge as error:
             return Stuck("budget", (str(error),))

@@ -85,7 +85,11 @@ def path_by_path(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Fou
 
 def term_by_term(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Found:
     bigs = [x for x in subtrees(goal) if isinstance(x, t.Big) and not is_vector(x) and x.op != "prod"]
-    for op, low, high in dict.fromkeys((x.op, x.low, x.high) for x in bigs if free(x.low + x.high) <= free(goal) and (effort is Effort.FULL or not is_over_family(x))):
+    for op, low, high in dict.fromkeys(
+        (x.op, x.low, x.high)
+        for x in bigs
+        if free(x.low + x.high) <= free(goal) and (effort is Effort.FULL or not is_over_family(x))
+    ):
         var = frame.unused(bigs[0].var, goal)
 
         def take(expr: Expr, kind: tuple[str, Expr, Expr] = (op, low, high), var: Var = var) -> Expr | None:

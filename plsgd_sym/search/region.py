@@ -86,7 +86,9 @@ class Samples:
         if (value, parameters) not in self._coefficients:
             below = self.denominator(value)
             sums = [(row, self._of_poly(poly)) for row, poly in numerators(value, parameters).items()]
-            self._coefficients[value, parameters] = [(row, np.where(abs(x) > 1e-13 * size, x, 0) / below) for row, (x, size) in sums]
+            self._coefficients[value, parameters] = [
+                (row, np.where(abs(x) > 1e-13 * size, x, 0) / below) for row, (x, size) in sums
+            ]
         return self._coefficients[value, parameters]
 
     def relative(self, value: Scalar) -> Array:

@@ -75,7 +75,10 @@ def _multipliers(problem: Problem, sample: int, guesses: int) -> Terms:
     for row in sorted(entries, key=lambda x: (left[x] > SMALL, entries[x].left == entries[x].right, left[x])):
         if (rank := _rank(matrix[fixed])) == len(support):
             break
-        if _rank(matrix[[*fixed, row]]) > rank and (x := program.solve(support, [*vanishing, row], system.costs)) is not None:
+        if (
+            _rank(matrix[[*fixed, row]]) > rank
+            and (x := program.solve(support, [*vanishing, row], system.costs)) is not None
+        ):
             vanishing, fixed, found = [*vanishing, row], [*fixed, row], x
     if (rank := _rank(matrix[fixed])) == len(support):
         return system.exactly(problem.search, support, fixed)
@@ -96,14 +99,21 @@ def _products_near(problem: Problem, sample: int, value: float) -> list[Scalar]:
     atoms = sorted(problem.value.atoms & problem.parameters.atoms)[:MAX_FACTORS]
     logs = [np.log(abs(problem.parameters.samples.of(Scalar.of(base))[sample]) + 1e-300) for base in atoms]
     options = [
-        (sum(map(abs, exponents)) + abs(twos) / 2, abs(np.dot(exponents, logs) + twos * np.log(2) - np.log(abs(value))), exponents, twos)
+        (
+            sum(map(abs, exponents)) + abs(twos) / 2,
+            abs(np.dot(exponents, logs) + twos * np.log(2) - np.log(abs(value))),
+            exponents,
+            twos,
+        )
         for exponents in product(range(-2, 3), repeat=len(atoms))
         for twos in range(-3, 4)
     ]
     chosen = [x for tolerance in (2e-3, 0.4) for x in sorted(x for x in options if x[1] < tolerance)[:2]]
     sign = Scalar.of(1 if value > 0 else -1)
     return [
-        algebra.product([sign, Scalar.of(2) ** twos, *(Scalar.of(a) ** e for a, e in zip(atoms, exponents, strict=True))])
+        algebra.product(
+            [sign, Scalar.of(2) ** twos, *(Scalar.of(a) ** e for a, e in zip(atoms, exponents, strict=True))]
+        )
         for _, _, exponents, twos in dict.fromkeys(chosen)
     ]
 

@@ -76,11 +76,16 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
     frame = survey.frame
     if all(big.op == "sum" and is_over_family(big) and not isinstance(big.body, Big) for big in survey.ranges):
         return []
-    statements = [*survey.trees, *(x.statement for x in facts if x.kind in TELESCOPING and any(map(_is_range, subtrees(x.statement))))]
+    statements = [
+        *survey.trees,
+        *(x.statement for x in facts if x.kind in TELESCOPING and any(map(_is_range, subtrees(x.statement)))),
+    ]
     for big in (x for x in survey.ranges if x.op != "prod" and not is_over_family(x)):
         var = frame.unused(big.var, *survey.trees)
         for term in like_the_start(survey, big.low, [var]):
-            statements += [Big("sum", var, big.low, big.high, x) for x in (term, t.Expect(term))[: 1 + (() in survey.givens)]]
+            statements += [
+                Big("sum", var, big.low, big.high, x) for x in (term, t.Expect(term))[: 1 + (() in survey.givens)]
+            ]
     found: list[Fact] = []
     flat = list(dict.fromkeys(big for x in statements for big in _folded_sums(search, frame, x)))[:MAX_SUMS]
     for big in flat:

@@ -1,4 +1,4 @@
-"""What one search carries along: its lemmas, its budget, and the way back to the top for subgoals."""
+"""What one search carries along: its lemmas, what it has tried, and the way back to the top for subgoals."""
 
 from __future__ import annotations
 
@@ -25,10 +25,6 @@ class Failed(Exception):
     """This attempt leads nowhere."""
 
 
-class OutOfBudget(Exception):
-    pass
-
-
 @dataclass(frozen=True)
 class Found:
     step: Step | None
@@ -40,20 +36,15 @@ class Found:
 class Search:
     lemmas: Sequence[Theorem]
     hints: Sequence[Expr]
-    budget: float
     solver: Callable[[Search, Frame, Prop, Effort], Found]
     # Conditions on the parameters under which an attempt would have worked.
     needs: list[Prop] = field(default_factory=list)
     _memory: dict[Hashable, Any] = field(default_factory=dict)
-    _ticks: int = field(default_factory=lambda: METER.ticks)
     _active: list[str] = field(default_factory=list)
 
     def spend(self, work: int) -> None:
         """A unit is about what it costs to state one small fact."""
-        self.budget -= work + (METER.ticks - self._ticks) / TICKS_PER_UNIT
-        self._ticks = METER.ticks
-        if self.budget < 0:
-            raise OutOfBudget
+        METER.add(work * TICKS_PER_UNIT)
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
         """Remembers a result or a failure. Work that comes back to itself fails."""

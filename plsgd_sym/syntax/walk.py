@@ -1,6 +1,6 @@
 """Generic operations on trees: traversal, sorts, free variables and capture-avoiding substitution."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,7 +18,8 @@ def symbol(named: Var | Fn) -> Symbol:
     return named.name, len(named.index)
 
 
-def children(node: Node) -> list[Node]:
+@kept
+def children(node: Node) -> Sequence[Node]:
     found: list[Node] = []
     for name in node.__match_args__:
         value = getattr(node, name)
