@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from plsgd_sym.models.instances import instances
+from plsgd_sym.models.problem import problem_of
 from plsgd_sym.models.refute import Refuter
 from plsgd_sym.reading.read import read
 from plsgd_sym.source.load import load_text
@@ -41,8 +42,8 @@ def test_slips_in_other_methods_are_refuted(method, claim_of):
             assert typst(part)
             assert not any(word in latex(part) for word in ("coin", "index", "profile", "size", "share"))
     for formula in method["true"]:
-        statement, context = claim_of(method["given"], formula)
-        assert all(instance.holds(statement) is not False for instance in instances(context, count=1)), formula
+        problem = problem_of(*claim_of(method["given"], formula))
+        assert all(x.holds(problem.statement) is not False for x in instances(problem.context, count=1)), formula
 
 
 def test_the_quick_filter_tells_a_slip_from_its_fix(claim_of):
