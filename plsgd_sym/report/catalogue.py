@@ -9,7 +9,7 @@ from plsgd_sym.reading.claims import Claim
 from plsgd_sym.report.inline import Ref, line_range
 from plsgd_sym.report.view import HypothesisView, Place, Scope
 from plsgd_sym.result import Result
-from plsgd_sym.source.document import Directive, Document, Heading, Prose
+from plsgd_sym.source.document import Directive, Document, Heading, Item, Prose
 from plsgd_sym.syntax.hypotheses import Declaration, Hypothesis
 from plsgd_sym.syntax.phrases import describe
 from plsgd_sym.syntax.span import Span
@@ -76,12 +76,16 @@ def _title(document: Document) -> str:
     if document.title:
         return document.title
     levels = [item.level for item in document.items if isinstance(item, Heading)]
-    match next((item for item in document.items if not isinstance(item, Directive)), None):
+    match next(filter(_is_visible, document.items), None):
         case Heading(level, title) if all(level < other for other in levels[1:]):
             return title
         case Prose(text) if line := re.match(r"\s*([^\n]{1,100}[^\s.:,;])[^\S\n]*\n\s*\n", text):
             return line[1]
     return ""
+
+
+def _is_visible(item: Item) -> bool:
+    return not isinstance(item, Directive) and not (isinstance(item, Prose) and item.text.isspace())
 
 
 def _worth_stating(hypothesis: Hypothesis) -> bool:

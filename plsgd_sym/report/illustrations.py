@@ -1,6 +1,6 @@
 """Chooses the bounds to illustrate, and says what their pictures show."""
 
-from plsgd_sym.constants.model import Bound, Constants, Recursion
+from plsgd_sym.constants.model import Bound, Constants, Recursion, Term
 from plsgd_sym.constants.steps import steps_of
 from plsgd_sym.models.simulate import Simulator, simulator
 from plsgd_sym.report.catalogue import Catalogue
@@ -30,14 +30,20 @@ def illustrations(constants: Constants, catalogue: Catalogue, gallery: Gallery) 
 
 
 def _subjects(constants: Constants) -> list[Bound | Recursion]:
-    """One for each theorem: its bound, or failing all bounds a recursion. Those about iterates come alone."""
+    """One for each theorem and rate: its bound, or failing all bounds a recursion. Those about iterates come alone."""
     bounds: list[Bound | Recursion] = [*constants.bounds]
     recursions: list[Bound | Recursion] = [*reversed(constants.recursions)]
     choices = (list(filter(_has_iterates, bounds)), list(filter(_has_iterates, recursions)), bounds, recursions)
-    first: dict[tuple[str, ...], Bound | Recursion] = {}
+    chosen: list[Bound | Recursion] = []
     for subject in next(filter(None, choices), []):
-        first.setdefault(subject.theorems, subject)
-    return list(first.values())
+        rate = _rate(subject)
+        if not any(other.theorems == subject.theorems or (rate and rate == _rate(other)) for other in chosen):
+            chosen.append(subject)
+    return chosen
+
+
+def _rate(subject: Bound | Recursion) -> Term[Expr] | None:
+    return subject.rate if isinstance(subject, Bound) else subject.factor
 
 
 def _has_iterates(subject: Bound | Recursion) -> bool:
@@ -86,9 +92,8 @@ def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -
     )
     if step is None or instance.parameters.get(step, 0) <= 0 or any(c.op == "=" for c in conditions):
         step = None
-    rate = subject.rate if isinstance(subject, Bound) else subject.factor
     related = [r.factor for r in constants.recursions if _updates(r) == _updates(subject)]
-    factors = dict.fromkeys(term.tree for term in (rate, *related) if term and step in free(term.tree))
+    factors = dict.fromkeys(term.tree for term in (_rate(subject), *related) if term and step in free(term.tree))
     return Sweep(instance, statement, floor, tuple(factors)[:MOST_FACTORS], step, conditions)
 
 

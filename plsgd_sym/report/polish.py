@@ -20,9 +20,7 @@ class Polish:
         for definition in context:
             if not isinstance(definition, Definition) or not isinstance(target := definition.target, Var):
                 continue
-            name = symbol(target)
-            is_abbreviation = target.index == definition.forall and name not in symbols(definition.value)
-            if is_abbreviation and name in written and not isinstance(definition.value, Var | t.Num):
+            if symbol(target) in written and not isinstance(definition.value, Var | t.Num):
                 shifts = [{k: at} for k in definition.forall for at in (t.Add(k, t.ONE), t.ZERO)]
                 for shift in ({}, *shifts):
                     self._names[substitute(definition.value, shift)] = substitute(target, shift)
@@ -48,6 +46,8 @@ class Polish:
         inside = bound | set(map(symbol, bound_by(node)))
         node = map_children(node, lambda child: self._part(child, inside))
         match node:
+            case _ if node in self._names and not symbols(node) & bound:
+                return self._names[node]
             case t.Inner(left, right) if left == right:
                 return t.Pow(t.Norm(left), t.TWO)
             case t.Big(op="sum", body=t.ZERO) | t.Expect(body=t.ZERO):

@@ -10,8 +10,8 @@ from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.tree import Expr, Rel, Text, Var
 
 STEPS, RUNS, RUNS_SHOWN = 40, 24, 3
-# The slider's stops; how many of them reach the largest admissible step size; where it starts, as a part of that.
-STOPS, STOPS_TO_THRESHOLD, START = 25, (10, 5), 0.6
+# The slider's stops, and how many of them reach the largest admissible step size.
+STOPS, STOPS_TO_THRESHOLD = 25, (10, 5)
 # A longer formula does not fit beside an axis.
 LONGEST_LABEL = 34
 
@@ -55,19 +55,17 @@ class Sweep:
         """They go further beyond the threshold if the bound is slow to fail there."""
         if self.step is None:
             return []
-        near, far = ([self._unit * n / stops for n in range(1, STOPS + 1)] for stops in STOPS_TO_THRESHOLD)
+        unit = self.threshold or self.simulator.parameters[self.step]
+        near, far = ([unit * n / stops for n in range(1, STOPS + 1)] for stops in STOPS_TO_THRESHOLD)
         trace = self.simulator.run(STEPS, RUNS, {self.step: near[-1]})
         holds = all(left <= right * 1.001 for left, right in zip(trace.left, trace.right, strict=True))
         return far if holds and self.threshold else near
 
-    @property
-    def _unit(self) -> float:
-        return self.threshold or (self.simulator.parameters[self.step] if self.step else 0)
-
     @cached_property
     def start(self) -> int:
-        """The stop at which the slider starts, and which a printed page shows."""
-        by_nearness = sorted(range(len(self.stops)), key=lambda n: abs(self.stops[n] - START * self._unit))
+        """The stop at which the slider starts, and which a printed page shows: near the instance's own step size."""
+        own = self.simulator.parameters[self.step] if self.step else 0
+        by_nearness = sorted(range(len(self.stops)), key=lambda n: abs(self.stops[n] - own))
         return next((n for n in by_nearness if self.admits(self.stops[n])), 0)
 
     @property

@@ -87,7 +87,7 @@ def test_the_bound_lies_above_the_runs_and_the_admissible_range_ends_at_the_thre
     smoothness = next(value for var, value in sweep.simulator.parameters.items() if var.name == "L")
     assert factor.shaded == (0, pytest.approx(1 / smoothness))
     assert sweep.admits(sweep.threshold) and not sweep.admits(sweep.threshold * 1.001)
-    assert sweep.stops[sweep.start] < sweep.threshold < sweep.stops[-1]
+    assert sweep.admits(sweep.step_size) and sweep.stops[0] < sweep.threshold < sweep.stops[-1]
 
 
 def test_guessed_hypotheses_are_flagged_with_their_line(checked):
