@@ -81,7 +81,9 @@ def expectations(places: Sequence[Site], vocabulary: Vocabulary) -> Iterator[Cha
         cost = 1.0 + 5 * rank * FURTHER
         for site in bare:
             assert isinstance(site.node, Expr)
-            yield site.becomes(t.Expect(site.node, given), Kind.EXPECTATION, cost - 0.02 * parts.is_sum(site.node))
+            # Authors average whole terms and brackets, seldom one side of an inner product.
+            place = 0.1 * isinstance(site.parent, t.Inner | t.Norm | t.Pow) - 0.02 * parts.is_sum(site.node)
+            yield site.becomes(t.Expect(site.node, given), Kind.EXPECTATION, cost + place)
         groups = [quantities, *([s for s in quantities if s.path[0] == side] for side in (0, 1))]
         for group in (group for group in groups if len(group) > 1):
             puts = tuple((s.path, t.Expect(s.node, given)) for s in group if isinstance(s.node, Expr))
