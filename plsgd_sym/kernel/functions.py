@@ -89,7 +89,7 @@ def family_of(frame: Frame, fn: Fn) -> t.Big | None:
 
 
 def by_its_mean(frame: Frame, total: t.Big) -> Expr | None:
-    """`m f(x)` or `m ∇f(x)`, if `total` sums the m terms of the mean f, or their gradients; under an expectation too."""
+    """`m f(x)` or `m ∇f(x)`, if `total` sums the m terms of the mean f or their gradients, or their expectations."""
     call = total.body
     if isinstance(call, t.Expect) and total.var not in free(t.Expect(t.ZERO, call.given)):
         if not any(isinstance(x, Fn) and total.var in x.index for x in free(call)):

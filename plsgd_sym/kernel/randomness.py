@@ -114,9 +114,11 @@ def precedes(frame: Frame, source: Source, step: Expr) -> bool:
 def is_known(frame: Frame, given: Given, node: Node) -> bool:
     """Whether a term is a function of what is given."""
     found = sources(frame, node)
-    steps = [item.step for item in given if isinstance(item, Past)] or [t.ZERO]
-    if node in given or any(all(precedes(frame, source, step) for source in found) for step in steps):
+    steps = [item.step for item in given if isinstance(item, Past)]
+    if not found or node in given or any(all(precedes(frame, source, step) for source in found) for step in steps):
         return True
+    if len(steps) == len(given):
+        return False
     if isinstance(node, t.Expect):
         return is_finer(frame, given, node.given)
     if isinstance(node, Var | Fn):

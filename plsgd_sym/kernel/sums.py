@@ -10,6 +10,7 @@ from plsgd_sym.kernel.algebra import ONE, Scalar, Value
 from plsgd_sym.kernel.errors import insist
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.linearity import Operator, term_tree
+from plsgd_sym.kernel.meter import METER
 from plsgd_sym.kernel.polynomials import Atom
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Sort, Var
@@ -26,6 +27,7 @@ def value(frame: Frame, big: t.Big) -> Value:
     if count.constant is not None and 0 <= count.constant <= MAX_WRITTEN_OUT:
         terms = [substitute(big.body, {big.var: (low + Scalar.of(n)).tree}) for n in range(int(count.constant))]
         return normal.value(frame, _written_out(big, terms))
+    METER.add(len(big.key) // 8)
     var = frame.unused(RUNNING, big)
     body = normal.value(frame.within(var, low.tree, high.tree), substitute(big.body, {big.var: var}))
 

@@ -142,7 +142,7 @@ def solve(problem: Problem, method: Method) -> Found:
 
 
 def _consensus(problem: Problem, samples: Sequence[int]) -> list[Fact]:
-    """Leaves out the facts that all these samples can do without, until they agree: that proof tends to hold everywhere."""
+    """Leaves out what all these samples can do without, until they agree: that proof tends to hold everywhere."""
     systems = [_system(problem, sample) for sample in dict.fromkeys(samples)]
     free_of_charge = {place for place, fact in enumerate(problem.facts) if fact.kind == "algebra"}
     banned, needed = set[int](), set(free_of_charge)

@@ -95,7 +95,7 @@ def _multipliers(problem: Problem, sample: int, guesses: int) -> Terms:
 
 
 def _products_near(problem: Problem, sample: int, value: float) -> list[Scalar]:
-    """The simplest products of parameters that are about this large at the sample: two that fit well, and two loosely."""
+    """The simplest products of parameters of about this size at the sample: two that fit well, two loosely."""
     atoms = sorted(problem.value.atoms & problem.parameters.atoms)[:MAX_FACTORS]
     logs = [np.log(abs(problem.parameters.samples.of(Scalar.of(base))[sample]) + 1e-300) for base in atoms]
     options = [

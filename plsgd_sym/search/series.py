@@ -44,12 +44,12 @@ def sums_in(value: Scalar) -> Iterator[Big]:
 
 
 def is_over_family(big: Big) -> bool:
-    """Whether its variable picks a member of a family and not a step, so that nothing telescopes."""
-    return any(isinstance(x, t.Fn) and big.var in x.index for x in free(big.body))
+    """Whether its variable picks a member of a family or a batch, and not a step, so that nothing telescopes."""
+    return any(big.var in x.index[not isinstance(x, t.Fn) :] for x in free(big.body))
 
 
 def like_the_start(survey: Survey, first: Expr, steps: Sequence[Expr]) -> list[Expr]:
-    """The terms of the goal at about the first step, at other steps: telescoping brings them in, and authors drop them."""
+    """The goal's terms of the first step, at other steps: telescoping brings them in, and authors drop them."""
     found: list[Expr] = []
     for term in (*survey.of_type(t.Apply), *survey.of_type(t.Norm)) if isinstance(first, t.Num) else ():
         match list({v.index[0] for v in free(term) if isinstance(v, t.Var) and v.index and is_vector(v)}):
@@ -91,7 +91,7 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
     for big in flat:
         if big.op == "sum" and not is_over_family(big):
             found += _identity(search, frame, "the sum telescopes", "telescope", big)
-            if isinstance(big.body, Big) and big.body.op == "sum":
+            if isinstance(big.body, Big) and big.body.op == "sum" and not is_over_family(big.body):
                 found += _identity(search, frame, "the sums are exchanged", "swap_sums", big)
             if big.var in free(big.body) and free(big.high) & free(big.body):
                 found += _identity(search, frame, "the sum is read backwards", "reverse_range", big)
