@@ -11,6 +11,7 @@ from plsgd_sym.syntax.tree import Add, Big, Sub
 
 # How a reason speaks of its lemmas, which have no numbers yet.
 UNNAMED = "an earlier step"
+INTERMEDIATE = ("an intermediate result",)
 
 
 class Arguments:
@@ -35,7 +36,7 @@ class Arguments:
 
     def _argument(self, reason: Reason, polish: Polish) -> Argument:
         steps = sorted(self.cited(use.lemma for use in reason.uses if use.lemma))
-        named: Rich = ("step " if len(steps) == 1 else "steps ", *joined(steps)) if steps else (UNNAMED,)
+        named: Rich = ("step " if len(steps) == 1 else "steps ", *joined(steps)) if steps else INTERMEDIATE
         words = tuple(x for part in polish.text(reason.words) for x in (named if part == UNNAMED else (part,)))
         # Where one fact is the whole reason, its words are not said twice.
         facts = tuple(self._fact(use, polish, quiet=use.words == reason.words) for use in reason.uses)
@@ -45,7 +46,7 @@ class Arguments:
         said = use.words[:-1] if use.words[-1:] == (use.statement,) else use.words
         words: Rich = () if quiet else polish.text(said)
         if use.lemma:
-            name: Rich = ("an intermediate result",)
+            name: Rich = INTERMEDIATE
             if use.lemma in self._steps:
                 name = ("step ", self._steps[use.lemma], "" if use.lemma in self._written else " as fixed")
             words = (*name, " ", *words) if words else name

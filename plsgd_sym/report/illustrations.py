@@ -12,7 +12,7 @@ from plsgd_sym.syntax.hypotheses import Assumption, Context, Definition
 from plsgd_sym.syntax.tree import ZERO, Expr, Rel, Text, Var
 from plsgd_sym.syntax.walk import Symbol, free, is_vector, subtrees, symbol, symbols
 
-MOST_ILLUSTRATED, MOST_FACTORS, SEEDS = 2, 2, 4
+MOST_ILLUSTRATED, MOST_FACTORS = 2, 2
 
 
 def illustrations(constants: Constants, catalogue: Catalogue, gallery: Gallery) -> tuple[Illustration, ...]:
@@ -63,13 +63,8 @@ def _updates(subject: Bound | Recursion) -> set[Definition]:
 
 def _noisy_instance(statement: Rel, context: Context, floor: Expr | None) -> Simulator | None:
     """If there is a noise floor, an instance on which it shows is preferred."""
-    first = None
-    for seed in range(SEEDS):
-        instance = simulator(statement, context, seed)
-        if instance is None or floor is None or instance.value(floor):
-            return instance or first
-        first = first or instance
-    return first
+    noisy = floor and simulator(statement, (*context, Assumption((), Rel(">", floor, ZERO))))
+    return noisy or simulator(statement, context)
 
 
 def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -> Sweep | None:
@@ -98,7 +93,7 @@ def _sweep(subject: Bound | Recursion, constants: Constants, context: Context) -
 
 
 def _captions(sweep: Sweep) -> tuple[Text, Text]:
-    floor: Text = (" The noise floor is ", sweep.floor, ".") if sweep.floor else ()
+    floor: Text = (" The noise floor is ", sweep.floor, "." if sweep.has_floor else ", here 0.") if sweep.floor else ()
     shaded: Text = (" Shaded: ", *joined(sweep.conditions), ".") if sweep.conditions else ()
     factors = ("The factor " if len(sweep.factors) == 1 else "The factors ", *joined(sweep.factors))
     return ("Illustration: the bound against simulated runs.", *floor), (*factors, " against the step size.", *shaded)

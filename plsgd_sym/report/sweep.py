@@ -47,8 +47,8 @@ class Sweep:
             return None
         for _ in range(70):
             middle = (low + high) / 2
-            low, high = (middle, high) if self.admits(middle) else (low, middle)
-        return float(f"{low:.12g}")
+            low, high = (middle, high) if self.admits(middle, tolerance=0) else (low, middle)
+        return float(f"{low:.11g}")
 
     @cached_property
     def stops(self) -> list[float]:
@@ -72,11 +72,14 @@ class Sweep:
     def step_size(self) -> float | None:
         return self.stops[self.start] if self.stops else None
 
-    def admits(self, step_size: float) -> bool:
-        return all(
-            _holds(condition.op, self.value(condition.left, step_size), self.value(condition.right, step_size))
-            for condition in self.conditions
-        )
+    @property
+    def has_floor(self) -> bool:
+        return self.floor is not None and self.value(self.floor, self.step_size) != 0
+
+    def admits(self, step_size: float, tolerance: float = 1e-9) -> bool:
+        """The slider stops on the threshold itself, where rounding must not decide."""
+        sides = ((c.op, self.value(c.left, step_size), self.value(c.right, step_size)) for c in self.conditions)
+        return all(_holds(op, left, right, tolerance) for op, left, right in sides)
 
     def value(self, expr: Expr, step_size: float | None) -> float:
         value = self.simulator.value(expr, self._overrides(step_size))
@@ -122,7 +125,7 @@ class Sweep:
             Line("bound", ("bound",), xs, trace.right),
             Line("mean", (f"mean of {RUNS} runs" if trace.left_runs else "the run",), xs, trace.left),
         ]
-        if self.floor and self.value(self.floor, self.step_size):
+        if self.floor and self.has_floor:
             lines.append(Line("level", ("noise floor",), xs, (self.value(self.floor, step_size),) * len(xs)))
         singles = enumerate(trace.left_runs[:RUNS_SHOWN])
         return (*lines, *(Line("run", () if n else ("single runs",), xs, ys) for n, ys in singles))
@@ -156,9 +159,8 @@ def _short(expr: Expr, otherwise: str) -> Text:
     return (expr,) if len(plain(expr)) <= LONGEST_LABEL else (otherwise,)
 
 
-def _holds(op: str, left: float, right: float) -> bool:
-    """The slider stops on the threshold itself, where rounding must not decide."""
+def _holds(op: str, left: float, right: float, tolerance: float) -> bool:
     gap = right - left
-    if abs(gap) <= 1e-10 * max(abs(left), abs(right)):
+    if abs(gap) <= tolerance * max(abs(left), abs(right)):
         return op in ("=", "<=", ">=")
     return {"<": gap > 0, "<=": gap > 0, ">": gap < 0, ">=": gap < 0, "!=": True}.get(op, False)

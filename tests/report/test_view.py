@@ -1,5 +1,6 @@
 """What a report says, before any typesetting."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -126,3 +127,10 @@ def test_a_premise_is_told_from_a_hypothesis(checked):
     text = "% plsgd: let $a, b$ be reals\n% plsgd: assume next\n$b > 0$\n\n$a > 1 \\implies ab > b$"
     remarks = [said(step.remark) for step in build(checked(text)).steps]
     assert remarks == ["This is H1.", "Only the premise of the implication that follows.", ""]
+
+
+def test_a_strict_condition_excludes_the_threshold_itself(view):
+    sweep = view.illustrations[0].sweep
+    strict = replace(sweep, conditions=tuple(replace(c, op=c.op.rstrip("=")) for c in sweep.conditions))
+    assert strict.threshold == pytest.approx(sweep.threshold) and strict.step_size < strict.threshold * 0.95
+    assert sum(map(strict.admits, strict.stops)) == sum(map(sweep.admits, sweep.stops)) - 1
