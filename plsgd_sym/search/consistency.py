@@ -15,6 +15,7 @@ from plsgd_sym.search import goals, multipliers
 from plsgd_sym.search import parameters as choosing
 from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.gather import Breadth, gather
+from plsgd_sym.search.problem import problems
 from plsgd_sym.search.state import TICKS_PER_UNIT, Failed, Search
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
@@ -138,7 +139,7 @@ def _between_facts(search: Search, frame: Frame) -> set[object]:
         return set()
     facts = [x for x in _all_facts(search, frame, Breadth(classes=True)) if isinstance(x.value, Scalar)]
     minus_one = Rel(">=", -t.ONE, t.ZERO)
-    for problem in multipliers.problems(search, frame, minus_one, facts, everything=True):
+    for problem in problems(search, frame, minus_one, facts, everything=True):
         step = multipliers.solve(problem, multipliers.by_linear_program).step
         return set(theorem.prove(frame, minus_one, step).hypotheses)
     return set()

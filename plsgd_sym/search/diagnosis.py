@@ -10,11 +10,12 @@ from plsgd_sym.kernel.algebra import total
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.meter import OutOfBudget
-from plsgd_sym.search import multipliers, programs
+from plsgd_sym.search import programs
 from plsgd_sym.search.gather import Breadth, gather
 from plsgd_sym.search.goals import SideCondition
 from plsgd_sym.search.outcome import Effort, Stuck
 from plsgd_sym.search.polynomials import of_monomial, rows, tidy
+from plsgd_sym.search.problem import problems
 from plsgd_sym.search.state import Failed, Search, opened
 from plsgd_sym.search.system import NEGLIGIBLE, System
 from plsgd_sym.syntax import tree as t
@@ -52,7 +53,7 @@ def _leftover(search: Search, frame: Frame, goal: Prop) -> Expr | None:
     """The terms that the best combination of facts does not cancel."""
     if not isinstance(goal, Rel) or is_vector(goal.left) or goal.op == "!=":
         return None
-    for problem in multipliers.problems(search, frame, goal, gather(search, frame, goal, Breadth(2, classes=True))):
+    for problem in problems(search, frame, goal, gather(search, frame, goal, Breadth(2, classes=True))):
         system = System(problem.parameters, problem.value, problem.facts, 0)
         height, width = system.matrix.shape
         matrix, signed = (

@@ -3,29 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from plsgd_sym.kernel import normal, signs
-from plsgd_sym.kernel.algebra import ONE, Scalar, total
-from plsgd_sym.kernel.frame import Frame
-from plsgd_sym.kernel.inference import Step
-from plsgd_sym.search import facts as making
-from plsgd_sym.search import parameters as choosing
-from plsgd_sym.search import programs, reasons, squares
-from plsgd_sym.search.atoms import is_constant, is_numeric
+from plsgd_sym.kernel.algebra import Scalar, total
+from plsgd_sym.search import programs, squares
+from plsgd_sym.search.certify import Unproved, certified
 from plsgd_sym.search.facts import Fact
-from plsgd_sym.search.parameters import Parameters
-from plsgd_sym.search.polynomials import cleared, divided, numerators, of_monomial, rows, size, tidy
-from plsgd_sym.search.positivity import claim, nonnegative
-from plsgd_sym.search.state import Failed, Found, Search, aside, combination
+from plsgd_sym.search.polynomials import of_monomial, rows
+from plsgd_sym.search.problem import Problem, Terms
+from plsgd_sym.search.state import Failed, Found
 from plsgd_sym.search.system import NEGLIGIBLE, System
 from plsgd_sym.syntax.tree import ZERO, Pow, Rel
 
-Terms = list[tuple[Fact, Scalar]]
 MAX_ATTEMPTS = 6
 MAX_BANS = 25
 
@@ -37,70 +29,7 @@ class Split(Failed):
         self.test = test
 
 
-@dataclass
-class Problem:
-    search: Search
-    frame: Frame
-    goal: Rel
-    value: Scalar
-    parameters: Parameters
-    facts: list[Fact]
-
-    @property
-    def strict(self) -> bool:
-        return self.goal.op in ("<", ">")
-
-
 Method = Callable[[Problem, int], Terms]
-
-
-def problems(
-    search: Search, frame: Frame, goal: Rel, facts: Sequence[Fact], everything: bool = False
-) -> Iterator[Problem]:
-    """The goal as a linear problem; if its atoms multiply each other, then also with some of them as parameters."""
-    value = normal.scalar(frame, normal.oriented(goal)[0])
-    facts = [fact for fact in facts if isinstance(fact.value, Scalar)]
-    facts = facts if everything else _connected(value, facts)
-    plain = choosing.choose(frame, [value, *(fact.scalar for fact in facts)], False)
-    for atoms in dict.fromkeys([plain, plain | choosing.choose(frame, [value], True)]):
-        parameters = choosing.with_conditions(frame, atoms, facts)
-        usable = [x for x in facts if not x.scalar.atoms <= atoms and (goal.op != "=" or x.op == "=")]
-        if goal.op != "=":
-            names = {row for x in (value, *(fact.scalar for fact in usable)) for row in numerators(x, atoms)}
-            usable += [x for row in sorted(names | {()}) for x in _at_sight(frame, of_monomial(row))]
-        if parameters.samples.size:
-            yield Problem(search, frame, goal, value, parameters, making.distinct(usable))
-
-
-def _connected(value: Scalar, facts: list[Fact]) -> list[Fact]:
-    """The conditions on constants, and the facts that lead to the goal through other atoms that they share."""
-    reached = {base for base in value.atoms if not is_constant(base)}
-    pending, kept = list(facts), set[Fact]()
-    while found := [x for x in pending if x.scalar.atoms & reached or all(map(is_numeric, x.scalar.atoms))]:
-        kept.update(found)
-        reached.update(base for x in found for base in x.scalar.atoms if not is_constant(base))
-        pending = [x for x in pending if x not in kept]
-    # A fact such as |x_0 - x^*|^2 <= C also says something about its constants.
-    return [x for x in facts if x in kept or (x.kind == "hypothesis" and x.scalar.atoms & value.atoms)]
-
-
-def _at_sight(frame: Frame, term: Scalar) -> Iterator[Fact]:
-    for side in (term, -term):
-        for op, wanted in ((">", signs.POSITIVE), (">=", signs.NONNEGATIVE)):
-            if signs.has_sign(frame, side, wanted):
-                words = (
-                    ("what is left is not negative",) if term == ONE else ("a term that is not negative is dropped",)
-                )
-                yield Fact(
-                    Rel(op, side.tree, ZERO),
-                    side,
-                    op,
-                    lambda: None,
-                    "algebra",
-                    words,
-                    surcharge=0.2 if term != ONE else -0.04,
-                )  # type: ignore[arg-type]
-                return
 
 
 def solve(problem: Problem, method: Method) -> Found:
@@ -117,8 +46,8 @@ def solve(problem: Problem, method: Method) -> Found:
         failing = [(found, c) for found, c in lowest if (found < -NEGLIGIBLE).any()]
         if not failing:
             try:
-                return _certified(problem, terms)
-            except _Unproved as culprit:
+                return certified(problem, terms)
+            except Unproved as culprit:
                 if not culprit.facts:
                     break
                 problem.facts = usable = [fact for fact in usable if fact not in culprit.facts]
@@ -179,77 +108,6 @@ def _changing_factor(problem: Problem, multiplier: Scalar, sample: int) -> Rel |
             oriented = factor if samples.of(factor)[sample] > 0 else -factor
             return Rel(">=" if exponent > 0 else ">", oriented.tree, ZERO)
     return None
-
-
-class _Unproved(Failed):
-    """The proof might go through without these facts."""
-
-    def __init__(self, *facts: Fact) -> None:
-        self.facts = facts
-
-
-def _certified(problem: Problem, terms: Terms) -> Found:
-    search, frame, parameters = problem.search, problem.frame, problem.parameters
-    terms = terms + _by_equations(problem, problem.value - total(c * fact.scalar for fact, c in terms))
-    if problem.strict:
-        terms = _strict_first(problem, terms)
-    parts, denominators = [], dict[Rel, Step | None]()
-    for place, (fact, multiplier) in enumerate(terms):
-        try:
-            for factor, exponent in multiplier.factors[1]:
-                if exponent < 0 and not signs.has_sign(frame, factor, signs.NONZERO):
-                    positive = factor if parameters.samples.is_nonnegative(factor) else -factor
-                    denominators[claim(positive, True)] = nonnegative(search, frame, parameters, positive, True)
-            strict = problem.strict and place == 0
-            sign = None if fact.op == "=" else nonnegative(search, frame, parameters, multiplier, strict)
-            parts.append((tidy(multiplier), fact.statement, fact.proof(), sign))
-        except Failed:
-            costliest = max((x for x, _ in terms), key=lambda x: x.cost)
-            raise _Unproved(costliest if fact.kind in ("algebra", "square") else fact) from None
-    try:
-        whole = combination(problem.goal, parts)
-        for nonzero, proof in denominators.items():
-            whole = aside(nonzero, proof, whole)
-        step = search.sealed(frame, problem.goal, whole)
-    except Failed:
-        raise _Unproved(*[fact for fact, _ in sorted(terms, key=lambda term: -term[0].cost)][:1]) from None
-    return Found(step, reasons.of_terms(terms), reasons.conditions(terms))
-
-
-def _strict_first(problem: Problem, terms: Terms) -> Terms:
-    for term in terms:
-        if term[0].op == ">":
-            with suppress(Failed):
-                nonnegative(problem.search, problem.frame, problem.parameters, term[1], True)
-                return [term, *(other for other in terms if other is not term)]
-    raise _Unproved(*[fact for fact, _ in terms if fact.op == ">="][:1])
-
-
-def _by_equations(problem: Problem, rest: Scalar) -> Terms:
-    """What is left vanishes on the region, so it is a sum of multiples of the equations between parameters."""
-    equations = [fact for fact in problem.parameters.conditions if fact.op == "="]
-    terms: Terms = []
-    for _ in range(3 * len(equations)):
-        if not rest:
-            break
-        top = cleared(rest)
-        options = [
-            (size(remainder), place, base, quotient)
-            for place, fact in enumerate(equations)
-            for base in sorted(cleared(fact.scalar).atoms & top.atoms)
-            for quotient, remainder in [divided(top, cleared(fact.scalar), base)]
-            if quotient
-        ]
-        if not options:
-            break
-        _, place, _, quotient = min(options, key=lambda option: (option[0], size(option[3]), *option[1:3]))
-        fact = equations[place]
-        multiplier = quotient * (rest / top if rest != top else ONE) * (cleared(fact.scalar) / fact.scalar)
-        terms.append((fact, multiplier))
-        rest -= multiplier * fact.scalar
-    if rest:
-        raise _Unproved
-    return terms
 
 
 def _system(problem: Problem, sample: int) -> System:

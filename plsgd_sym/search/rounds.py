@@ -16,6 +16,7 @@ from plsgd_sym.search.gather import Breadth, gather
 from plsgd_sym.search.multipliers import Method, Split, by_completing_squares, by_linear_program
 from plsgd_sym.search.outcome import Effort, Reason
 from plsgd_sym.search.positivity import nonnegative
+from plsgd_sym.search.problem import problems
 from plsgd_sym.search.semidefinite import by_semidefinite_program
 from plsgd_sym.search.state import Failed, Found, Search, introduced
 from plsgd_sym.syntax.tree import Rel
@@ -76,7 +77,7 @@ def in_rounds(
         if (attempt := (frozenset(fact.statement for fact in facts), methods)) in tried:
             continue
         tried.add(attempt)
-        for problem in multipliers.problems(search, frame, goal, facts):
+        for problem in problems(search, frame, goal, facts):
             for method in methods:
                 try:
                     return multipliers.solve(replace(problem), method)

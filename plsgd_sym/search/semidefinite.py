@@ -13,7 +13,8 @@ from plsgd_sym.kernel import algebra
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.search import programs, squares
 from plsgd_sym.search.facts import Fact
-from plsgd_sym.search.multipliers import Problem, Terms, with_squares
+from plsgd_sym.search.multipliers import with_squares
+from plsgd_sym.search.problem import Problem, Terms
 from plsgd_sym.search.region import Array
 from plsgd_sym.search.state import Failed
 from plsgd_sym.search.system import System
