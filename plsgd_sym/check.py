@@ -55,7 +55,8 @@ def check_document(
             progress(done, len(board.steps))
     _retry_open_claims(board)
     for step in board.steps:
-        if step.is_checked and step.verdict == "open" and not step.mended_proof:
+        is_remark = guessed and not guesses.is_prominent(step)
+        if step.is_checked and step.verdict == "open" and not step.mended_proof and not is_remark:
             with board.guarding(step):
                 prove_conditionally(board, step)
 

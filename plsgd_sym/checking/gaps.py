@@ -87,6 +87,9 @@ def generous(statement: Prop, context: Context) -> Context:
         points = (var for var in named(statement) if isinstance(var, Var) and is_plain_point(var))
         outside = {node.arg for node in found(t.Proj, statement)}
         extra += [h.Assumption((), t.Member(point, region.onto)) for point in points if point not in outside]
+    if (rel := relation(statement)) and rel.op == "=":
+        # No class, step size or constraint makes an equation true, and each makes an instance harder to find.
+        extra = [known for known in extra if isinstance(known, h.Definition)]
     return tuple(known for known in dict.fromkeys(extra) if known not in context)
 
 

@@ -24,7 +24,7 @@ from plsgd_sym.repair.terms import is_coefficient, size
 from plsgd_sym.repair.wording import listed
 from plsgd_sym.source.document import Formula, Prose
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.hypotheses import Property
+from plsgd_sym.syntax.hypotheses import Definition, Property
 from plsgd_sym.syntax.phrases import describe
 from plsgd_sym.syntax.tree import Text, Var
 from plsgd_sym.syntax.walk import Symbol, free, subtrees, symbol
@@ -57,17 +57,14 @@ def with_sources_assumed(reading: Reading) -> Reading:
 def not_a_fact(board: Board, step: Step) -> Text:
     """Why the formula may not be meant as a claim at all. It is then proved if that is easy, but never refuted."""
     claim, rel = step.claim, relation(step.statement)
-    if any(
-        known.span == claim.formula.span and not isinstance(known, Property) for known in step.context if known.forall
-    ):
-        # The draft put this very formula right.
+    if _is_corrected(step):
         return ()
     if claim.block and claim.block.kind in _SUPPOSING_BLOCKS:
         kind = claim.block.kind
         return (f"it stands in {'an' if kind[0] in 'ae' else 'a'} {kind}; is it meant to be assumed?",)
     if rel and not claim.continues and rel.op == "=" and isinstance(rel.left, Var) and _is_definable(rel.left):
         return ("is this the definition of ", rel.left, "?")
-    if claim.formula.display:
+    if is_prominent(step):
         return ()
     if rel and is_coefficient(rel) and any(isinstance(side, Var | t.Num) for side in (rel.left, rel.right)):
         return ("is this a condition on the parameters?",)
@@ -76,9 +73,26 @@ def not_a_fact(board: Board, step: Step) -> Text:
     return ()
 
 
+def _is_corrected(step: Step) -> bool:
+    """The draft put this very formula right."""
+    rules = (known for known in step.context if isinstance(known, Definition) and known.forall)
+    rel = relation(step.statement)
+    return any(rule.span == step.claim.formula.span and rel and rel.left == rule.target for rule in rules)
+
+
+def _loose(step: Step) -> list[Var]:
+    return [] if _is_corrected(step) else gaps.unexplained(step.current, step.context)
+
+
 def _is_definable(var: Var) -> bool:
     """A plain symbol, or a starting point."""
     return not var.index or (var.sort is t.Sort.VECTOR and not is_general(var))
+
+
+def is_prominent(step: Step) -> bool:
+    """Displayed, or alone on its line. Of the rest many are remarks, on which a long search is wasted."""
+    formula = step.claim.formula
+    return formula.display or formula.span.file.line_text(formula.span.line).strip(" \t.,") == formula.span.text
 
 
 def excuse(board: Board, step: Step) -> Text:
@@ -96,24 +110,26 @@ def excuse(board: Board, step: Step) -> Text:
 
 
 def credible_edit(board: Board, mender: Mender) -> Mend | None:
-    loose = gaps.unexplained(mender.step.current, mender.step.context)
+    loose = _loose(mender.step)
     case = replace(mender.search.case, is_credible=lambda candidate: _is_credible(candidate, loose))
     return Search(case, board.refuter).best(pairs=False)
 
 
 def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Mender) -> Text:
     """The question to ask about a claim that fails; empty if the evidence is strong enough for an error."""
-    loose = gaps.unexplained(step.current, step.context)
+    loose = _loose(step)
     is_mended = isinstance(remedy, Mend) and _is_credible(
         remedy.candidate, [v for v in loose if symbol(v) not in mender.undeclared]
     )
     if mender.undeclared:
         return () if is_mended else ask_meaning(step)
+    if gaps.escaped_index(step.current) and not is_mended:
+        return ()
     if loose and not is_mended:
         return ask_meaning(step)
     if not _fails_whatever_is_missing(board, step):
         return _question(supplement) if (supplement := mender.hypothesis()) else _UNEXPLAINED
-    if is_mended or gaps.escaped_index(step.current):
+    if is_mended:
         return ()
     if supplement := mender.hypothesis():
         return _question(supplement)
@@ -134,6 +150,10 @@ def _is_credible(candidate: Candidate, loose: list[Var]) -> bool:
     # The next line, which starts from the mended side, is the author's own word for it.
     is_confirmed = bool(candidate.next_link_holds)
     is_specialising = is_plain_point(change.old) and change.old not in free(candidate.statement)
+    # An index that was left off, as in `x` for `x_k`, is no choice of a point.
+    is_specialising &= not (
+        isinstance(change.old, Var) and isinstance(change.new, Var) and change.old.name == change.new.name
+    )
     if (
         _is_sweeping(change)
         or is_specialising
@@ -159,7 +179,8 @@ def _families(node: t.Node) -> set[Symbol]:
 
 def _fails_whatever_is_missing(board: Board, step: Step) -> bool:
     extra = gaps.generous(step.current, step.context)
-    if extra and not board.refuter.refute(step.current, (*step.context, *extra)):
+    context, refuter = (*step.context, *extra), board.refuter
+    if extra and not (refuter.fails_quickly(step.current, context) or refuter.refute(step.current, context)):
         return False
     # An earlier line that is open may be a hypothesis that was not recognised.
     prove_conditionally(board, step)

@@ -12,7 +12,7 @@ from plsgd_sym.drafts.shapes import Shape, shape_of
 from plsgd_sym.drafts.survey import Survey, links_of
 from plsgd_sym.drafts.terms import is_about_parameters, is_opaque
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.hypotheses import FunctionClass, Property
+from plsgd_sym.syntax.hypotheses import FunctionClass, Hypothesis, Property
 from plsgd_sym.syntax.tree import Expr, Fn, Var
 from plsgd_sym.syntax.walk import symbol, symbols
 
@@ -94,7 +94,7 @@ def _as_its_inequality_shows(guess: Guess, survey: Survey) -> Guess:
     return replace(guess, hypothesis=replace(stated, kind="smooth")) if kinds == {"smooth"} else guess
 
 
-def _rescaled(guess: Guess, own: dict[tuple[FunctionClass, Var | None], object]) -> Guess:
+def _rescaled(guess: Guess, own: dict[tuple[FunctionClass, Var | None], Hypothesis]) -> Guess:
     stated = guess.hypothesis
     if isinstance(stated, Property) and isinstance(stated.constant, Var):
         defined = own.get((stated.kind, stated.constant))

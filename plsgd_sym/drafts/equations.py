@@ -8,7 +8,7 @@ from plsgd_sym.drafts.formulas import Link
 from plsgd_sym.drafts.guess import Guess, Reach, reach_of
 from plsgd_sym.drafts.moods import Mood
 from plsgd_sym.drafts.record import Record, Site
-from plsgd_sym.drafts.statements import assumption, definition, is_update, with_true_count
+from plsgd_sym.drafts.statements import assumption, definition, is_update, with_true_count, with_true_point
 from plsgd_sym.drafts.terms import (
     found,
     is_about_parameters,
@@ -34,7 +34,12 @@ def definitions(site: Site, record: Record) -> Iterator[Guess]:
     if not isinstance(stated.target, Var):
         yield from _function(site, record, stated, stated.target.fn)
     elif link.defines or _introduces(site, record, stated.target, value):
-        yield site.guess(stated, _reach(site, record, stated.target, value), stated.target)
+        reach, meant = _reach(site, record, stated.target, value), with_true_point(stated)
+        if meant == stated:
+            yield site.guess(stated, reach, stated.target)
+        else:
+            # The formula stays a claim, so that the slip is found where it was made.
+            yield Guess(meant, site.spot.formula.span, site.sentence, reach, stated.target)
 
 
 def _sides(site: Site) -> tuple[Expr, Expr]:

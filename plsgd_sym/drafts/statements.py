@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plsgd_sym.drafts.terms import found, is_general, is_opaque, is_plain_point, of_sort, same_letter, shifted
+from plsgd_sym.drafts.terms import first, found, is_general, is_opaque, is_plain_point, of_sort, same_letter, shifted
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.phrases import index_letters
 from plsgd_sym.syntax.tree import Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.syntax.walk import fresh, is_vector, map_children, symbol
+from plsgd_sym.syntax.walk import fresh, is_vector, map_children, substitute, symbol
 
 
 def definition(target: Expr, value: Expr) -> h.Definition | None:
@@ -74,6 +74,17 @@ def with_true_count(stated: h.Definition) -> h.Definition | None:
         case t.Mul(t.Div(t.ONE, Var()), t.Big("sum", _, t.ONE, Var() as count, t.Apply()) as total):
             return replace(stated, value=t.ONE / count * total)
     return None
+
+
+def with_true_point(stated: h.Definition) -> h.Definition:
+    """A rule for `x_k` whose only gradients are at a bare `x`, put right so that they are at the iterate."""
+    target = stated.target
+    if not isinstance(target, Var) or not is_general(target):
+        return stated
+    last = first(var for var in of_sort(Sort.VECTOR, stated.value) if symbol(var) == symbol(target))
+    bare = Var(target.name, Sort.VECTOR)
+    is_slip = {slope.arg for slope in found(t.Grad, stated.value)} == {bare}
+    return replace(stated, value=substitute(stated.value, {bare: last})) if last and is_slip else stated
 
 
 def is_noise_bound(rel: Rel) -> bool:

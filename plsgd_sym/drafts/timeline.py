@@ -90,6 +90,13 @@ class Timeline:
             if guess.sentence.number <= sentence.number or (sentence.unit.kind and not _is_open_ended(guess.sentence)):
                 stated = _unless_settled(stated, guess)
         lent = [guess for guess in reversed(self.past) if _is_lent(guess, sentence)]
+        for guess in (guess for guess in lent if guess.constants and guess.sentence.section == sentence.section):
+            # A constant means what it last meant in this section, rather than what it meant in another.
+            stated = [
+                g
+                for g in stated
+                if g.sentence.section == sentence.section or g.constants != guess.constants or not _differ(g, guess)
+            ]
         for guess in relevant([*lent, *stated], {*used, *nearby}, sentence)[0]:
             stated = stated if guess in stated else _unless_settled(stated, guess)
         _, wanted = relevant(stated, used, sentence)
@@ -133,6 +140,11 @@ def _unless_settled(guesses: list[Guess], extra: Guess) -> list[Guess]:
     if _is_convexity(extra) and not extra.constants:
         is_settled |= any(_is_convexity(other) and other.about == extra.about for other in guesses)
     return guesses if is_settled else [*guesses, extra]
+
+
+def _differ(first: Guess, second: Guess) -> bool:
+    kinds = {guess.hypothesis.kind for guess in (first, second) if isinstance(guess.hypothesis, h.Property)}
+    return kinds == {"smooth", "Lipschitz"}
 
 
 def _have_one_name(first: Guess, second: Guess) -> bool:

@@ -61,9 +61,9 @@ def _single_steps(survey: Survey, guesses: list[Guess]) -> Iterator[tuple[tuple[
                 yield (rule.sentence, rule.origin), point, stated.value
     for sentence in survey.sentences:
         for spot in sentence.spots.values():
-            name, value = spot.part("subject"), spot.part("object")
-            if spot.notation == "assignment" and isinstance(name, Var) and not name.index and value:
-                starts = (p for p in of_sort(Sort.VECTOR, value) if symbol(p) == symbol(name))
+            target, value = spot.part("subject"), spot.part("object")
+            if spot.notation == "assignment" and isinstance(target, Var) and not target.index and value:
+                starts = (p for p in of_sort(Sort.VECTOR, value) if symbol(p) == symbol(target))
                 yield from (((sentence, spot.formula.span), point, value) for point in starts)
 
 

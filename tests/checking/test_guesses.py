@@ -73,3 +73,20 @@ def test_what_follows_from_an_unrecognised_hypothesis_raises_no_error(check):
         SETTING + r"Ist nun \[ h(w_n) \ge 4 \] Daraus \[ 2h(w_n) \ge 8 \]".replace("Ist nun", "Wir fordern")
     )
     assert checked.verdicts[-1] != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        (r"Let \[ P(w) = \frac{1}{M}\sum_{j=1}^N p_j(w). \] Here $M$ is large.", r"\frac{1}{N}"),
+        (r"Iterate \[ w_{n+1} = w_n - s\nabla h(w). \]", r"\nabla h(w_n)"),
+    ],
+)
+def test_a_slip_in_a_definition_is_found_where_it_was_made(check, text, fixed):
+    checked = check(text)
+    assert len(checked.errors) == 1
+    assert fixed in checked.fixed
+
+
+def test_a_capital_that_may_be_a_matrix_is_no_sort_clash(check):
+    assert not check(r"By the chain rule \[ \nabla h(z) = 2J^\top (G(z) - y). \]").errors
