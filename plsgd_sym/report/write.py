@@ -72,7 +72,8 @@ def _names(results: Sequence[Result], directory: Path) -> list[str]:
     sources = {Path(result.path) for result in results}
     sources |= {Path(item.span.file.path) for result in results for item in result.reading.document.items}
     # Beside `paper.md`, `paper.pdf` is the author's too.
-    taken = {path.stem.casefold() for path in map(Path.resolve, sources) if path.parent == directory.resolve()}
+    sources |= set(map(Path.resolve, sources))
+    taken = {path.stem.casefold() for path in sources if path.parent.resolve() == directory.resolve()}
     names = []
     for result in results:
         candidates = _candidates(Path(result.path).stem)
