@@ -81,6 +81,8 @@ def _for_relation(search: Search, frame: Frame, goal: Rel, effort: Effort) -> It
     else:
         yield partial(reductions.by_taking_logarithms, search, frame, goal, direct)
         yield partial(rounds.between_numbers, search, frame, goal, 0)
+        if effort is Effort.ALGEBRA and rounds.looks_false(search, frame, goal):
+            return
         inductive = induction.is_inductive(goal)
         if inductive and effort is Effort.FULL:
             # Such a goal follows at once from the lemmas, or else most likely by induction.

@@ -72,13 +72,14 @@ def _follows(search: Search, frame: Frame, test: Rel) -> bool:
 
 
 def is_inductive(goal: Rel) -> bool:
-    """Whether it ties a general step to the first one."""
+    """Whether it ties a general step to the first one, or to a sum over those before it."""
     steps = set(counters(goal))
     terms = [x for x in free(goal) if isinstance(x, Var) and x.index]
     general, first = (
         {x.name for x in terms if test(x.index[0])} for test in (lambda i: steps & free(i), lambda i: not free(i))
     )
-    return bool(general and first)
+    sums_up_to_it = any(isinstance(x, t.Big) and steps & free(x.high) for x in subtrees(goal))
+    return bool(general and (first or sums_up_to_it))
 
 
 def _by_sign_of_base(search: Search, goal: Rel, test: Rel, effort: Effort, case: Frame) -> Found:

@@ -15,7 +15,7 @@ from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.parameters import Parameters
 from plsgd_sym.search.polynomials import numerators, of_monomial
 from plsgd_sym.search.state import Search
-from plsgd_sym.syntax.tree import ZERO, Op, Rel
+from plsgd_sym.syntax.tree import ZERO, Apply, Big, Expect, Expr, Inf, Inner, Op, Rel
 
 Terms = list[tuple[Fact, Scalar]]
 
@@ -64,7 +64,15 @@ def _connected(value: Scalar, facts: list[Fact]) -> list[Fact]:
     return [x for x in facts if x in kept or (x.kind == "hypothesis" and x.scalar.atoms & value.atoms)]
 
 
+def _innermost(tree: Expr) -> Expr:
+    return _innermost(tree.body) if isinstance(tree, Big | Expect) else tree
+
+
 def _at_sight(frame: Frame, term: Scalar) -> Iterator[Fact]:
+    # These have no sign of their own; one that a hypothesis gives them is among the facts already.
+    for core in (_innermost(base.tree) for base in term.atoms):
+        if isinstance(core, Apply | Inf) or (isinstance(core, Inner) and core.left != core.right):
+            return
     words = ("what is left is not negative",) if term == ONE else ("a term that is not negative is dropped",)
     options: list[tuple[Scalar, Op]] = [(term, ">"), (term, ">="), (-term, ">"), (-term, ">=")]
     for side, op in options:

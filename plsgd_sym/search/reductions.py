@@ -99,7 +99,9 @@ def term_by_term(search: Search, frame: Frame, goal: Rel, effort: Effort) -> Fou
             return expr if expr == ZERO else expr / count
 
         inner = Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
-        if op == "sum" and not _is_nonlinear(frame.within(var, low, high), inner):
+        # A term of another step cannot be spread over the sum.
+        stray = any(isinstance(x, Var) and x.index and var not in free(x) for x in free(inner))
+        if op == "sum" and (stray or not _is_nonlinear(frame.within(var, low, high), inner)):
             continue
         with suppress(Failed), search.using("term by term", at_most=2, not_within=["induction"]):
             return _through(search, frame, goal, effort, ("term by term: ",), "termwise", op, var, low, high, inner)

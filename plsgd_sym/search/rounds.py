@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from plsgd_sym.kernel import normal, signs
+from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Step
 from plsgd_sym.search import multipliers, reasons
 from plsgd_sym.search import parameters as choosing
 from plsgd_sym.search.atoms import is_constant, is_numeric
 from plsgd_sym.search.facts import Fact
-from plsgd_sym.search.gather import Breadth, gather
+from plsgd_sym.search.gather import Breadth, conditions, gather
 from plsgd_sym.search.multipliers import Method, Split, by_completing_squares, by_linear_program
 from plsgd_sym.search.outcome import Effort, Reason
+from plsgd_sym.search.parameters import Parameters
 from plsgd_sym.search.positivity import nonnegative
 from plsgd_sym.search.problem import problems
 from plsgd_sym.search.semidefinite import by_semidefinite_program
@@ -39,8 +43,7 @@ LAST_RESORT: list[tuple[Breadth, tuple[Method, ...]]] = [
 ]
 
 
-def between_numbers(search: Search, frame: Frame, goal: Rel, lemmas: int) -> Found:
-    """An inequality in which every atom can be treated as a parameter."""
+def _numeric_region(search: Search, frame: Frame, goal: Rel, lemmas: int) -> tuple[Scalar, Parameters]:
     value = normal.scalar(frame, normal.oriented(goal)[0])
     if goal.op == "=" or not all(map(is_numeric, value.atoms)):
         raise Failed
@@ -49,17 +52,35 @@ def between_numbers(search: Search, frame: Frame, goal: Rel, lemmas: int) -> Fou
     for _ in range(3):
         reached.update(base for x in facts if x.scalar.atoms & reached for base in x.scalar.atoms)
     atoms = choosing.closed(frame, reached | {base for x in facts for base in x.scalar.atoms if is_constant(base)})
-    parameters = choosing.with_conditions(frame, atoms, facts)
+    return value, choosing.with_conditions(frame, atoms, facts)
+
+
+def between_numbers(search: Search, frame: Frame, goal: Rel, lemmas: int) -> Found:
+    """An inequality in which every atom can be treated as a parameter."""
+    value, parameters = search.once(
+        (frame, goal, "region", lemmas), partial(_numeric_region, search, frame, goal, lemmas)
+    )
     if not parameters.samples.size:
         raise Failed
     if not parameters.samples.is_nonnegative(value):
         search.needs += reasons.sign_conditions(value)
     step = nonnegative(search, frame, parameters, value, goal.op in ("<", ">"))
-    return Found(
-        search.sealed(frame, goal, step),
-        reasons.of_signs(step, parameters.conditions),
-        tuple(reasons.sign_conditions(value)),
-    )
+    reason = reasons.of_signs(step, parameters.conditions)
+    return Found(search.sealed(frame, goal, step), reason, tuple(reasons.sign_conditions(value)))
+
+
+def looks_false(search: Search, frame: Frame, goal: Rel) -> bool:
+    """Whether an inequality between constants fails at a sample that meets the conditions on them."""
+    with suppress(Failed):
+        value, parameters = search.once((frame, goal, "region", 0), partial(_numeric_region, search, frame, goal, 0))
+        mixed = [x.value for x in conditions(search, frame) if not x.is_numeric and isinstance(x.value, Scalar)]
+        bounded_otherwise = any(x.atoms & value.atoms for x in mixed)
+        return (
+            all(map(is_constant, value.atoms))
+            and not bounded_otherwise
+            and not parameters.samples.is_nonnegative(value)
+        )
+    return False
 
 
 def in_rounds(

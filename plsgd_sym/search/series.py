@@ -52,17 +52,18 @@ def like_the_start(survey: Survey, first: Expr, steps: Sequence[Expr]) -> list[E
     """The goal's terms of the first step, at other steps: telescoping brings them in, and authors drop them."""
     found: list[Expr] = []
     for term in (*survey.of_type(t.Apply), *survey.of_type(t.Norm)) if isinstance(first, t.Num) else ():
-        match list({v.index[0] for v in free(term) if isinstance(v, t.Var) and v.index and is_vector(v)}):
-            case [t.Num() as start] if abs(normal.scalar(survey.frame, start - first).offset) <= 1:
-                moved = (_at_step(term, normal.scalar(survey.frame.root, x + start - first).tree) for x in steps)
-                found += [t.squared_norm(x.arg) if isinstance(x, t.Norm) else x for x in moved]
+        starts = [v.index[0] for v in free(term) if isinstance(v, t.Var) and v.index and is_vector(v)]
+        gaps = [normal.scalar(survey.frame, start - first).constant for start in starts]
+        if gaps and all(gap is not None and abs(gap) <= 1 for gap in gaps):
+            moved = (_shifted(survey.frame.root, term, step - first) for step in steps)
+            found += [t.squared_norm(x.arg) if isinstance(x, t.Norm) else x for x in moved]
     return found
 
 
-def _at_step(node: t.N, step: Expr) -> t.N:
+def _shifted(frame: Frame, node: t.N, by: Expr) -> t.N:
     if isinstance(node, t.Var) and node.index and is_vector(node):
-        return replace(node, index=(step, *node.index[1:]))
-    return map_children(node, lambda child: _at_step(child, step))
+        return replace(node, index=(normal.scalar(frame, node.index[0] + by).tree, *node.index[1:]))
+    return map_children(node, lambda child: _shifted(frame, child, by))
 
 
 def _identity(search: Search, frame: Frame, words: str, rule: str, *args: object) -> Iterator[Fact]:
