@@ -242,6 +242,6 @@ CODES: dict[str, Code] = {
     ),
     "internal-error": Code(
         "plsgd ran into a bug of its own",
-        "The claim is left open and the others are not affected. Nothing need be wrong with the document.",
+        "The claim may be left open for it; the others are not affected. Nothing need be wrong with the document.",
     ),
 }

@@ -114,7 +114,7 @@ class Result:
     findings: tuple[Finding, ...]
     # The conventions of notation that the verdicts rely on.
     conventions: tuple[Text, ...] = ()
-    # Bugs of ours that were met on the way. Each left one claim open, with an `internal-error` finding.
+    # Bugs of ours that were met on the way. Each has an `internal-error` finding.
     crashes: tuple[Exception, ...] = field(default=(), compare=False)
 
     @property

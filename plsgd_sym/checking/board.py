@@ -15,7 +15,7 @@ from plsgd_sym.result import Finding
 from plsgd_sym.search.outcome import Effort, Proved, Stuck
 from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.span import Span
-from plsgd_sym.syntax.tree import Prop
+from plsgd_sym.syntax.tree import Prop, Text
 
 if TYPE_CHECKING:
     from plsgd_sym.kernel.theorem import Theorem
@@ -62,7 +62,11 @@ class Board:
         question = (step, statement, adding, effort, frozenset(map(id, lemmas)))
         if question in self._failures:
             return self._failures[question]
-        outcome = self.prover.prove(statement, (*step.context, *adding), lemmas, step.claim.hints, effort)
+        try:
+            outcome = self.prover.prove(statement, (*step.context, *adding), lemmas, step.claim.hints, effort)
+        except Exception as error:
+            # The refuter may still decide the claim.
+            outcome = Stuck("unsupported", self._report(error, step))
         if isinstance(outcome, Stuck):
             self._failures[question] = outcome
         return outcome
@@ -81,18 +85,22 @@ class Board:
         try:
             yield
         except Exception as error:
-            self.crashes.append(error)
-            cause = f"{type(error).__name__}: {str(error)[:200]}"
+            why = self._report(error, step)
             if step:
-                step.leave_open((f"plsgd ran into an internal error here ({cause})",))
-            self.findings.append(
-                Finding(
-                    "internal-error",
-                    "warning",
-                    (f"plsgd could not finish its work on {'this claim' if step else 'the fixes'}",),
-                    step.claim.sign if step else Span(self.reading.document.file, 0, 0),
-                    (cause,),
-                    step.claim if step else None,
-                    help=("this is a bug in plsgd, not in the document; the other claims are not affected",),
-                )
-            )
+                step.leave_open(why)
+
+    def _report(self, error: Exception, step: Step | None) -> Text:
+        self.crashes.append(error)
+        cause = f"{type(error).__name__}: {str(error)[:200]}"
+        finding = Finding(
+            "internal-error",
+            "warning",
+            (f"plsgd could not finish its work on {'this claim' if step else 'the fixes'}",),
+            step.claim.sign if step else Span(self.reading.document.file, 0, 0),
+            (cause,),
+            step.claim if step else None,
+            help=("this is a bug in plsgd, not in the document; the other claims are not affected",),
+        )
+        if finding not in self.findings:
+            self.findings.append(finding)
+        return (f"plsgd ran into an internal error here ({cause})",)

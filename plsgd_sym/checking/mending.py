@@ -74,7 +74,7 @@ class Mender:
             lambda statement: board.refuter.refute(statement, self.context) is not None,
             self._link(previous) if previous and previous.claim.readings else None,
             self._link(following) if following and following.is_checked else None,
-            left_is_fixed=previous is not None and (previous.mended is not None or previous.proof is None),
+            left_is_fixed=previous is not None and bool(previous.mended or previous.counterexample),
             direction=self._direction(),
             leftover=step.stuck.leftover if step.stuck else None,
         )

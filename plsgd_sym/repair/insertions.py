@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.repair import terms as parts
-from plsgd_sym.repair.changes import Change, Kind, Site, relation
+from plsgd_sym.repair.changes import Change, Kind, Site, relation, sites
 from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
 from plsgd_sym.repair.vocabulary import MOST_TERMS, Vocabulary
@@ -145,6 +145,10 @@ def missing_terms(places: Sequence[Site], vocabulary: Vocabulary, leftover: Expr
             yield _with_term(site, t.Sub, term, cost + extra)
 
 
+def _outside_indices(term: Expr) -> list[t.Node]:
+    return [site.node for site in sites(term) if not is_index(site)]
+
+
 def _quantity(term: Expr) -> int:
     rest = parts.coefficient_and_rest(term)[1]
     if isinstance(rest, t.Expect):
@@ -166,7 +170,7 @@ def _terms_for(
         return
     if leftover is not None and parts.size(leftover) <= LARGEST_LEFTOVER:
         for term in parts.terms(leftover):
-            if not any(map(parts.is_sum, parts.factors(parts.coefficient_and_rest(term)[0]))):
+            if not any(parts.is_sum(node) and parts.is_coefficient(node) for node in _outside_indices(term)):
                 yield term, 0.5
     for i, quantity in enumerate(vocabulary.quantities):
         for j, coefficient in enumerate(vocabulary.coefficients):

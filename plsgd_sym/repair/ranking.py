@@ -26,6 +26,7 @@ LOOSENESS = {
     Kind.EXTRA_TERM: 1.3,
     Kind.TERM: 1.3,
     Kind.INDEX: 0.3,
+    Kind.RELATION: 0.25,
     Kind.EXPECTATION: 0.2,
 }
 
@@ -43,6 +44,8 @@ class Candidate:
     familiarity: float = 0.0
     # None where there is no next link, or the edit does not touch it.
     next_link_holds: bool | None = None
+    # The left side names the quantity and the right side is worked out, so slips are commoner there.
+    edits_left_side: bool = False
     edits_previous_link: bool = False
     is_off_line: bool = False
     # It points the other way than the rest of its chain, which then shows nothing.
@@ -68,6 +71,7 @@ class Candidate:
             - self.familiarity
             + 3.0 * (self.next_link_holds is False)
             - 0.3 * (self.next_link_holds is True)
+            + 0.15 * self.edits_left_side
             + 1.0 * self.edits_previous_link
             + 2.0 * self.breaks_direction
             + 1.0 * self.is_off_line

@@ -61,7 +61,7 @@ class Case:
     refute: Callable[[Prop], bool]
     previous: Link | None = None
     following: Link | None = None
-    # The left side is an earlier fix's, or belongs to a claim that is itself in doubt.
+    # The left side is an earlier fix's, or belongs to a claim that is itself false.
     left_is_fixed: bool = False
     leftover: Expr | None = None
     # `<` or `>`, if the other inequalities of its chain all point that way.
@@ -195,6 +195,7 @@ class Search:
             return False
         if previous and case.previous and self.instances.fails_quickly(previous, case.previous.context):
             return False
+        candidate.edits_left_side = _left(statement) != _left(case.statement)
         candidate.edits_previous_link = previous is not None
         self.seen.add(fingerprint(statement))
         return True
@@ -223,6 +224,10 @@ class Search:
         ways = renamings(statement, link.undeclared, self.case.vocabulary) or [()]
         holds = any(not self.instances.fails_quickly(renamed(statement, way), link.context) for way in ways)
         return None if holds and carried is None else holds
+
+
+def _left(statement: Prop) -> Expr | None:
+    return rel.left if (rel := relation(statement)) else None
 
 
 def carried_on(old: Prop, new: Prop, following: Prop) -> Prop | None:

@@ -130,10 +130,10 @@ def test_an_internal_error_costs_only_its_own_claim(check, monkeypatch):
         return prove(self, statement, *rest)
 
     monkeypatch.setattr(Prover, "prove", failing)
-    checked = check("%: let $a$ be a real\n$7a^2 \\ge 0$ and $2a^2 \\ge 0$", may_crash=True)
-    assert checked.verdicts == ["open", "proved"]
-    assert checked.codes == ["internal-error"]
-    assert [str(crash) for crash in checked.result.crashes] == ["planted"]
+    checked = check("%: let $a$ be a real\n$7a^2 \\ge 0$ and $2a^2 \\ge 0$ and $a^2 = 7$", may_crash=True)
+    assert checked.verdicts == ["open", "proved", "refuted"]
+    assert checked.codes.count("internal-error") == 2
+    assert {str(crash) for crash in checked.result.crashes} == {"planted"}
 
 
 def test_a_hypothesis_is_called_unused_only_if_all_in_its_scope_is_proved(check):
