@@ -3,12 +3,12 @@
 The claims are those of the sample proofs and the library. A mutant is one slip away from its claim, and may be true.
 Each goes to both judges, whatever the other says:
 
-- The prover searches as for a direct step (axioms, squares and case splits, but no semidefinite program), with an
-  eighth of the usual budget. Its lemmas are the document's 6 nearest theorems, the original claim first.
+- The prover searches as for a direct step (axioms, squares and case splits, but no semidefinite program), with a
+  tenth of the usual budget. Its lemmas are the document's 6 nearest theorems, the original claim first.
 - The refuter evaluates it on 12 exact instances of its hypotheses, then on its stored floating-point ones. A failure
   on one of the latter counts only if the full search for a counterexample confirms it exactly.
 
-Every 25th mutant gets the prover's whole direct budget and the refuter's full search. The run is seeded.
+Every 50th mutant gets the prover's whole direct budget and the refuter's full search. The run is seeded.
 """
 
 import argparse
@@ -42,8 +42,8 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 FOLDERS = ("tests/cases/proofs", "tests/cases/fresh", "derivations")
 LEMMAS = 6
 EXACT_INSTANCES = 12
-BUDGET_SHARE = 8
-THOROUGH_EVERY = 25
+BUDGET_SHARE = 10
+THOROUGH_EVERY = 50
 # Checking a document costs as much as dozens of mutants, so a short run takes few documents.
 LEAST_PER_DOCUMENT = 50
 OUTCOMES = {(True, False): "proved", (False, True): "refuted", (False, False): "neither", (True, True): "both"}
