@@ -4,7 +4,7 @@ from plsgd_sym.kernel.errors import Rejected, insist
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.lazy import kept
 from plsgd_sym.syntax.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.syntax.walk import children, free
+from plsgd_sym.syntax.walk import bound_by, children, free, is_vector
 
 
 def is_integer(expr: Node) -> bool:
@@ -37,6 +37,7 @@ def over_range(var: Var, low: Expr, high: Expr, statement: Prop) -> Prop:
 @kept
 def conditions(node: Node) -> tuple[Prop, ...]:
     """Innermost first, so that each is defined once those before it hold."""
+    insist(not any(var.index for var in bound_by(node)), "only a variable can be bound")
     match node:
         case t.Opaque() | t.OpaqueProp():
             raise Rejected(f"it has {node.what}")
@@ -62,6 +63,9 @@ def _own(node: Node) -> list[Prop]:
     match node:
         case Var() | t.Fn():
             return [c for index in node.index for c in natural(index)]
+        case Rel(op, left, right):
+            insist(is_vector(left) == is_vector(right), "a vector is compared with a number")
+            insist(op in ("=", "!=") or not is_vector(left), "vectors have no order")
         case t.Past():
             return natural(node.step)
         case t.Div():

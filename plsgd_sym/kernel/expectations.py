@@ -14,14 +14,14 @@ from plsgd_sym.kernel.randomness import Given
 from plsgd_sym.kernel.sums import RUNNING
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, N, Var
-from plsgd_sym.syntax.walk import free, map_children, substitute
+from plsgd_sym.syntax.walk import bound_by, free, map_children, substitute
 
 
 def value(frame: Frame, expectation: t.Expect) -> Value:
     frame = randomness.on_every_path(frame)
     given = randomness.conditioning(frame, expectation.given)
     is_known = partial(randomness.is_known, frame, given)
-    operator = Operator(frame, is_known, lambda _: True, partial(_of_term, frame, given))
+    operator = Operator(frame, is_known, partial(_of_term, frame, given))
     return operator.on(normal.value(frame, expectation.body))
 
 
@@ -48,14 +48,12 @@ def _average_a_draw(frame: Frame, given: Given, term: Expr) -> Expr | None:
 
 
 def with_outcome(node: N, draw: Var, outcome: Var) -> N:
-    """Inside an expectation, the draw is that expectation's own."""
+    """Inside an expectation, the draw is that expectation's own; under a binder of its index, it is another draw."""
     if node == draw:
         return outcome  # type: ignore[return-value]
-    return (
-        node
-        if isinstance(node, t.Expect) or draw not in free(node)
-        else map_children(node, lambda child: with_outcome(child, draw, outcome))
-    )
+    if isinstance(node, t.Expect) or draw not in free(node) or free(draw) & set(bound_by(node)):
+        return node
+    return map_children(node, lambda child: with_outcome(child, draw, outcome))
 
 
 def _tower(frame: Frame, given: Given, term: Expr) -> Expr | None:

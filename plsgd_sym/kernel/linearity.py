@@ -20,9 +20,8 @@ from plsgd_sym.syntax import tree as t
 @dataclass(frozen=True)
 class Operator:
     frame: Frame
+    # Whether a factor may leave the operator.
     is_constant: Callable[[t.Expr], bool]
-    # Whether a constant denominator may leave as well.
-    may_divide: Callable[[Scalar], bool]
     # The operator on a product of atoms, times a vector atom if one is given.
     on_term: Callable[[Scalar, Atom | None], Value]
 
@@ -77,7 +76,7 @@ class Operator:
             yield Scalar.reduced(scale.terms, leaving), inside
 
     def _leaves(self, factor: Scalar, exponent: int) -> bool:
-        return self.is_constant(factor.tree) and (exponent > 0 or self.may_divide(factor))
+        return self.is_constant(factor.tree if exponent > 0 else t.ONE / factor.tree)
 
 
 def term_tree(scale: Scalar, base: Atom | None) -> t.Expr:

@@ -132,7 +132,7 @@ def is_known(frame: Frame, given: Given, node: Node) -> bool:
 
 def averages_over(frame: Frame, node: Node, values: Mapping[Var, Expr]) -> bool:
     """Whether putting these terms for variables would let an expectation in `node` act on their randomness."""
-    parts = [part for part in subtrees(node) if isinstance(part, t.Expect)]
+    frame, parts = on_every_path(frame), [part for part in subtrees(node) if isinstance(part, t.Expect)]
     for part in parts:
         for var, term in values.items():
             if var in free(part) and sources(frame, term):
@@ -157,7 +157,7 @@ def range_of(frame: Frame, draw: Var) -> tuple[Expr, Expr] | None:
     for hypothesis in frame.scope.about.get(symbol(draw), ()):
         if isinstance(hypothesis, h.Uniform):
             values = normal.match(frame, hypothesis.forall, hypothesis.draw, draw)
-            if values is not None:
+            if values is not None and normal.applies(frame, hypothesis, values):
                 frame.scope.used.add(hypothesis)
                 low, high = (frame.scope.expand(substitute(x, values)) for x in (hypothesis.low, hypothesis.high))
                 return None if sources(frame, t.Add(low, high)) else (low, high)

@@ -117,18 +117,13 @@ class Scope:
     def _granted(self, hypothesis: Hypothesis) -> Iterator[Assumption]:
         if isinstance(hypothesis, Definition):
             yield Assumption(hypothesis.forall, Rel("=", hypothesis.target, hypothesis.value))
-        claims: list[Prop] = []
-        match hypothesis:
-            case h.Property(constant=Expr() as constant):
-                claims.append(Rel(">", constant, t.ZERO))
-            case h.Uniform(_, _, low, high):
-                claims.append(Rel(">=", high, low))
-            case Definition(target=t.Apply(), value=value) if mean := as_mean(value):
-                claims.append(Rel(">=", mean.high, mean.low))
-        yield from (Assumption(tuple(v for v in hypothesis.forall if v in free(c)), c) for c in claims)
         with suppress(Rejected):
-            forall, granted, _ = self._side_conditions(hypothesis)
-            yield from (Assumption(tuple(v for v in forall if v in free(c)), c) for c in granted)
+            forall, granted, guards = self._side_conditions(hypothesis)
+            for condition in granted:
+                # One that varies with the bound variables is granted only where the hypothesis holds.
+                for guard in reversed(guards) if free(condition) & set(forall) else ():
+                    condition = t.Implies(guard, condition)
+                yield Assumption(tuple(v for v in forall if v in free(condition)), condition)
 
     def guards(self, hypothesis: Hypothesis, values: Mapping[Var, Expr]) -> list[Prop]:
         """What must hold for a quantified hypothesis to apply at these values."""
@@ -144,7 +139,8 @@ class Scope:
         if hypothesis not in self._sides:
             with self.recording():
                 written = self._renamed_apart(hypothesis)
-                found = [self.expand(c) for c in (*conditions(written), *conditions(self.expand(written)))]
+                stated = [*conditions(written), *conditions(self.expand(written)), *_by_kind(written)]
+                found = [self.expand(c) for c in stated]
             guards = [c for c in dict.fromkeys(found) if _outside_indices(c) & set(written.forall)]
             self._sides[hypothesis] = written.forall, [c for c in dict.fromkeys(found) if c not in guards], guards
         return self._sides[hypothesis]
@@ -161,6 +157,18 @@ class Scope:
                         if not _is_circular(sides[0], self.expand(sides[1]), found):
                             found[name].append(Equation(source, *sides))
         return dict(found)
+
+
+def _by_kind(hypothesis: Hypothesis) -> list[Prop]:
+    """The side conditions that a hypothesis has by what it says, not by its terms."""
+    match hypothesis:
+        case h.Property(constant=Expr() as constant):
+            return [Rel(">", constant, t.ZERO)]
+        case h.Uniform(_, _, low, high):
+            return [Rel(">=", high, low)]
+        case Definition(target=t.Apply(), value=value) if mean := as_mean(value):
+            return [Rel(">=", mean.high, mean.low)]
+    return []
 
 
 def subject(hypothesis: Hypothesis) -> Var | Fn | None:

@@ -9,7 +9,7 @@ from functools import cache, partial, reduce
 from plsgd_sym.kernel import normal, randomness
 from plsgd_sym.kernel.algebra import Scalar
 from plsgd_sym.kernel.conditions import conditions, is_integer, is_natural
-from plsgd_sym.kernel.errors import Rejected, Undefined
+from plsgd_sym.kernel.errors import Rejected, Undefined, insist
 from plsgd_sym.kernel.frame import LOCAL, Frame, attempt, remembered
 from plsgd_sym.kernel.meter import METER
 from plsgd_sym.kernel.polynomials import Atom, Monomial, inverse, times
@@ -89,6 +89,7 @@ def introduce(frame: Frame, statement: t.Forall | t.Implies) -> tuple[Frame, Pro
     """What it takes to show a statement: its body at an arbitrary value, or its conclusion under its premise."""
     if isinstance(statement, t.Implies):
         return frame.assume(statement.premise), statement.conclusion
+    insist(not statement.var.index, "only a variable can be bound")
     return frame, substitute(statement.body, {statement.var: frame.unused(statement.var, statement)})
 
 
@@ -254,13 +255,20 @@ def _at_index(frame: Frame, index: t.Expr) -> list[Known]:
         for at in (index, t.Add(index, t.ONE)):
             values = {assumption.forall[0]: at}
             with frame.scope.recording() as used, suppress(Rejected):
-                guards = frame.scope.guards(assumption, values)
+                premises, bound = _unguarded(substitute(assumption.statement, values))
+                guards = [*frame.scope.guards(assumption, values), *premises, Rel(">=", at, t.ZERO)]
                 on_indices = all(is_natural(v) and not v.index for guard in guards for v in free(guard))
-                if frame.coarser and on_indices and not _averages(assumption) and not any(v.index for v in free(at)):
-                    guards.append(Rel(">=", at, t.ZERO))
-                    if all(_is_plain_bound(frame, guard) for guard in guards):
-                        found += _as_known(frame.coarser, substitute(assumption.statement, values), [assumption, *used])
+                if frame.coarser and on_indices and all(_is_plain_bound(frame, guard) for guard in guards):
+                    found += _as_known(frame.coarser, bound, [assumption, *used])
     return found
+
+
+def _unguarded(statement: Prop) -> tuple[list[Prop], Prop]:
+    premises = []
+    while isinstance(statement, t.Implies):
+        premises.append(statement.premise)
+        statement = statement.conclusion
+    return premises, statement
 
 
 def _is_plain_bound(frame: Frame, guard: Prop) -> bool:
@@ -276,9 +284,9 @@ def _bounds(frame: Frame) -> list[Assumption]:
         assumption
         for assumption, origin in frame.scope.assumptions.items()
         if [v.sort for v in assumption.forall] == [Sort.NATURAL]
-        if isinstance(assumption.statement, Rel)
-        if not (isinstance(origin, Definition) and assumption.statement.op == "=")
-        if origin != assumption or assumption.statement.op == "!=" or _is_about_reals(assumption.statement)
+        if isinstance(bound := _unguarded(assumption.statement)[1], Rel) and not _averages(assumption)
+        if not (isinstance(origin, Definition) and bound.op == "=")
+        if origin != assumption or bound.op == "!=" or _is_about_reals(bound)
     ]
 
 

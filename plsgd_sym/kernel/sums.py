@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from plsgd_sym.kernel import functions, normal, randomness, signs
 from plsgd_sym.kernel.algebra import ONE, Scalar, Value
+from plsgd_sym.kernel.conditions import conditions
 from plsgd_sym.kernel.errors import insist
-from plsgd_sym.kernel.frame import Frame
+from plsgd_sym.kernel.frame import Frame, attempt
 from plsgd_sym.kernel.linearity import Operator, term_tree
 from plsgd_sym.kernel.meter import METER
 from plsgd_sym.kernel.polynomials import Atom
@@ -38,12 +39,15 @@ def value(frame: Frame, big: t.Big) -> Value:
         mean = functions.by_its_mean(frame, term)
         return normal.opaque(term) if mean is None else normal.value(frame, mean)
 
-    def may_divide(factor: Scalar) -> bool:
-        # An empty sum asks nothing of its denominators: the sum of 1/n from 1 to n is not 1 at n = 0.
-        return signs.has_sign(frame, factor, signs.NONZERO) or signs.has_sign(frame, count, signs.POSITIVE)
+    def is_constant(factor: Expr) -> bool:
+        if var in free(factor):
+            return False
+        # An empty sum asks nothing of its terms: the sum of 1/n from 1 to n is not 1 at n = 0.
+        is_defined = partial(all, (signs.evident(frame, condition) for condition in conditions(factor)))
+        return attempt(frame, is_defined) or signs.has_sign(frame, count, signs.POSITIVE)
 
     if big.op == "sum":
-        return Operator(frame, lambda tree: var not in free(tree), may_divide, on_term).on(body)
+        return Operator(frame, is_constant, on_term).on(body)
     assert isinstance(body, Scalar)
     shift = Scalar({})
     if big.op != "prod" and not any(var in free(Scalar(dict(f)).tree) for f in body.below):

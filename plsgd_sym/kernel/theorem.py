@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from plsgd_sym.kernel import axioms, functions, logic, normal, randomness, signs, timing  # noqa: F401
+from plsgd_sym.kernel.conditions import conditions
 from plsgd_sym.kernel.errors import Rejected, insist
 from plsgd_sym.kernel.frame import Frame, remembered
 from plsgd_sym.kernel.inference import RULES, Inference, Step, rule
 from plsgd_sym.kernel.timing import Timing
 from plsgd_sym.syntax.hypotheses import Assumption, Context, Hypothesis, Property
 from plsgd_sym.syntax.tree import Expr, Forall, Implies, Prop, Var
-from plsgd_sym.syntax.walk import free, substitute
+from plsgd_sym.syntax.walk import free, substitute, symbol, symbols
 
 _KERNEL = object()
 
@@ -49,6 +50,9 @@ def prove(frame: Frame, statement: Prop, proof: Step | None) -> Theorem:
         check(frame, general, proof)
     relies_on = tuple(sorted((x for x in used if isinstance(x, Hypothesis | Timing)), key=repr))
     origins = {scope.assumptions.get(x, x) if isinstance(x, Assumption) else x for x in used | abbreviations}
+    for name in (x.name for x in relies_on if isinstance(x, Timing) and x.is_variable and x.name[1]):
+        # What makes a sequence known at its step, or not random.
+        origins.update(scope.about.get(name) or [x for x in scope.context if name in symbols(x)][:1])
     hypotheses = tuple(dict.fromkeys(x for x in scope.context if x in origins))
     lemmas = tuple(dict.fromkeys(_lemmas(proof)))
     return Theorem(
@@ -98,14 +102,17 @@ def lemma(frame: Frame, theorem: Theorem, pairs: Sequence[tuple[Var, Expr]]) -> 
     """A theorem with terms for some of its variables. Its hypotheses, with the same terms, must hold here."""
     insist(isinstance(theorem, Theorem), "only a theorem can be cited")
     values = dict(pairs)
-    premises = [premise for need in theorem.relies_on for premise in _here(frame, need, values)]
+    named = free(theorem.general).union(*(free(x) for x in theorem.relies_on if isinstance(x, Hypothesis)))
+    insist(named.issuperset(values), "a value is given for a variable that the lemma does not have")
+    insist(all(x in values for x in named if symbol(x) in map(symbol, values)), "a name has two meanings")
+    premises = [premise for need in theorem.relies_on for premise in _here(frame, theorem.context, need, values)]
     return Inference(logic.instantiate(frame, theorem.general, values), premises, everywhere=True)
 
 
-def _here(frame: Frame, need: Hypothesis | Timing, values: dict[Var, Expr]) -> list[Prop]:
+def _here(frame: Frame, context: Context, need: Hypothesis | Timing, values: dict[Var, Expr]) -> list[Prop]:
     scope = frame.scope
     if isinstance(need, Timing):
-        if not any((var.name, 0) == need.name for var in values):
+        if not (need.is_variable and need.name in map(symbol, values)):
             now = timing.of(frame.root, need.name, need.is_variable)
             insist(now == need or now.kind == "fixed" or need.kind == "unknown", f"{need.name[0]} is more random here")
             scope.used.add(now)
@@ -115,6 +122,13 @@ def _here(frame: Frame, need: Hypothesis | Timing, values: dict[Var, Expr]) -> l
         insist(
             isinstance(need, Assumption) and not randomness.sources(frame, need),
             "a random term is put into a hypothesis",
+        )
+    for name in symbols(need) & scope.abbreviations.keys():
+        # Its side conditions would narrow the values for which the hypothesis is known here.
+        definition = scope.abbreviations[name]
+        insist(
+            definition in context or not need.forall or not conditions(scope.expand(definition)),
+            f"{name[0]} is defined here",
         )
     instance = logic.instantiate(frame, need, {var: term for var, term in values.items() if var in free(need)})
     if instance in scope.assumptions or instance in scope.context:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from plsgd_sym.kernel import normal
@@ -11,7 +11,7 @@ from plsgd_sym.kernel.scope import Scope, defining, subject
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Fn, Node, Var
-from plsgd_sym.syntax.walk import Symbol, children, substitute, symbol
+from plsgd_sym.syntax.walk import Symbol, children, free, substitute, subtrees, symbol
 
 # Stands for all random vectors at once.
 ANY_NOISE: Symbol = ("", 0)
@@ -42,8 +42,8 @@ def of(frame: Frame, name: Symbol, is_variable: bool) -> Timing:
         return Timing(name, is_variable, "uniform")
     if (lag := _lags(frame).get(name)) is None:
         return Timing(name, is_variable, "unknown")
-    starts = [_start(x) for x in scope.about[name] if _inputs(x) or isinstance(x, h.Random)]
-    return Timing(name, is_variable, "adapted", lag, min(starts))
+    starts = [_start(x) for x in scope.about.get(name, ()) if _inputs(x) or isinstance(x, h.Random)]
+    return Timing(name, is_variable, "adapted", lag, min(starts, default=0))
 
 
 def _inputs(hypothesis: h.Hypothesis) -> list[Node]:
@@ -88,12 +88,33 @@ def _rises_with(term: Var | Fn | t.Past, var: Var) -> bool:
 
 def _made_from(scope: Scope, name: Symbol) -> list[tuple[Var | Fn | None, Var | Fn | t.Past]]:
     """Pairs of a term of this symbol and a term that it depends on."""
-    return [
-        (subject(x), term)
-        for x in scope.about.get(name, ())
-        for part in _inputs(x)
-        for term in _terms(part, frozenset(x.forall))
-    ]
+    about = scope.about.get(name, ())
+    found = [(subject(x), term) for x in about for part in _inputs(x) for term in _terms(part, frozenset(x.forall))]
+    if name[1] and not any(_inputs(x) or isinstance(x, h.Uniform | h.Random) for x in about):
+        # An equation that is not solved for a sequence may still tie it to a draw.
+        for x in (x for x in scope.context if _is_unsolved_equation(x)):
+            terms = _terms(x, frozenset(x.forall))
+            for own in [term for term in terms if isinstance(term, Var) and symbol(term) == name][:1]:
+                found += [(replace(own, index=(_UNORDERED,)), term) for term in terms]
+    return found
+
+
+def _is_unsolved_equation(hypothesis: h.Hypothesis) -> bool:
+    is_equation = isinstance(hypothesis, h.Assumption) and getattr(hypothesis.statement, "op", None) == "="
+    return is_equation and not defining(hypothesis) and not _averaged_in(hypothesis)
+
+
+def _averaged_in(hypothesis: h.Hypothesis) -> set[Symbol]:
+    bodies = (part.body for part in subtrees(hypothesis) if isinstance(part, t.Expect))
+    return {symbol(term) for body in bodies for term in free(body) if isinstance(term, Var)}
+
+
+def _is_drawn(scope: Scope, name: Symbol) -> bool:
+    """Where no directive names a draw, an author who assumes something of `E[g_k]` still means that g_k is one."""
+    if any(isinstance(x, h.Uniform | h.Random) for x in scope.context):
+        return any(isinstance(x, h.Uniform | h.Random) for x in scope.about.get(name, ()))
+    is_open = name[1] and not any(map(_inputs, scope.about.get(name, ())))
+    return bool(is_open) and any(name in _averaged_in(x) for x in scope.context)
 
 
 def _is_random(scope: Scope, name: Symbol, is_variable: bool, seen: set[Symbol]) -> bool:
@@ -102,7 +123,7 @@ def _is_random(scope: Scope, name: Symbol, is_variable: bool, seen: set[Symbol])
     seen.add(name)
     if name not in scope.symbols:
         return is_variable and name[1] > 0
-    return any(isinstance(x, h.Uniform | h.Random) for x in scope.about.get(name, ())) or any(
+    return _is_drawn(scope, name) or any(
         isinstance(term, t.Past) or _is_random(scope, symbol(term), isinstance(term, Var), seen)
         for _, term in _made_from(scope, name)
     )
@@ -112,10 +133,8 @@ def _is_random(scope: Scope, name: Symbol, is_variable: bool, seen: set[Symbol])
 def _lags(frame: Frame) -> dict[Symbol, int]:
     """The least lags that each definition respects, for the random sequences that have one."""
     scope = frame.scope
-    random = {name for name in scope.about if _is_random(scope, name, True, set())}
-    lags = {
-        name: int(any(isinstance(x, h.Uniform | h.Random) for x in scope.about[name])) for name in random if name[1]
-    }
+    random = {name for name in scope.symbols if _is_random(scope, name, True, set())}
+    lags = {name: int(_is_drawn(scope, name)) for name in random if name[1]}
     while True:
         before = dict(lags)
         for name in sorted(before):

@@ -86,7 +86,7 @@ def _for_relation(search: Search, frame: Frame, goal: Rel, effort: Effort) -> It
         inductive = induction.is_inductive(goal)
         if inductive and effort is Effort.FULL:
             # Such a goal follows at once from the lemmas, or else most likely by induction.
-            yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct][:3], splitting=False)
+            yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct][:4], splitting=False)
             yield partial(induction.by_induction, search, frame, goal, direct)
         splitting = not inductive or bool(frame.parent) or effort is Effort.FULL
         yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct], splitting=splitting)
@@ -131,7 +131,7 @@ def _in_every_direction(search: Search, frame: Frame, goal: Rel, effort: Effort)
     difference, direction = goal.left - goal.right, frame.unused(t.Var("w", t.Sort.VECTOR), goal)
     general = Forall(direction, Rel("=", t.Inner(difference, direction), t.ZERO))
     assert isinstance(general.body, Rel)
-    found = rounds.in_rounds(search, frame, general.body, rounds.ROUNDS[effort][:3])
+    found = rounds.in_rounds(search, frame, general.body, rounds.ROUNDS[effort][:4])
     along = Step("specialise", (general, difference), (introduced(found.step),))
     squared = [(-t.ONE, Rel("=", t.Inner(difference, difference), t.ZERO), along, None)]
     step = Step(

@@ -77,10 +77,7 @@ def _consensus(problem: Problem, samples: Sequence[int]) -> list[Fact]:
     banned, needed = set[int](), set(free_of_charge)
 
     def support(system: System, without: set[int]) -> set[int] | None:
-        problem.search.spend(4 + len(problem.facts) // 10)
-        kept = [place for place in range(len(problem.facts)) if place not in without]
-        found = programs.linear(system.matrix[:, kept], system.target, system.costs[kept], system.signed[kept])
-        return None if found is None else {kept[x] for x in np.flatnonzero(np.abs(found) > NEGLIGIBLE)}
+        return system.support(problem.search, [place for place in range(len(problem.facts)) if place not in without])
 
     supports = [x for system in systems if (x := support(system, banned)) is not None]
     if len(supports) < len(systems):
@@ -119,16 +116,20 @@ def by_linear_program(problem: Problem, sample: int) -> Terms:
     system = _system(problem, sample)
     if not system.target.any():
         return []
-    found = programs.linear(system.matrix, system.target, system.costs, system.signed) if problem.facts else None
-    if found is None:
+    everything = range(len(problem.facts))
+    support = system.support(problem.search, everything)
+    if support is None:
         raise Failed
-    support = [int(place) for place in np.flatnonzero(np.abs(found) > NEGLIGIBLE)]
+    # The cheapest sum spends any slack on further facts. Without them, it is the one that a person would find.
+    plain = {place for place in everything if problem.facts[place].kind in ("algebra", "square")}
+    for place in sorted(support - plain, key=lambda place: (-problem.facts[place].cost, -place)):
+        if place in support and len(support - plain) > 1:
+            support = system.support(problem.search, sorted(support - {place} | plain)) or support
     if problem.strict and not any(problem.facts[place].op == ">" for place in support):
         # A strict goal needs a share of a strict fact.
-        strict = np.array([fact.op == ">" for fact in problem.facts])
-        found = programs.linear(system.matrix, system.target, np.where(strict, -100.0, system.costs), system.signed)
-        support = [int(place) for place in np.flatnonzero(np.abs(found) > NEGLIGIBLE)] if found is not None else support
-    return system.exactly(problem.search, support, range(len(system.rows)))
+        costs = np.where([fact.op == ">" for fact in problem.facts], -100.0, system.costs)
+        support = system.support(problem.search, everything, costs) or support
+    return system.exactly(problem.search, sorted(support), range(len(system.rows)))
 
 
 def by_completing_squares(problem: Problem, sample: int) -> Terms:

@@ -77,6 +77,6 @@ def _at_sight(frame: Frame, term: Scalar) -> Iterator[Fact]:
     options: list[tuple[Scalar, Op]] = [(term, ">"), (term, ">="), (-term, ">"), (-term, ">=")]
     for side, op in options:
         if signs.has_sign(frame, side, signs.ALLOWED[op]):
-            price = -0.04 if term == ONE else 0.2
+            price = -0.04 if term == ONE else 0.1
             yield Fact(Rel(op, side.tree, ZERO), side, op, lambda: None, "algebra", words, surcharge=price)
             return

@@ -55,7 +55,10 @@ class Samples:
             return self.columns[base]
         if base not in self._computed:
             parts = [self.of(part) for part in arguments(self.frame, base)]
-            if isinstance(base.tree, t.Call):
+            if not parts:
+                # Another frame spelt this function's argument with other atoms.
+                found = np.full(self.size, np.nan)
+            elif isinstance(base.tree, t.Call):
                 name = base.tree.name
                 found = getattr(np, name)(parts, axis=0) if name in ("min", "max") else getattr(np, name)(parts[0])
             else:

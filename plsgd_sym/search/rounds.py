@@ -34,6 +34,7 @@ ROUNDS: dict[Effort, list[tuple[Breadth, tuple[Method, ...]]]] = {
         (Breadth(2), QUICK),
         (Breadth(2, classes=True), QUICK),
         (Breadth(ALL), QUICK),
+        (Breadth(ALL, classes=True), QUICK),
         (Breadth(ALL, classes=True, wide=True), QUICK),
     ],
 }

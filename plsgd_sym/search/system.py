@@ -9,6 +9,7 @@ import numpy as np
 
 from plsgd_sym.kernel.algebra import ZERO, Scalar, total
 from plsgd_sym.kernel.polynomials import Monomial
+from plsgd_sym.search import programs
 from plsgd_sym.search.facts import Fact
 from plsgd_sym.search.parameters import Parameters
 from plsgd_sym.search.polynomials import rows, size
@@ -63,6 +64,17 @@ class System:
     @cached_property
     def signed(self) -> Mask:
         return np.array([fact.op == "=" for fact in self.facts], dtype=bool)
+
+    def support(self, search: Search, allowed: Sequence[int], costs: Array | None = None) -> set[int] | None:
+        """Those of the allowed facts that the cheapest sum uses, if they can add up to the goal."""
+        search.spend(2 + len(allowed) // 20)
+        columns, costs = list(allowed), self.costs if costs is None else costs
+        matrix = self.matrix[:, columns]
+        reached = matrix.any(axis=1)
+        if not columns or self.target[~reached].any():
+            return None
+        found = programs.linear(matrix[reached], self.target[reached], costs[columns], self.signed[columns])
+        return None if found is None else {columns[place] for place in np.flatnonzero(np.abs(found) > NEGLIGIBLE)}
 
     def exactly(self, search: Search, support: Sequence[int], balanced: Sequence[int]) -> list[tuple[Fact, Scalar]]:
         """The multipliers of the facts in `support` that cancel the goal in the `balanced` rows."""

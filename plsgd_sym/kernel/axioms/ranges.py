@@ -16,8 +16,14 @@ def _term(big: Big, index: Expr) -> Expr:
     return substitute(big.body, {big.var: index})
 
 
+def _require_fixed(frame: Frame, index: Expr) -> None:
+    """A random index must not be put into a term, which may have an expectation in it."""
+    insist(not sources(frame, index), "an index is random")
+
+
 def _in_range(frame: Frame, big: Big, index: Expr) -> list[Rel]:
-    insist(is_natural_here(frame, index) and not sources(frame, index), "an index must be a fixed natural number")
+    insist(is_natural_here(frame, index), "an index must be a natural number")
+    _require_fixed(frame, index)
     return [Rel(">=", index, big.low), Rel("<=", index, big.high)]
 
 
@@ -33,6 +39,7 @@ def split_range(frame: Frame, big: Big, middle: Expr) -> Inference:
 @rule
 def telescope(frame: Frame, big: Big) -> Inference:
     """The sum of the differences of consecutive terms of `big`."""
+    _require_fixed(frame, big.low + big.high)
     differences = replace(big, op="sum", body=big.body - _term(big, big.var + 1))
     return Inference(Rel("=", differences, _term(big, big.low) - _term(big, big.high + 1)))
 
@@ -40,11 +47,13 @@ def telescope(frame: Frame, big: Big) -> Inference:
 @rule
 def shift_range(frame: Frame, big: Big, by: Expr) -> Inference:
     insist(big.var not in free(by), "a shift must not depend on the index")
+    _require_fixed(frame, by)
     return Inference(Rel("=", big, replace(big, low=big.low - by, high=big.high - by, body=_term(big, big.var + by))))
 
 
 @rule
 def reverse_range(frame: Frame, big: Big) -> Inference:
+    _require_fixed(frame, big.low + big.high)
     return Inference(Rel("=", big, replace(big, body=_term(big, big.low + big.high - big.var))))
 
 
