@@ -7,6 +7,7 @@ from types import MappingProxyType
 from plsgd_sym.checking import guesses
 from plsgd_sym.checking.board import Board
 from plsgd_sym.checking.conditional import prove_conditionally
+from plsgd_sym.checking.evidence import is_prominent
 from plsgd_sym.checking.proving import looks_false, prove, refute
 from plsgd_sym.checking.remarks import remarks
 from plsgd_sym.checking.results import result_of
@@ -55,7 +56,7 @@ def check_document(
             progress(done, len(board.steps))
     _retry_open_claims(board)
     for step in board.steps:
-        is_remark = guessed and not guesses.is_prominent(step)
+        is_remark = guessed and not is_prominent(step)
         if step.is_checked and step.verdict == "open" and not step.mended_proof and not is_remark:
             with board.guarding(step):
                 prove_conditionally(board, step)

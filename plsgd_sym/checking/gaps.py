@@ -8,7 +8,7 @@ from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.phrases import index_letters
 from plsgd_sym.syntax.tree import Fn, Node, Prop, Rel, Sort, Var
-from plsgd_sym.syntax.walk import Symbol, free, subtrees, symbol, symbols
+from plsgd_sym.syntax.walk import Symbol, free, map_children, subtrees, symbol, symbols
 
 # Step sizes are seldom asked to be smaller than 1 / (this times L).
 _SMALL_STEP = 8
@@ -144,6 +144,18 @@ def has_free_choice(statement: Prop) -> bool:
     points = {symbol(var): var for var in named(statement) if isinstance(var, Var) and var.sort is Sort.VECTOR}
     others = [point for point in points.values() if not is_optimum(point)]
     return len(others) > 1 and any(map(is_plain_point, others))
+
+
+def conditioned(statement: Prop) -> Prop | None:
+    """The claim with each plain expectation taken given the past, as many authors mean it. None if it has none."""
+    steps = index_letters(statement)
+
+    def given_past(node: Node) -> Node:
+        inner = map_children(node, given_past)
+        return t.Expect(inner.body, (t.Past(steps[0]),)) if isinstance(inner, t.Expect) and not inner.given else inner
+
+    changed = map_children(statement, given_past) if len(steps) == 1 else statement
+    return None if changed is statement else changed
 
 
 def escaped_index(statement: Prop) -> Var | None:

@@ -12,13 +12,13 @@ from functools import lru_cache
 from plsgd_sym.checking import gaps
 from plsgd_sym.checking.board import Board
 from plsgd_sym.checking.conditional import prove_conditionally
+from plsgd_sym.checking.evidence import Evidence, is_borne_out, is_prominent
 from plsgd_sym.checking.mending import Mender, Supplement
 from plsgd_sym.checking.slip import Slip
 from plsgd_sym.checking.step import Step
-from plsgd_sym.drafts.terms import is_general, is_optimum, is_plain_point
+from plsgd_sym.drafts.terms import is_general
 from plsgd_sym.reading.claims import Reading
-from plsgd_sym.repair.changes import Change, Kind, relation
-from plsgd_sym.repair.ranking import Candidate
+from plsgd_sym.repair.changes import relation
 from plsgd_sym.repair.search import Mend, Search
 from plsgd_sym.repair.terms import is_coefficient, size
 from plsgd_sym.repair.wording import listed
@@ -35,15 +35,9 @@ _SUPPOSING = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSING_BLOCKS = ("definition", "assumption", "algorithm", "example")
-_SWEEPING = (Kind.RELATION, Kind.TERM, Kind.EXTRA_TERM, Kind.EXCHANGE, Kind.MISSING_TERM)
-# Edits that no missing hypothesis imitates.
-_TELLING = (Kind.EXPECTATION, Kind.EXPONENT, Kind.INDEX, Kind.SYMBOL, Kind.SIGN, Kind.ORDER, Kind.OPERATOR)
 # A symbol that more formulas use is meant, whether or not its meaning was found.
 _MOST_SLIPS_OF_ONE_SYMBOL = 3
-# How many of the claims before a failure must stand for the guesses to count as borne out.
-_WITNESSES = 3
 _DISTINCTIVE_SIZE = 9
-_MOST_GROWTH = 4
 _UNEXPLAINED = ("it does not follow from the hypotheses that were guessed; is a definition or a hypothesis missing?",)
 
 
@@ -80,19 +74,9 @@ def _is_corrected(step: Step) -> bool:
     return any(rule.span == step.claim.formula.span and rel and rel.left == rule.target for rule in rules)
 
 
-def _loose(step: Step) -> list[Var]:
-    return [] if _is_corrected(step) else gaps.unexplained(step.current, step.context)
-
-
 def _is_definable(var: Var) -> bool:
     """A plain symbol, or a starting point."""
     return not var.index or (var.sort is t.Sort.VECTOR and not is_general(var))
-
-
-def is_prominent(step: Step) -> bool:
-    """Displayed, or alone on its line. Of the rest many are remarks, on which a long search is wasted."""
-    formula = step.claim.formula
-    return formula.display or formula.span.file.line_text(formula.span.line).strip(" \t.,") == formula.span.text
 
 
 def excuse(board: Board, step: Step) -> Text:
@@ -103,6 +87,8 @@ def excuse(board: Board, step: Step) -> Text:
         return ask_meaning(step) if is_meant and failure else ()
     if failure and failure.undefined:
         return ("it is undefined for some values (", *failure.outcome, "); are those excluded here?")
+    if (given := gaps.conditioned(step.current)) and not board.refuter.fails_quickly(given, step.context):
+        return ("it fails for a full expectation; is the conditional one meant, as in ", given, "?")
     is_chained = step.claim.continues or any(board.following_links(step))
     if rel and rel.op != "=" and not is_chained and gaps.unexplained(step.current, step.context):
         return ask_meaning(step)
@@ -110,71 +96,38 @@ def excuse(board: Board, step: Step) -> Text:
 
 
 def credible_edit(board: Board, mender: Mender) -> Mend | None:
-    loose = _loose(mender.step)
-    case = replace(mender.search.case, is_credible=lambda candidate: _is_credible(candidate, loose))
+    case = replace(mender.search.case, is_credible=_evidence(board, mender).is_credible)
     return Search(case, board.refuter).best(pairs=False)
 
 
 def doubt(board: Board, step: Step, remedy: Mend | Supplement | None, mender: Mender) -> Text:
     """The question to ask about a claim that fails; empty if the evidence is strong enough for an error."""
-    loose = _loose(step)
-    is_mended = isinstance(remedy, Mend) and _is_credible(
-        remedy.candidate, [v for v in loose if symbol(v) not in mender.undeclared]
-    )
+    evidence = _evidence(board, mender)
+    is_mended = isinstance(remedy, Mend) and evidence.is_credible(remedy.candidate)
     if mender.undeclared:
         return () if is_mended else ask_meaning(step)
-    if gaps.escaped_index(step.current) and not is_mended:
+    if not is_mended and gaps.escaped_index(step.current):
         return ()
-    if loose and not is_mended:
+    if not is_mended and evidence.loose:
         return ask_meaning(step)
-    if not _fails_whatever_is_missing(board, step):
-        return _question(supplement) if (supplement := mender.hypothesis()) else _UNEXPLAINED
-    if is_mended:
+    is_inexcusable = _fails_whatever_is_missing(board, step)
+    if is_mended and is_inexcusable:
         return ()
     if supplement := mender.hypothesis():
         return _question(supplement)
-    return () if _is_borne_out(board, step) and not gaps.has_free_choice(step.current) else _UNEXPLAINED
+    return () if is_inexcusable and evidence.is_borne_out and not gaps.has_free_choice(step.current) else _UNEXPLAINED
+
+
+def _evidence(board: Board, mender: Mender) -> Evidence:
+    step = mender.step
+    loose = [] if _is_corrected(step) else gaps.unexplained(step.current, step.context)
+    return Evidence([var for var in loose if symbol(var) not in mender.undeclared], is_borne_out(board, step))
 
 
 def is_telling(slip: Slip) -> bool:
     """For a term with no relation sign. A short one matches some other by chance, once its symbols are swapped."""
     [rewrite] = slip.rewrites
     return len(rewrite.changes) == 1 and size(rewrite.before) >= _DISTINCTIVE_SIZE
-
-
-def _is_credible(candidate: Candidate, loose: list[Var]) -> bool:
-    """`loose` are symbols of the claim whose meaning was not found."""
-    change = candidate.changes[0]
-    if len(candidate.changes) > 1 or candidate.next_link_holds is False or not candidate.is_tight:
-        return False
-    # The next line, which starts from the mended side, is the author's own word for it.
-    is_confirmed = bool(candidate.next_link_holds)
-    is_specialising = is_plain_point(change.old) and change.old not in free(candidate.statement)
-    # An index that was left off, as in `x` for `x_k`, is no choice of a point.
-    is_specialising &= not (
-        isinstance(change.old, Var) and isinstance(change.new, Var) and change.old.name == change.new.name
-    )
-    if (
-        _is_sweeping(change)
-        or is_specialising
-        or (change.kind is not Kind.INDEX and any(part in loose for part in subtrees(change.old)))
-    ):
-        return is_confirmed and candidate.fits and not loose and size(change.new) < _MOST_GROWTH * size(change.old)
-    return is_confirmed or candidate.fits or (change.kind in _TELLING and not loose)
-
-
-def _is_sweeping(change: Change) -> bool:
-    """It changes what the formula is about, and so would make many a claim true that only lacks a hypothesis."""
-    if change.kind not in (Kind.SYMBOL, Kind.INDEX):
-        return change.kind in _SWEEPING
-    old, new = change.old, change.new
-    is_to_optimum = isinstance(new, t.Inf) or is_optimum(new)
-    is_other_kind = change.kind is Kind.SYMBOL and type(old) is not type(new)
-    return is_to_optimum or is_other_kind or _families(old) != _families(new)
-
-
-def _families(node: t.Node) -> set[Symbol]:
-    return {symbol(fn) for fn in subtrees(node) if isinstance(fn, t.Fn) and fn.index}
 
 
 def _fails_whatever_is_missing(board: Board, step: Step) -> bool:
@@ -186,26 +139,6 @@ def _fails_whatever_is_missing(board: Board, step: Step) -> bool:
     prove_conditionally(board, step)
     follows, step.conditional = step.conditional, None
     return not follows
-
-
-def _is_borne_out(board: Board, step: Step) -> bool:
-    """A displayed step of an argument whose earlier steps are all proved from the same guesses."""
-    if not step.claim.formula.display or any(isinstance(n, t.Expect) and not n.given for n in subtrees(step.statement)):
-        return False
-    earlier = [
-        other
-        for other in board.steps[max(step.position - 3 * _WITNESSES, 0) : step.position]
-        if other.claim.formula.display
-    ]
-    witnesses = [other for other in earlier if other.claim.role not in ("assumed", "skipped")][-_WITNESSES:]
-    guessed = {known for other in witnesses if other.proof for known in other.proof.theorem.hypotheses}
-    is_same_argument = all(other.claim.block is step.claim.block for other in witnesses)
-    return (
-        len(witnesses) == _WITNESSES
-        and all(other.proof for other in witnesses)
-        and is_same_argument
-        and guessed <= set(step.context)
-    )
 
 
 def ask_meaning(step: Step) -> Text:

@@ -43,7 +43,8 @@ _CONSTANT_AFTER = re.compile(
 )
 _CONSTANT_NAMED = re.compile(r"(⟦[sb]\d+⟧) (?:is|be|denotes?|as) (?:the|a|its) $")
 _SUBJECT_AFTER = re.compile(
-    r"(?:[-, ]|⟦s\d+⟧|\b(?:and|function(?:al)?s?|objectives?|loss(?:es)?|costs?|penalty|regulari[sz]er|term|continuous(?:ly)?|differentiable|"
+    r"(?:[-, ]|⟦s\d+⟧|\b(?:and|function(?:al)?s?|objectives?|loss(?:es)?|costs?|"
+    r"penalty|regulari[sz]er|term|continuous(?:ly)?|differentiable|"
     r"twice|smooth|strongly|convex|lipschitz|closed|proper|gradients?|constant|parameter|of)\b)*?"
     r"(⟦[fd]\d+⟧)(?! (?:is|be)\b)"
 )
@@ -77,6 +78,7 @@ _BY_CONVEXITY = re.compile(
 def class_guesses(survey: Survey) -> list[Guess]:
     worded = [guess for sentence in survey.sentences for guess in _worded(sentence, survey)]
     worded = [_as_its_inequality_shows(guess, survey) for guess in worded]
+    worded += _hessian_bounds(survey, worded)
     shaped = list(_shaped(survey, worded))
     # Authors differ by a factor of 2 in what they call the constant. Their own inequality settles it.
     own = {(shape.kind, shape.letter): guess.hypothesis for shape, guess in shaped if shape.factor != 1}
@@ -192,6 +194,21 @@ def _subjects(sentence: Sentence, before: str, after: str) -> tuple[list[Fn] | N
         )
     spots = [sentence.spot(word) for word in re.findall(r"⟦\w+⟧", words)]
     return [spot.function for spot in spots if spot.function], is_gradient or any(spot.role == "d" for spot in spots)
+
+
+def _hessian_bounds(survey: Survey, worded: list[Guess]) -> list[Guess]:
+    """`μI ⪯ ∇²f ⪯ LI`, for constants that no words explain."""
+    explained = {constant for guess in worded for constant in guess.constants}
+    kinds: dict[str, FunctionClass] = {"low": "strongly convex", "least": "strongly convex", "high": "smooth"}
+    guesses = []
+    for sentence in survey.sentences:
+        for spot in (spot for spot in sentence.spots.values() if spot.notation == "hessian"):
+            fn = survey.symbols.function(spot.part("subject"))
+            reach = reach_of(sentence, cue_at(sentence, sentence.offset_of(spot)))
+            for part, kind in kinds.items():
+                if fn and isinstance(constant := spot.part(part), Var) and symbol(constant) not in explained:
+                    guesses.append(Guess(_property(fn, kind, constant), spot.formula.span, sentence, reach, fn))
+    return guesses
 
 
 def _shaped(survey: Survey, worded: list[Guess]) -> Iterator[tuple[Shape, Guess]]:

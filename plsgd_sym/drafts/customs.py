@@ -7,7 +7,19 @@ from dataclasses import replace
 from plsgd_sym.drafts.formulas import Link
 from plsgd_sym.drafts.statements import assumption, is_noise_bound, is_recursion, is_update
 from plsgd_sym.drafts.survey import Survey, commonest_function
-from plsgd_sym.drafts.terms import first, found, is_general, is_optimum, named, of_sort, ordered, relation, shifted
+from plsgd_sym.drafts.terms import (
+    first,
+    found,
+    is_about_parameters,
+    is_general,
+    is_least_value,
+    is_optimum,
+    named,
+    of_sort,
+    ordered,
+    relation,
+    shifted,
+)
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.span import Span
@@ -27,8 +39,12 @@ class Customs:
         self.survey, self.objective = survey, objective
         self.is_uniform = not _OTHER_SAMPLING.search(words)
         self.marks: dict[Node, Span] = {}
+        self.gaps: dict[tuple[Var, Fn], Span] = {}
         for link in links:
             for node in subtrees(link.statement):
+                match node:
+                    case t.Sub(t.Apply(Fn(index=()) as fn), Var() as value) if is_least_value(value):
+                        self.gaps.setdefault((value, fn), link.claim.formula.span)
                 if (
                     isinstance(node, t.Proj | t.Prox | t.Expect | t.Inf | t.Apply | t.Grad)
                     or is_optimum(node)
@@ -42,7 +58,7 @@ class Customs:
         if key not in self._completed:
             seen = {node: span for known, span in stated.items() for node in subtrees(known)} | self.marks
             whole = dict(_sets(seen)) | dict(self._optima(stated, seen))
-            whole |= dict(self._abbreviations(whole))
+            whole |= dict(self._abbreviations(whole)) | dict(self._least_values(whole))
             whole |= dict(self._draws(whole, seen)) | dict(_noise(whole, seen))
             self._completed[key] = whole | dict(_signs(whole)) | dict(_curvatures(whole))
         return self._completed[key]
@@ -81,6 +97,15 @@ class Customs:
             if isinstance(rule.target, t.Apply) and is_sum and fn in (rule.target.fn, *found(Fn, rule.value)):
                 return rule.target.fn
         return None if any(found(t.Prox, *rules)) else fn
+
+    def _least_values(self, stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:
+        """In `f(x) - p^*`, the optimal value under another letter than its function's."""
+        taken = {known.target for known in stated if isinstance(known, h.Definition)}
+        is_constrained = any(isinstance(known, h.Declaration) for known in stated)
+        for (value, fn), span in self.gaps.items():
+            if value not in taken and not is_constrained:
+                taken.add(value)
+                yield h.Definition((), value, t.Inf(fn)), span
 
     def _abbreviations(self, stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:
         """`f_k` is f at the k-th iterate, and `f'_k` the gradient there."""
@@ -162,6 +187,13 @@ def _signs(stated: Stated) -> Iterator[tuple[h.Hypothesis, Span]]:
         for d in stated
         if isinstance(d, h.Definition) and isinstance(d.target, Var) and (is_general(d.target) or not d.target.index)
     }
+    # In one dimension points and noise are reals too, but no parameters.
+    inside = (
+        n.body if isinstance(n, t.Expect) else n.arg
+        for n in found(t.Expr, *stated)
+        if isinstance(n, t.Expect | t.Apply | t.Grad | t.Norm)
+    )
+    settled |= {key for term in inside if is_about_parameters(term) for key in symbols(term)}
     for known in stated:
         rel = relation(known.statement) if isinstance(known, h.Assumption) else None
         if rel and t.ZERO in (sides := ordered(rel) or (rel.left, rel.right)):

@@ -27,7 +27,7 @@ _METHOD = re.compile(r"\b(?:algorithm|method|scheme|iteration|update)s?\b")
 
 
 def definitions(site: Site, record: Record) -> Iterator[Guess]:
-    link, (target, value) = site.link, _sides(site)
+    link, (target, value) = site.link, _pointwise(*_sides(site), record)
     is_continued = link.claim.continues and not link.defines and site.spot.links[0] is not link
     if (is_continued and not is_update(target, value)) or not (stated := definition(target, value)):
         return
@@ -51,6 +51,17 @@ def _sides(site: Site) -> tuple[Expr, Expr]:
         sides = (later.rel.right for later in takewhile(_is_continued_equation, site.spot.links[1:]) if later.rel)
         value = next((side for side in sides if not is_opaque(side)), value)
     return target, value
+
+
+def _pointwise(target: Expr, value: Expr, record: Record) -> tuple[Expr, Expr]:
+    """`F = f + g` as `F(x) = f(x) + g(x)`."""
+    names = [target, value.left, value.right] if isinstance(value, t.Add) else []
+    functions = [record.survey.symbols.function(name) for name in names if isinstance(name, Var)]
+    if len(functions) != 3 or not any(functions):
+        return target, value
+    point = Var("x", Sort.VECTOR)
+    whole, left, right = (t.Apply(Fn(name.name, name.index), point) for name in names if isinstance(name, Var))
+    return whole, left + right
 
 
 def _is_continued_equation(link: Link) -> bool:

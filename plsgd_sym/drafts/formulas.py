@@ -22,9 +22,14 @@ Role = Literal["f", "d", "s", "b", "v", "r", "o"]
 _NAME = r"(?:(?!\\in\b|\\q?quad\b|\\text\b|\\\\)[^=<>,&])+?"
 _BALANCED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
 _END = r"(?:[\s.,;]|\\[,;! ])*$"
+_IDENTITY = r"\s*(?:\\cdot|\\,)?\s*(?:I|\\math\w+\s*\{Id?\})(?:_\w)?\s*"
+_HESSIAN = r"\\nabla\s*\^\s*\{?2\}?\s*(?P<subject>[^()=<>,]+?)\s*(?:\([^()]*\))?\s*"
 _ARGMIN = r"(?:\\(?:operatorname|mathop|mathrm|text|underset)\*?|\\[, ]|[\\{}\s])*arg(?:\\[, ]|\\mathrm|[\\{}\s])*min"
 # Notation that has no relation sign, and so no tree. Each named group is read as a formula of its own.
 _NOTATIONS = {
+    "hessian": rf"^\s*(?:(?P<low>{_NAME}){_IDENTITY}\\(?:preceq|preccurlyeq|leq?)\b)?\s*{_HESSIAN}"
+    rf"(?:\\(?:preceq|preccurlyeq|leq?)\b(?P<high>{_NAME}){_IDENTITY}|\\(?:succeq|succcurlyeq|geq?)\b(?P<least>{_NAME}){_IDENTITY})?"
+    r"(?:[\s.,;]|\\[,;! ]|\\q?quad|\\forall.*|\\text.*)*$",
     "argmin": rf"^\s*(?P<subject>{_NAME})\s*(?:\\in|:?=|\\coloneqq)\s*{_ARGMIN}[\s}}]*(?:\\(?:no)?limits)?"
     rf"(?:_\s*(?:\{{(?:[^{{}}]|\{{[^{{}}]*\}})*?(?:\\in\b(?P<set>{_BALANCED}))?\}}|\\?\w+))?(?P<object>.+?){_END}",
     "subgradient": rf"(?:^|,|\\q?quad|\\\\)\s*(?P<subject>{_NAME})\s*&?\\in\s*\\partial\s*(?P<object>[^,=]+\)){_END}",
@@ -207,7 +212,9 @@ def _symbols(spots: list[Spot]) -> Symbols:
 
 def _name(spot: Spot, symbols: Symbols) -> None:
     subject = spot.part("subject") or spot.term
-    if spot.claims and spot.notation != "argmin":
+    if spot.notation == "hessian":
+        spot.role, subject = "r", None
+    elif spot.claims and spot.notation != "argmin":
         spot.role, subject = "r", None
         if bounded := _bounded_scalar(spot):
             spot.role, spot.value = "b", bounded

@@ -59,6 +59,11 @@ def is_optimum(node: Node) -> bool:
     return isinstance(node, Var) and node.sort is Sort.VECTOR and not node.index and bool(_OPTIMAL.search(node.name))
 
 
+def is_least_value(node: Node) -> bool:
+    """A number named as optimal values are: `p^*`."""
+    return isinstance(node, Var) and node.sort is Sort.REAL and not node.index and bool(_OPTIMAL.search(node.name))
+
+
 def is_plain_point(node: Node) -> bool:
     """A bare letter, which authors use for any point and reuse freely."""
     if not isinstance(node, Var) or node.sort is not Sort.VECTOR or node.index:

@@ -54,6 +54,10 @@ def test_an_index_that_escapes_its_sum_is_an_error(check):
         (r"Let $h$ be convex. So \[ h(\bar w) \le \frac12 h(u) + \frac12 h(v) \]", "every w̄"),
         (SETTING + r"So \[ \|w_n - w^*\|^2 \le B^2 \]", "every B"),
         (SETTING + r"So \[ \frac{h(w_{n+1}) - h^*}{h(w_n) - h^*} \le 1 \]", "excluded here?"),
+        (
+            r"Let $w_{n+1} = w_n - v_n$ and $\mathbb{E}[v_n] = 0$. So \[ \mathbb{E}\|w_{n+1}\|^2 \ge \|w_n\|^2 \]",
+            "is the conditional one meant",
+        ),
     ],
 )
 def test_what_a_missed_hypothesis_would_explain_is_a_question(check, text, question):

@@ -18,6 +18,7 @@ STEP = r" We get \[ h(u) - h(v) \le K \|u - v\|^2 + \|\nabla h(u)\|^2 / \rho. \]
         r"Let $h$ be smooth with parameter $K$.",
         r"Here $K$ is the smoothness constant of $h$.",
         r"Let $h$ be $K-$ smooth.",
+        r"Suppose that $\rho I \preceq \nabla^2 h(a) \preceq K I$ for all $a$.",
         r"Soit $h$ une fonction $K$-lisse.",
         r"设 $h$ 是 $K$-光滑的。",
         r"Assume that $\|\nabla h(a) - \nabla h(b)\| \le K\|a - b\|$ for all $a, b$.",

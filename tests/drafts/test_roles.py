@@ -24,6 +24,8 @@ import pytest
             r"Subgradient steps: \[ w_{n+1} = w_n - v_n \] So \[ h(w_{n+1}) \ge h(w_n) - \|v_n\|^2 \]",
             "v_n is a subgradient",
         ),
+        (r"Let $H = p + q$. Then \[ H(w) \le p(w) + q(w) \]", "H(x) = p(x) + q(x)"),
+        (r"\[ h(w) - v^* \ge 0 \]", "v* = inf h"),
         (r"Let $B$ be a bound on $\|w_0 - w^*\|$. Then \[ h(w_0) - h(w^*) \le B \]", "‖w_0 − w*‖ ≤ B"),
         (r"Let $w_{n+1} = w_n - \nabla h(w_n)$. Then \[ h_{n+1} \le h(w_n) \]", "h_n = h(w_n)"),
         (r"Let $\bar w$ be the average of $w_1, \dots, w_N$. Then \[ h(\bar w) \le h(w_1) \]", "w̄ = (1/N) Σ"),
@@ -56,3 +58,9 @@ def test_an_index_starts_where_its_formula_makes_sense(draft, formula, expected)
     drafted = draft(rf"\[ {formula} \]" + "\n" + r"\[ h(w_{n+1}) \le h(w_n) \]")
     assert drafted.at(1) == [expected]
     assert drafted.at(2) == []
+
+
+def test_noise_in_one_dimension_is_not_taken_for_a_positive_parameter(draft):
+    guesses = draft(r"Let $a_{n+1} = a_n - s b_n$ and $\mathbb{E}[b_n] = 0$. So \[ a_{n+1} \le a_n \]").at()
+    assert "s > 0" in guesses
+    assert "b_n > 0" not in guesses
