@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from plsgd_sym.kernel import functions, normal
-from plsgd_sym.kernel.algebra import Vector
+from plsgd_sym.kernel.algebra import Scalar, Vector
 from plsgd_sym.kernel.axioms.convex import balancing_slope
 from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
@@ -52,6 +52,20 @@ def degeneracies(frame: Frame) -> list[Rel]:
         for big in constants(frame, fn, "smooth")
         for small in constants(frame, fn, "PL")
     ]
+
+
+def floors(search: Search, survey: Survey, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """Where the goal has the infimum of a function: that it bounds each value which the facts bring in."""
+    bounded = {x.fn for x in survey.of_type(t.Inf)} | {
+        x.fn for x in survey.frame.scope.context if isinstance(x, h.Minimizer)
+    }
+    values = {
+        base for fact in facts if fact.kind == "lemma" and isinstance(fact.value, Scalar) for base in fact.value.atoms
+    }
+    for call in (base.tree for base in sorted(values)):
+        if isinstance(call, t.Apply) and call.fn in bounded:
+            words = (call, " is at least ", t.Inf(call.fn))
+            yield from ruled(search, survey.frame, "axiom", words, "above_infimum", call.fn, call.arg)
 
 
 class Classes:

@@ -34,7 +34,7 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
     calls = {name: [x for x in survey.of_type(Call) if x.name == name][:MAX_PAIRED] for name in ("exp", "log", "sqrt")}
     for power in powers:
         base, exponent = power.base, power.exponent
-        yield from _sign_of_power(search, frame, power)
+        yield from _sign_of(search, frame, power, [base])
         for other in dict.fromkeys([ZERO, *(x.exponent for x in powers if x.base == base and x != power)]):
             yield from fact(("powers of ", base, " decrease"), "power_of_small_base", base, exponent, other)
             yield from fact(("powers of ", base, " increase"), "power_of_large_base", base, exponent, other)
@@ -55,6 +55,7 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
     for a, b in permutations([*logged, ONE] if logged else [], 2):
         yield from fact(("log increases",), "log_increases", a, b, False)
     for extremum in (x for x in survey.of_type(Call) if x.name in ("min", "max")):
+        yield from _sign_of(search, frame, extremum, extremum.args)
         for place in range(len(extremum.args)):
             yield from fact((extremum, " bounds its arguments"), "extremum_bounds", extremum, place)
             op: t.Op = "<=" if extremum.name == "min" else ">="
@@ -68,18 +69,19 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
             yield from fact(("the range of ", draw), "draw_in_range", draw, upper)
 
 
-def _sign_of_power(search: Search, frame: Frame, power: Pow) -> Iterator[Fact]:
-    if signs.evident(frame, Rel(">=", power, ZERO)):
-        return
-    for op in (">=", ">"):
-        of_base, statement = (Rel(op, side, ZERO) for side in (power.base, power))
+def _sign_of(search: Search, frame: Frame, term: Expr, parts: Sequence[Expr]) -> Iterator[Fact]:
+    """A power or a minimum is not negative, or is positive, if its base or its arguments are."""
 
-        def proof(of_base: Rel = of_base, statement: Rel = statement) -> Step | None:
-            return search.sealed(
-                frame, statement, aside(of_base, search.solve(frame, of_base, Effort.ALGEBRA).step, None)
-            )
+    def proof(statement: Rel) -> Step | None:
+        step = None
+        for part in (replace(statement, left=part) for part in parts):
+            step = aside(part, search.solve(frame, part, Effort.DIRECT).step, step)
+        return search.sealed(frame, statement, step)
 
-        yield from stated(search, frame, statement, proof, "algebra", ("powers of ", power.base, " are not negative"))
+    for statement in (
+        (Rel(">=", term, ZERO), Rel(">", term, ZERO)) if not signs.evident(frame, Rel(">=", term, ZERO)) else ()
+    ):
+        yield from stated(search, frame, statement, partial(proof, statement), "algebra", (term, " is not negative"))
 
 
 def integer_gaps(search: Search, frame: Frame, facts: Sequence[Fact]) -> Iterator[Fact]:

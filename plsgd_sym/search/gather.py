@@ -108,7 +108,7 @@ def _at_site(
     if breadth.classes:
         axioms = list(classes.Classes(search, survey, invented, breadth.invented).facts())
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
-        found += axioms
+        found += [*axioms, *classes.floors(search, survey, found)]
     found += elementary.numbers(search, survey)
     found += series.single_terms(search, survey)
     found += variances(search, survey)
