@@ -1,6 +1,7 @@
 """Proves open claims from earlier open ones."""
 
 from plsgd_sym.checking.board import Board
+from plsgd_sym.checking.proving import prove
 from plsgd_sym.checking.step import Step
 from plsgd_sym.search.outcome import Effort, Proved
 from plsgd_sym.syntax import tree as t
@@ -23,7 +24,8 @@ def prove_conditionally(board: Board, step: Step) -> None:
         return
     used = {h: other for h, other in assumed.items() if h in outcome.theorem.hypotheses and h not in step.context}
     if not used:
-        step.proofs[step.statement] = outcome
+        # A larger context can change what the claim means, so only a proof in its own counts.
+        prove(board, step, Effort.DIRECT)
     elif not board.prover.contradiction((*step.context, *used)):
         step.conditional = outcome
         roots = {root for other in used.values() for root in other.waits_for or [other]}
@@ -38,10 +40,18 @@ def _may_rest_on(board: Board, step: Step, other: Step) -> bool:
     # A proof may not lean on the result that it is proving.
     if board.outline.announces(other, step) or not symbols(other.statement) & symbols(step.statement):
         return False
+    if _would_declare_a_sequence(other, step) and any(isinstance(n, t.Expect) for n in subtrees(step.statement)):
+        return False
     sorts = {symbol(v): v.sort for v in free(step.statement) if isinstance(v, Var)}
     if any(sorts.get(symbol(v), v.sort) is not v.sort for v in free(other.statement) if isinstance(v, Var)):
         return False
     return {h for h in other.context if not h.implicit} <= set(step.context)
+
+
+def _would_declare_a_sequence(assumed: Step, step: Step) -> bool:
+    """An undeclared sequence under an expectation may be random, and one that a hypothesis mentions is not."""
+    declared = frozenset().union(*map(symbols, step.context))
+    return any(isinstance(v, Var) and v.index and symbol(v) not in declared for v in free(assumed.statement))
 
 
 def _as_assumptions(step: Step) -> list[Assumption]:

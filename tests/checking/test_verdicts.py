@@ -74,6 +74,15 @@ def test_nothing_is_conditional_on_a_refuted_claim(check):
     assert checked.verdicts == ["refuted", "refuted"]
 
 
+def test_assuming_an_open_claim_does_not_make_a_random_sequence_fixed(check):
+    checked = check(r"""
+        %: let $\gamma$ be a positive real
+        \[ \mathbb{E}[a_k] \le \gamma \]
+        \[ \mathbb{E}[a_k^2] = (\mathbb{E}[a_k])^2 \]
+    """)
+    assert checked.verdicts == ["open", "open"]
+
+
 def test_a_proof_is_not_conditional_on_its_own_theorem(check):
     text = f"%: let $a$ be a real\n\\begin{{theorem}}${HARD}$\\end{{theorem}}\\begin{{proof}}${HARD}$\\end{{proof}}"
     assert check(text).verdicts == ["open", "open"]
