@@ -11,7 +11,7 @@ from plsgd_sym import settings
 from plsgd_sym.result import Result
 
 if TYPE_CHECKING:
-    from plsgd_sym.constants.model import Constants
+    from plsgd_sym.rates.model import Constants
 
 PathName = str | PathLike[str]
 
@@ -40,7 +40,7 @@ def check(
 
 def constants(document: PathName | Result, *, context: PathName | None = None) -> Constants:
     """The conditions on the parameters, the contraction factors and the noise floors of a document or its result."""
-    from plsgd_sym.constants.derive import derive
+    from plsgd_sym.rates.derive import derive
 
     return derive(_checked(document, context))
 
@@ -54,7 +54,7 @@ def report(
     context: PathName | None = None,
 ) -> list[Path]:
     """Writes the report of a document or its result, as some of "pdf", "tex" and "html", and returns the files."""
-    from plsgd_sym.report.write import write_report
+    from plsgd_sym.reports.write import write_report
 
     kinds = settings.report_kinds(to.split(",") if isinstance(to, str) else to)
     if engine not in settings.ENGINES:

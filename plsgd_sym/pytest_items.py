@@ -54,7 +54,7 @@ class DocumentTests(pytest.File):
             found = settings.nearest(self.path.parent)
             result = check_document(settings.shortest(self.path), found.options())
             if found.lock:
-                from plsgd_sym.constants.lock import with_lock_findings
+                from plsgd_sym.rates.lock import with_lock_findings
 
                 [result] = with_lock_findings([result], found.lock)
         except InputError as error:

@@ -47,7 +47,7 @@ class Job:
             settings = self.inputs.settings_in(path.parent)
             result = self.inputs.check(path, progress)
             if lock := self.lock or settings.lock:
-                from plsgd_sym.constants.lock import with_lock_findings
+                from plsgd_sym.rates.lock import with_lock_findings
 
                 [result] = with_lock_findings([result], lock)
             return Outcome(

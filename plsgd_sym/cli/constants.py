@@ -25,12 +25,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> int:
-    from plsgd_sym.constants.derive import derive
-    from plsgd_sym.constants.evaluate import evaluate
-    from plsgd_sym.constants.given import read_values
-    from plsgd_sym.constants.render import constants_json, constants_text
     from plsgd_sym.output.data import FORMAT
     from plsgd_sym.output.safe import json_text
+    from plsgd_sym.rates.derive import derive
+    from plsgd_sym.rates.evaluate import evaluate
+    from plsgd_sym.rates.given import read_values
+    from plsgd_sym.rates.render import constants_json, constants_text
 
     inputs = Inputs(arguments)
     keys = arguments.keys or (inputs.settings_in(arguments.path.parent).keys if arguments.sources else ())

@@ -18,8 +18,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> int:
-    from plsgd_sym.constants.lock import write_lock
     from plsgd_sym.output.words import plural, summary
+    from plsgd_sym.rates.lock import write_lock
 
     inputs = Inputs(arguments)
     by_file = defaultdict(list)

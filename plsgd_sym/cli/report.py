@@ -29,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace, console: Console) -> int:
     from plsgd_sym.output.words import summary
-    from plsgd_sym.report.write import write_reports
+    from plsgd_sym.reports.write import write_reports
 
     inputs = Inputs(arguments)
     paths = inputs.documents()

@@ -114,6 +114,12 @@ class Scope:
                 found.setdefault(granted, hypothesis)
         return found
 
+    def origins(self, used: set[object]) -> set[Hypothesis]:
+        """The hypotheses behind what was used. Of several that grant a condition, one that is used anyway will do."""
+        found = {x for x in self.context if x in used}
+        granted = {x for hypothesis in found for x in self._granted(hypothesis)}
+        return found | {origin for x, origin in self.assumptions.items() if x in used and x not in granted}
+
     def _granted(self, hypothesis: Hypothesis) -> Iterator[Assumption]:
         if isinstance(hypothesis, Definition):
             yield Assumption(hypothesis.forall, Rel("=", hypothesis.target, hypothesis.value))

@@ -49,7 +49,7 @@ def prove(frame: Frame, statement: Prop, proof: Step | None) -> Theorem:
     with scope.recording() as used:
         check(frame, general, proof)
     relies_on = tuple(sorted((x for x in used if isinstance(x, Hypothesis | Timing)), key=repr))
-    origins = {scope.assumptions.get(x, x) if isinstance(x, Assumption) else x for x in used | abbreviations}
+    origins = scope.origins(used | abbreviations)
     for name in (x.name for x in relies_on if isinstance(x, Timing) and x.is_variable and x.name[1]):
         # What makes a sequence known at its step, or not random.
         origins.update(scope.about.get(name) or [x for x in scope.context if name in symbols(x)][:1])

@@ -182,7 +182,7 @@ class Classes:
         frame, axiom = self.frame, self._axiom
         if functions.belongs(frame, f, "bounded below"):
             for x in points:
-                yield from axiom((t.Apply(f, x), " is at least ", t.Inf(f)), "above_infimum", f, x)
+                yield from axiom((t.Apply(f, x), " is at least ", t.Inf(f)), "above_infimum", f, x, surcharge=-1.5)
                 for modulus in constants(frame, f, "PL"):
                     yield from axiom(("the PL inequality of ", f, " at ", x), "polyak_lojasiewicz", f, modulus, x)
                 if (x, t.Grad(f, x)) in self._bases(f, points) or constants(frame, f, "PL"):

@@ -36,8 +36,7 @@ def contradiction(frame: Frame) -> Context:
             METER.allowing(BUDGET * TICKS_PER_UNIT),
         ):
             if found := test(search, frame):
-                origins = {frame.scope.assumptions.get(x, x) if isinstance(x, h.Assumption) else x for x in found}
-                return tuple(x for x in frame.scope.context if x in origins)
+                return tuple(x for x in frame.scope.context if x in frame.scope.origins(found))
     return ()
 
 

@@ -23,7 +23,7 @@ from plsgd_sym.syntax.tree import Expr, Implies, Prop, Rel, Text, Var
 
 Kind = Literal["hypothesis", "axiom", "lemma", "square", "algebra"]
 # What the linear program pays for a fact, so that the proof found is the one a reader expects.
-COSTS: dict[Kind, float] = {"hypothesis": 1.0, "lemma": 1.0, "axiom": 1.3, "square": 0.3, "algebra": 0.05}
+COSTS: dict[Kind, float] = {"hypothesis": 1.0, "lemma": 1.0, "axiom": 2.0, "square": 0.3, "algebra": 0.05}
 
 
 @dataclass(frozen=True, eq=False)

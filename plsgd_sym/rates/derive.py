@@ -1,0 +1,176 @@
+"""From a checked document to its constants."""
+
+from collections.abc import Iterator, Sequence
+
+import sympy
+
+from plsgd_sym.rates import shapes
+from plsgd_sym.rates.algebra import Algebra
+from plsgd_sym.rates.model import Bound, Condition, Constants, Recursion, Term
+from plsgd_sym.rates.setting import is_sign, relation_of
+from plsgd_sym.rates.signs import Signs, assumed, subject_of
+from plsgd_sym.rates.steps import Step, faulty_directives, steps_of
+from plsgd_sym.rates.weakening import Change, Changes, Weakener, changed, is_remark
+from plsgd_sym.result import Result
+from plsgd_sym.search.outcome import Effort, Proved
+from plsgd_sym.syntax.hypotheses import Assumption, Context
+from plsgd_sym.syntax.phrases import describe
+from plsgd_sym.syntax.tree import ONE, ZERO, Expr, Rel, Text
+from plsgd_sym.syntax.walk import free, symbol
+
+
+def derive(result: Result) -> Constants:
+    steps = steps_of(result, mended=True)
+    weakener = Weakener(steps, Signs())
+    proved = [step for step in steps if step.proof]
+    conditions = tuple(_conditions(steps, weakener))
+    recursions = tuple(filter(None, (_recursion(shape, weakener) for shape in shapes.recursions(proved))))
+    bounds = tuple(filter(None, (_bound(shape, weakener) for shape in shapes.bounds(proved))))
+    parameters = {symbol(var): var for step in reversed(steps) for var in reversed(step.setting.parameters)}
+    step_size = next((step.setting.step_size for step in reversed(steps) if step.setting.step_size), None)
+    return Constants(
+        result.path,
+        tuple(map(Term, sorted(parameters.values(), key=symbol))),
+        Term(step_size) if step_size else None,
+        conditions,
+        recursions,
+        bounds,
+        tuple(_notes(result, steps, weakener)),
+    )
+
+
+def _conditions(steps: Sequence[Step], weakener: Weakener) -> Iterator[Condition]:
+    in_force: dict[tuple[Assumption, object], list[Step]] = {}
+    for step in steps:
+        for condition in step.setting.conditions:
+            if not condition.implicit:
+                in_force.setdefault((condition, condition.span), []).append(step)
+    for (condition, _), scope in in_force.items():
+        needing = [step for step in scope if weakener.needs(step, condition)]
+        goals = [step for step in needing if step.is_stated or not is_remark(step)] or needing
+        stated = relation_of(condition)
+        weakest = weakener.weakest(condition, goals)
+        loosened = () if weakest == (stated,) else (Change(condition, weakest),)
+        yield Condition(
+            condition,
+            Term(stated),
+            tuple(dict.fromkeys(name for step in scope for name in step.theorems)),
+            tuple(step.result for step in needing),
+            tuple(step.result for step in needing if weakener.uses_directly(step, condition)),
+            tuple(map(Term, weakest)),
+            tuple(step.result for step in needing if not weakener.proof(step, loosened)),
+            all(step.block and step.block == scope[0].block for step in scope),
+        )
+
+
+def _joined(statement: Rel, links: Sequence[Step], changes: Changes, weakener: Weakener) -> Proved | None:
+    """What the links of a chain add up to, in the form that we show."""
+    proofs = [link.proof and weakener.proof(link, changes) for link in links]
+    lemmas = [proof.theorem for proof in reversed(proofs) if proof]
+    if len(lemmas) < len(links):
+        return None
+    if lemmas[0].statement == statement:
+        return proofs[-1]
+    context = changed(tuple(dict.fromkeys(known for link in links for known in link.context)), changes)
+    outcome = weakener.signs.prover.prove(statement, context, lemmas, effort=Effort.DIRECT)
+    return outcome if isinstance(outcome, Proved) else None
+
+
+def _recursion(shape: shapes.RecursionShape, weakener: Weakener) -> Recursion | None:
+    step = shape.links[-1]
+    if not all(link.proof for link in shape.links):
+        return None
+    scaled = shape.factor * shape.potential
+    statement = Rel("<=", shape.following, scaled if shape.offset == ZERO else scaled + shape.offset)
+    changes: Changes = ()
+    for condition in step.setting.conditions:
+        stated = relation_of(condition)
+        if not is_sign(stated) and (weakest := weakener.weakest(condition, shape.links, changes)) != (stated,):
+            changes += (Change(condition, weakest),)
+    if not (proof := _joined(statement, shape.links, changes, weakener)):
+        changes = ()
+        if not (proof := _joined(statement, shape.links, changes, weakener)):
+            return None
+    context = changed(step.context, changes)
+    contracts_when, floor, proofs = _contraction(shape, context, weakener.signs)
+    proofs = (proof, *proofs)
+    used = {known for each in proofs for known in each.theorem.hypotheses}
+    stated_conditions = (x for x in context if isinstance(x, Assumption) and not x.implicit and x in used)
+    valid_when = [x.statement for x in stated_conditions if isinstance(x.statement, Rel)]
+    return Recursion(
+        step.result,
+        statement,
+        shape.index,
+        shape.potential,
+        Term(shape.factor),
+        Term(shape.offset),
+        step.theorems,
+        tuple(Term(relation) for relation in valid_when if step.setting.is_fixed(relation)),
+        None if contracts_when is None else tuple(map(Term, contracts_when)),
+        Term(floor) if floor else None,
+        proofs,
+        all(link.as_written for link in shape.links),
+        step.context,
+    )
+
+
+def _contraction(
+    shape: shapes.RecursionShape, context: Context, signs: Signs
+) -> tuple[tuple[Rel, ...] | None, Expr | None, tuple[Proved, ...]]:
+    """What else makes the factor less than 1, the fixed point then, and the proofs of both."""
+    contracts = Rel("<", shape.factor, ONE)
+    extra: tuple[Rel, ...] = ()
+    if not signs.proof(contracts, context):
+        extra = (signs.solved(contracts, subject_of(contracts, context), context),)
+        if not free(extra[0]):
+            return None, None, ()
+        context = (*context, *assumed(extra))
+    if not (proof := signs.proof(contracts, context)):
+        return None, None, ()
+    if shape.index in free(shape.factor + shape.offset):
+        return extra, None, (proof,)
+    algebra = Algebra()
+    gain = 1 - algebra.of(shape.factor)
+    floor = algebra.tidy(sympy.cancel(algebra.of(shape.offset) / gain))
+    if is_fixed_point := signs.proof(Rel("=", shape.factor * floor + shape.offset, floor), context):
+        return extra, floor, (proof, is_fixed_point)
+    return extra, None, (proof,)
+
+
+def _bound(shape: shapes.BoundShape, weakener: Weakener) -> Bound | None:
+    step = shape.links[-1]
+    statement = Rel("<=", shape.quantity, shape.value)
+    if not _joined(statement, shape.links, (), weakener):
+        return None
+    decays = shape.rate is None or weakener.signs.proof(Rel("<", shape.rate, ONE), step.context)
+    return Bound(
+        step.result,
+        statement,
+        shape.index,
+        shape.quantity,
+        Term(shape.value),
+        step.theorems,
+        Term(shape.rate) if shape.rate else None,
+        Term(shape.floor) if decays else None,
+        all(link.as_written for link in shape.links),
+        shape.lead,
+        step.context,
+    )
+
+
+def _notes(result: Result, steps: Sequence[Step], weakener: Weakener) -> Iterator[Text]:
+    for problem in faulty_directives(result):
+        yield (f"a directive on line {problem.span.line} could not be used, so a condition may be missing",)
+    if mended := [step for step in steps if step.proof and not step.as_written]:
+        count = "1 step fails" if len(mended) == 1 else f"{len(mended)} steps fail"
+        yield (f"{count} as written; what follows holds once the fixes of `plsgd check` are made",)
+        added = (x for step in mended for x in step.context if x not in step.result.claim.context and not x.implicit)
+        for hypothesis in dict.fromkeys(added):
+            yield ("the fixes add a hypothesis: ", *describe(hypothesis))
+    if unproved := sum(not step.proof for step in steps):
+        count = "1 step is" if unproved == 1 else f"{unproved} steps are"
+        yield (f"{count} not proved and left out here, so a condition may be needed more than is shown",)
+    if any(hypothesis.guessed for hypothesis in result.reading.hypotheses):
+        yield ("the hypotheses were guessed from the prose; `plsgd init` writes them down for you to confirm",)
+    if not weakener.proofs_left:
+        yield ("the budget for proving steps again ran out, so some conditions may be weaker than is shown",)

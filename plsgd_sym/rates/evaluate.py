@@ -1,0 +1,175 @@
+"""Tests given values against a document's conditions, and computes its constants at them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from plsgd_sym.errors import InputError
+from plsgd_sym.rates.algebra import name_of
+from plsgd_sym.rates.evaluation import Check, Evaluation, Figure, Range
+from plsgd_sym.rates.given import Given, parse_number
+from plsgd_sym.rates.model import Constants
+from plsgd_sym.rates.planning import Guarantee, guarantees, plans
+from plsgd_sym.rates.setting import Setting, setting_of
+from plsgd_sym.rates.signs import subject_of
+from plsgd_sym.rates.steps import Step, faulty_directives, steps_of
+from plsgd_sym.rates.target import rounded_up
+from plsgd_sym.rates.valuation import Constraint, TooLarge, Valuation
+from plsgd_sym.result import Result
+from plsgd_sym.syntax.tree import ZERO, Expr, Rel, Sort, Var, number
+from plsgd_sym.syntax.walk import Symbol, symbol
+
+Numbers = Mapping[Symbol, Fraction]
+
+
+def evaluate(
+    result: Result, constants: Constants, given: Given, *, target: str | None = None, theorem: str | None = None
+) -> Evaluation:
+    if (given != Given() or target is not None) and (problems := faulty_directives(result)):
+        span = problems[0].span
+        raise InputError(f"{span.file.path}:{span.line}:{span.column}: values cannot be tested: {problems[0].message}")
+    steps = steps_of(result, mended=True)
+    offered = list(guarantees(constants))
+    known = {name_of(term.tree): term.tree for term in constants.parameters}
+    known |= {name_of(var): var for guarantee in offered for var in guarantee.starts.values()}
+    indices = {name_of(guarantee.source.index): guarantee.source.index for guarantee in offered}
+    step_size = name_of(constants.step_size.tree) if constants.step_size else None
+    # An index has a value only by `--set`: the `n` of a configuration means something else.
+    values = given.values(list(known), step_size, typed_only=[name for name in indices if name not in known])
+    known = indices | known
+    numbers = {symbol(known[name]): value.number for name, value in values.items()}
+    for name, value in values.items():
+        if known[name].sort is Sort.NATURAL and (value.number < 0 or value.number.denominator > 1):
+            raise InputError(f"{name} is a natural number, so it cannot be {value.number} ({value.origin})")
+    if theorem is not None:
+        theorem = _theorem_named(theorem, steps)
+        steps = [step for step in steps if theorem in step.theorems]
+        offered = [guarantee for guarantee in offered if theorem in guarantee.source.theorems]
+    if not values and target is None:
+        return Evaluation(theorem=theorem)
+
+    settings = _settings(steps)
+    evaluation = Evaluation(
+        tuple((known[name], value) for name, value in values.items()),
+        tuple(_checks(settings, numbers)),
+        tuple(_ranges(settings, numbers)),
+        theorem=theorem,
+    )
+    accuracy = None if target is None else parse_number(target, "--target")
+    if accuracy is not None and accuracy <= 0:
+        raise InputError("--target must be positive")
+    offered = [guarantee for guarantee in offered if _is_met(guarantee.setting, numbers)]
+    figures = tuple(_figures(constants, offered, {step.result for step in steps}, numbers))
+    if accuracy is None or not (offered or evaluation.is_admissible):
+        return replace(evaluation, figures=figures)
+    return replace(evaluation, figures=figures, plans=plans(offered, numbers, accuracy))
+
+
+def _theorem_named(typed: str, steps: Sequence[Step]) -> str:
+    blocks = dict.fromkeys(step.block for step in steps if step.block)
+    wanted = typed.strip().casefold()
+    # The number in a title counts for more than the one that we give.
+    for block in sorted(blocks, key=lambda block: block.name.casefold() != wanted):
+        if wanted in map(str.casefold, block.aliases):
+            return block.name
+    known = f"the known ones are {', '.join(block.name for block in blocks)}" if blocks else "the document marks none"
+    raise InputError(f"there is no theorem {typed}; {known}")
+
+
+def _settings(steps: Sequence[Step]) -> dict[Setting, tuple[str, ...]]:
+    """The largest sets of conditions that are in force together, each with the theorems that set it apart."""
+    groups: dict[frozenset[object], list[Step]] = {}
+    for step in steps:
+        setting = step.setting
+        constants = (x.constant for x in setting.class_constants)
+        groups.setdefault(frozenset([*setting.conditions, *setting.formulas, *constants]), []).append(step)
+    largest = [members for group, members in groups.items() if not any(group < other for other in groups)]
+    return {
+        members[-1].setting: tuple(dict.fromkeys(x for step in members for x in step.theorems if len(largest) > 1))
+        for members in largest
+    }
+
+
+def _checks(settings: Mapping[Setting, tuple[str, ...]], numbers: Numbers) -> list[Check]:
+    found: dict[tuple[Rel, bool | None], Check] = {}
+    for setting, theorems in settings.items():
+        valuation = Valuation(setting, numbers)
+        for constraint in valuation.constraints:
+            relation, holds = constraint.relation, valuation.holds(constraint)
+            if earlier := found.get((relation, holds)):
+                found[relation, holds] = replace(earlier, theorems=tuple(dict.fromkeys(earlier.theorems + theorems)))
+            else:
+                admissible = _remedy(constraint, valuation) if holds is False else None
+                found[relation, holds] = Check(relation, constraint.source, holds, theorems, admissible)
+    return list(found.values())
+
+
+def _remedy(constraint: Constraint, valuation: Valuation) -> Range | None:
+    """The range of the parameter to change."""
+    setting = valuation.setting
+    written_out = setting.unfolded(constraint.relation, frozenset(setting.abbreviations) - valuation.derived)
+    if not (subject := subject_of(written_out, setting.context)):
+        return None
+    return _range(subject, valuation.without(subject))
+
+
+def _ranges(settings: Mapping[Setting, tuple[str, ...]], numbers: Numbers) -> list[Range]:
+    found: dict[object, Range] = {}
+    for setting, theorems in settings.items():
+        valuation = Valuation(setting, numbers)
+        for var in setting.parameters:
+            if symbol(var) not in numbers:
+                allowed = _range(var, valuation)
+                anything = [[Rel(">=", var, ZERO)] if var.sort is Sort.NATURAL else []]
+                if allowed.provided or allowed.pieces != anything:
+                    key = var, repr(allowed.pieces), tuple(allowed.provided)
+                    found[key] = replace(allowed, theorems=(found[key].theorems if key in found else ()) + theorems)
+    return list(found.values())
+
+
+def _range(var: Var, valuation: Valuation) -> Range:
+    if symbol(var) in valuation.derived:
+        value = valuation.tree(var)
+        return Range(var, [[Rel("=", var, value)]] if value else [])
+    allowed, others = valuation.admissible(var)
+    provided = []
+    for constraint in others:
+        left, right = (valuation.tree(side) for side in (constraint.relation.left, constraint.relation.right))
+        provided.append(Rel(constraint.relation.op, left, right) if left and right else constraint.relation)
+    return Range(var, valuation.described(allowed, var), provided)
+
+
+def _is_met(setting: Setting, numbers: Numbers) -> bool:
+    valuation = Valuation(setting, numbers)
+    return all(valuation.holds(constraint) is not False for constraint in valuation.constraints)
+
+
+def _figures(
+    constants: Constants, offered: Sequence[Guarantee], claims: set[object], numbers: Numbers
+) -> Iterator[Figure]:
+    """Only where the values meet the hypotheses, and only those that come out as numbers."""
+    for recursion in constants.recursions:
+        setting = setting_of(recursion.context)
+        if recursion.claim in claims and _is_met(setting, numbers):
+            valuation = Valuation(setting, numbers)
+            if factor := _number(recursion.factor.tree, valuation):
+                yield Figure("factor", recursion.claim, factor)
+                contracts = valuation.of(factor) < 1
+                if contracts and recursion.floor and (floor := _number(recursion.floor.tree, valuation)):
+                    yield Figure("floor", recursion.claim, floor)
+    for guarantee in offered:
+        index = guarantee.source.index
+        if symbol(index) in numbers and not guarantee.provided:
+            valuation = Valuation(guarantee.setting, numbers).without(index)
+            value = valuation.of(guarantee.value)
+            is_known = valuation.algebra.unknowns(value) == [index]
+            if is_known and (top := rounded_up(value, int(numbers[symbol(index)]))) is not None:
+                yield Figure("bound", guarantee.source.claim, number(top))
+
+
+def _number(expr: Expr, valuation: Valuation) -> Expr | None:
+    try:
+        value = valuation.of(expr)
+    except TooLarge:
+        return None
+    return valuation.algebra.tree(value) if value.is_number and value.is_real else None

@@ -1,0 +1,76 @@
+"""The lock file on disk: TOML, with one line for each hypothesis, statement and constant."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from plsgd_sym import files
+from plsgd_sym.errors import InputError
+from plsgd_sym.rates.pins import Pin
+
+# Raised only when an older release would misread the file. Keys that a release does not know, it passes over.
+FORMAT = 1
+_HEADER = "# The hypotheses and constants of each theorem. Written by `plsgd lock`, compared by `plsgd check --lock`.\n"
+
+
+def save(path: Path, documents: Mapping[str, Sequence[Pin]]) -> None:
+    parts = [_HEADER + f"format = {FORMAT}\n"]
+    for document in sorted(documents):
+        parts.append(f"[[document]]\npath = {_quoted(document)}\n")
+        for pin in documents[document]:
+            lines = ["[[document.theorem]]", f"name = {_quoted(pin.name)}"]
+            for key, texts in (("hypotheses", pin.hypotheses), ("statements", pin.statements)):
+                lines += [f"{key} = [", *(f"    {_quoted(text)}," for text in texts), "]"]
+            lines += [f"constants.{name} = {_quoted(value)}" for name, value in pin.constants.items()]
+            parts.append("\n".join(lines) + "\n")
+    try:
+        files.replace(path, "\n".join(parts).encode())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def _quoted(text: str) -> str:
+    """A literal string where TOML allows one, so that backslashes stay single."""
+    if text.isprintable() and "'" not in text:
+        return f"'{text}'"
+    return tomli_w.dumps({"x": text}).removeprefix("x = ").rstrip("\n")
+
+
+def load(path: Path) -> dict[str, list[Pin]]:
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: there is no such lock file; `plsgd lock` writes one") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not a lock file: {error}") from error
+    if type(data.get("format")) is not int:
+        raise InputError(f"{path}: not a lock file: it has no format number")
+    if data["format"] > FORMAT:
+        raise InputError(f"{path}: lock format {data['format']} needs a newer release of plsgd-sym")
+    try:
+        return {_line(x["path"]): list(map(_pin, x.get("theorem", []))) for x in data.get("document", [])}
+    except (KeyError, TypeError, AttributeError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else "an entry has the wrong type"
+        raise InputError(f"{path}: the lock file is damaged: {cause}") from error
+
+
+def _pin(entry: Any) -> Pin:
+    constants = {_line(name): _line(value) for name, value in entry.get("constants", {}).items()}
+    return Pin(_line(entry["name"]), _lines(entry["hypotheses"]), _lines(entry["statements"]), constants)
+
+
+def _lines(texts: object) -> tuple[str, ...]:
+    if not isinstance(texts, list):
+        raise TypeError
+    return tuple(map(_line, texts))
+
+
+def _line(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError
+    return " ".join(text.splitlines())

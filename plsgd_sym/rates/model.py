@@ -1,0 +1,132 @@
+"""What `derive` finds in a checked document. Every formula is a tree for printing and a SymPy object for computing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from plsgd_sym.syntax.tree import Expr, Node, Prop, Rel, Text, Var
+
+if TYPE_CHECKING:
+    from plsgd_sym.result import ClaimResult
+    from plsgd_sym.search.outcome import Proved
+    from plsgd_sym.syntax.hypotheses import Context, Hypothesis
+
+N_co = TypeVar("N_co", bound=Node, covariant=True)
+
+
+@dataclass(frozen=True)
+class Term(Generic[N_co]):
+    """A scalar or a relation between scalars."""
+
+    tree: N_co
+
+    @cached_property
+    def sympy(self) -> Any:
+        """Parameters are plain symbols, `Symbol("eta")`; so is any other quantity, named by its TeX."""
+        from plsgd_sym.rates.algebra import to_sympy
+
+        return to_sympy(self.tree)
+
+    def __str__(self) -> str:
+        from plsgd_sym.syntax.printer import plain
+
+        return plain(self.tree)
+
+    def _repr_latex_(self) -> str:
+        from plsgd_sym.syntax.printer import latex
+
+        return f"${latex(self.tree)}$"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A hypothesis that relates parameters. `0 < γ ≤ 1/L` is two of them."""
+
+    hypothesis: Hypothesis
+    statement: Term[Rel]
+    # The names of the theorems for which it is in force.
+    theorems: tuple[str, ...] = ()
+    # The proved steps that rest on it, and those among them that use it themselves, not just through another step.
+    needed_by: tuple[ClaimResult, ...] = ()
+    used_directly_by: tuple[ClaimResult, ...] = ()
+    # With these in its place the kernel proved the steps again. Empty if nothing need take its place; the condition
+    # itself if nothing weaker was found.
+    weakest: tuple[Term[Rel], ...] = ()
+    # The exceptions: steps about parameters alone, which would have to change with the condition.
+    restated_by: tuple[ClaimResult, ...] = ()
+    # It is in force in one theorem and nowhere else.
+    is_local: bool = False
+
+    @property
+    def can_be_weakened(self) -> bool:
+        return self.weakest != (self.statement,)
+
+
+@dataclass(frozen=True)
+class Recursion:
+    """A proved step `u_{k+1} ≤ factor · u_k + offset`, where u_k is `potential`, possibly in expectation."""
+
+    claim: ClaimResult
+    statement: Prop
+    index: Var
+    potential: Expr
+    factor: Term[Expr]
+    offset: Term[Expr]
+    theorems: tuple[str, ...] = ()
+    # The parameter conditions that this step rests on, after weakening: when the factor is valid.
+    valid_when: tuple[Term[Rel], ...] = ()
+    # What else makes the factor less than 1: empty if `valid_when` does, None if nothing was proved to.
+    contracts_when: tuple[Term[Rel], ...] | None = None
+    # The fixed point `offset / (1 − factor)`, where it contracts.
+    floor: Term[Expr] | None = None
+    # The kernel's proofs of the statement, that the factor is less than 1 and that the floor is the fixed point.
+    proofs: tuple[Proved, ...] = ()
+    # False for a step that fails as written: then it is proved only under the fixes of the findings.
+    as_written: bool = True
+    # The hypotheses in force, with any that those fixes add.
+    context: Context = ()
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A proved guarantee `quantity ≤ value` after `index` steps, with `value` explicit in the index."""
+
+    claim: ClaimResult
+    statement: Prop
+    index: Var
+    quantity: Expr
+    value: Term[Expr]
+    theorems: tuple[str, ...] = ()
+    # The q of `q^k`, for a linear rate.
+    rate: Term[Expr] | None = None
+    # What `value` tends to while the parameters are fixed.
+    floor: Term[Expr] | None = None
+    as_written: bool = True
+    # The quantity is that of the iterate `index + lead`.
+    lead: int = 0
+    context: Context = ()
+
+
+@dataclass(frozen=True)
+class Constants:
+    path: str
+    # The scalars that conditions, recursions and bounds depend on, and the one of them that is the step size.
+    parameters: tuple[Term[Var], ...] = ()
+    step_size: Term[Var] | None = None
+    conditions: tuple[Condition, ...] = ()
+    recursions: tuple[Recursion, ...] = ()
+    bounds: tuple[Bound, ...] = ()
+    # What a reader must know to trust the rest: steps that are not proved, hypotheses that were added.
+    notes: tuple[Text, ...] = ()
+
+    def __str__(self) -> str:
+        from plsgd_sym.rates.render import constants_text
+
+        return constants_text(self)
+
+    def _repr_markdown_(self) -> str:
+        from plsgd_sym.rates.render import constants_markdown
+
+        return constants_markdown(self)

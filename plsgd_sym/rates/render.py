@@ -1,0 +1,157 @@
+"""Constants as text, Markdown and JSON."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from plsgd_sym.rates.algebra import name_of, to_sympy
+from plsgd_sym.rates.evaluation import Evaluation, Plan, Range
+from plsgd_sym.rates.model import Constants, Term
+from plsgd_sym.rates.wording import Wording
+from plsgd_sym.result import ClaimResult
+from plsgd_sym.syntax.printer import latex, plain
+from plsgd_sym.syntax.span import Span
+from plsgd_sym.syntax.tree import Node, Text
+
+NOTHING_FOUND = "no condition on parameters, linear recursion or explicit bound was found"
+
+
+def constants_text(constants: Constants, evaluation: Evaluation | None = None) -> str:
+    wording = Wording(constants)
+    evaluation = evaluation or Evaluation()
+    sections = [*wording.sections(evaluation.theorem), *wording.evaluated(evaluation)]
+    lines = [constants.path if sections else f"{constants.path}: {NOTHING_FOUND}"]
+    for heading, entries in sections:
+        lines += ["", heading]
+        for headline, *details in entries:
+            lines += [f"  {plain(headline)}", *(f"      {plain(detail)}" for detail in details)]
+    return "\n".join(lines)
+
+
+def constants_markdown(constants: Constants) -> str:
+    def marked(text: Text) -> str:
+        return "".join(re.sub(r"([^\w\s,.])", r"\\\1", x) if isinstance(x, str) else f"${latex(x)}$" for x in text)
+
+    lines = []
+    for heading, entries in Wording(constants).sections():
+        lines += ["", f"**{heading}**", ""]
+        for headline, *details in entries:
+            lines += [f"- {marked(headline)}", *(f"  - {marked(detail)}" for detail in details)]
+    return "\n".join(lines).strip() or NOTHING_FOUND
+
+
+def constants_json(constants: Constants, evaluation: Evaluation | None = None) -> dict[str, Any]:
+    theorem = evaluation and evaluation.theorem
+    data = {
+        "path": constants.path,
+        "parameters": [name_of(term.tree) for term in constants.parameters],
+        "step_size": constants.step_size and name_of(constants.step_size.tree),
+        "notes": [plain(note) for note in constants.notes],
+        "conditions": [
+            {
+                **_place(x.hypothesis.span),
+                "theorems": list(x.theorems),
+                "condition": _term(x.statement),
+                "needed_by": _places(x.needed_by),
+                "used_directly_by": _places(x.used_directly_by),
+                "weakest": list(map(_term, x.weakest)),
+                "restated_by": _places(x.restated_by),
+            }
+            for x in constants.conditions
+            if not theorem or theorem in x.theorems
+        ],
+        "recursions": [
+            {
+                **_place(x.claim.claim.sign),
+                "theorems": list(x.theorems),
+                "as_written": x.as_written,
+                "potential": _formula(x.potential),
+                "factor": _term(x.factor),
+                "offset": _term(x.offset),
+                "valid_when": list(map(_term, x.valid_when)),
+                "contracts_when": None if x.contracts_when is None else list(map(_term, x.contracts_when)),
+                "floor": _term(x.floor),
+            }
+            for x in constants.recursions
+            if not theorem or theorem in x.theorems
+        ],
+        "bounds": [
+            {
+                **_place(x.claim.claim.sign),
+                "theorems": list(x.theorems),
+                "as_written": x.as_written,
+                "index": name_of(x.index),
+                "quantity": _formula(x.quantity),
+                "value": _term(x.value),
+                "rate": _term(x.rate),
+                "floor": _term(x.floor),
+            }
+            for x in constants.bounds
+            if not theorem or theorem in x.theorems
+        ],
+    }
+    return data | (_evaluation(evaluation) if evaluation else {})
+
+
+def _evaluation(evaluation: Evaluation) -> dict[str, Any]:
+    return {
+        "values": {name_of(var): {"value": str(x.number), "origin": x.origin} for var, x in evaluation.values},
+        "admissible": evaluation.is_admissible,
+        "checks": [
+            {
+                **_place(x.source.span),
+                "theorems": list(x.theorems),
+                "condition": _formula(x.condition),
+                "holds": x.holds,
+                "range": x.admissible and _range(x.admissible),
+            }
+            for x in evaluation.checks
+        ],
+        "ranges": list(map(_range, evaluation.ranges)),
+        "figures": [
+            {**_place(x.claim.claim.sign), "name": x.name, "value": _exact(x.value)} for x in evaluation.figures
+        ],
+        "targets": list(map(_plan, evaluation.plans)),
+    }
+
+
+def _range(allowed: Range) -> dict[str, Any]:
+    return {
+        "parameter": name_of(allowed.parameter),
+        "theorems": list(allowed.theorems),
+        "any_of": [[{"relation": x.op, "limit": _exact(x.right)} for x in piece] for piece in allowed.pieces],
+        "provided": list(map(_formula, allowed.provided)),
+    }
+
+
+def _plan(plan: Plan) -> dict[str, Any]:
+    return {
+        **_place(plan.claim.claim.sign),
+        "theorems": list(plan.theorems),
+        "accuracy": str(plan.accuracy),
+        "quantity": _formula(plan.quantity),
+        "iterations": plan.iterations,
+        "step_size": plan.step_size and _exact(plan.step_size.right),
+        "forbidding_floor": plan.floor and _exact(plan.floor),
+        "starts": {name: _exact(start.right) for start, name, _ in plan.starts},
+    }
+
+
+def _place(span: Span | None) -> dict[str, Any]:
+    return {"path": span and span.file.path, "line": span and span.line, "column": span and span.column}
+
+
+def _places(claims: Sequence[ClaimResult]) -> list[dict[str, Any]]:
+    return [_place(claim.claim.sign) for claim in claims]
+
+
+def _exact(value: Node) -> str:
+    return str(to_sympy(value))
+
+
+def _formula(tree: Node) -> dict[str, str]:
+    return {"text": plain(tree), "tex": latex(tree), "sympy": _exact(tree)}
+
+
+def _term(term: Term[Node] | None) -> dict[str, str] | None:
+    return _formula(term.tree) if term else None

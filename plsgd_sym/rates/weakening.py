@@ -1,0 +1,172 @@
+"""Which steps need a condition, and how far it can be loosened. Each answer is a new proof, checked by the kernel."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from graphlib import TopologicalSorter
+
+from plsgd_sym.models.refute import Refuter
+from plsgd_sym.rates.setting import is_sign, relation_of
+from plsgd_sym.rates.signs import Signs, assumed, subject_of
+from plsgd_sym.rates.steps import Step
+from plsgd_sym.search.outcome import Effort, Proved
+from plsgd_sym.syntax.hypotheses import Assumption, Context
+from plsgd_sym.syntax.tree import Rel
+from plsgd_sym.syntax.walk import symbol, symbols
+
+# The work budget of one document: steps proved again, and candidates tried for one condition.
+MOST_PROOFS = 1500
+MOST_CANDIDATES = 6
+
+
+@dataclass(frozen=True)
+class Change:
+    condition: Assumption
+    replacement: tuple[Rel, ...] = ()
+
+
+Changes = tuple[Change, ...]
+
+
+def changed(context: Context, changes: Changes) -> Context:
+    for change in changes:
+        if change.condition in context:
+            context = (*(known for known in context if known != change.condition), *assumed(change.replacement))
+    return context
+
+
+def rests_on(step: Step, condition: Assumption) -> bool:
+    return step.proof is not None and condition in step.proof.theorem.hypotheses
+
+
+def is_remark(step: Step) -> bool:
+    """A step about parameters alone may just restate a condition, and then changes with it."""
+    return step.setting.is_fixed(step.statement)
+
+
+class Weakener:
+    def __init__(self, steps: Sequence[Step], signs: Signs) -> None:
+        self.signs = signs
+        self.refuter = Refuter()
+        self.proofs_left = MOST_PROOFS
+        self._proofs: dict[tuple[Step, Changes], Proved | None] = {}
+        # Lemmas that the prover or a fix made up are steps too, which the document does not show.
+        self._unwritten: set[Step] = set()
+        self._parents: dict[Step, list[Step]] = {}
+        pending = [step for step in steps if step.proof]
+        by_theorem = {id(step.proof.theorem): step for step in reversed(pending) if step.proof}
+        while pending:
+            step = pending.pop()
+            assert step.proof
+            theorem = step.proof.theorem
+            cited = theorem.lemmas if by_theorem[id(theorem)] is step else (theorem,)
+            for lemma in cited:
+                if id(lemma) not in by_theorem:
+                    proof = replace(step.proof, theorem=lemma)
+                    unwritten = replace(step, statement=lemma.statement, context=lemma.context, proof=proof)
+                    by_theorem[id(lemma)] = unwritten
+                    self._unwritten.add(unwritten)
+                    pending.append(unwritten)
+            self._parents[step] = [by_theorem[id(lemma)] for lemma in cited]
+        self._rank = {step: rank for rank, step in enumerate(TopologicalSorter(self._parents).static_order())}
+
+    def proof(self, step: Step, changes: Changes) -> Proved | None:
+        """The step, proved again with the changes made."""
+        needed, pending = {step}, [step]
+        while pending:
+            if (current := pending.pop(), changes) not in self._proofs:
+                pending += [parent for parent in self._parents[current] if parent not in needed]
+                needed.update(self._parents[current])
+        for current in sorted(needed, key=self._rank.__getitem__):
+            if (current, changes) not in self._proofs:
+                self._proofs[current, changes] = self._prove(current, changes)
+        return self._proofs[step, changes]
+
+    def _prove(self, step: Step, changes: Changes) -> Proved | None:
+        if not any(rests_on(step, change.condition) for change in changes):
+            return step.proof
+        parents = {parent: self._proofs[parent, changes] for parent in self._parents[step]}
+        if not self.proofs_left or not all(proof or is_remark(parent) for parent, proof in parents.items()):
+            return None
+        context = changed(step.context, changes)
+        if self.refuter.fails_quickly(step.statement, context):
+            return None
+        self.proofs_left -= 1
+        lemmas = [proof.theorem for proof in parents.values() if proof]
+        effort = Effort.FULL if self._is_promising(step, changes, context) else Effort.DIRECT
+        outcome = self.signs.prover.prove(step.statement, context, lemmas, step.result.claim.hints, effort)
+        return outcome if isinstance(outcome, Proved) else None
+
+    def _is_promising(self, step: Step, changes: Changes, context: Context) -> bool:
+        """A full search is slow to fail, so it is kept for steps whose certificate may well carry over."""
+        demands = (
+            x for change in changes if rests_on(step, change.condition) for x in self._demands(step, change.condition)
+        )
+        return all(self.signs.proof(demand, context, Effort.DIRECT) for demand in demands)
+
+    def needs(self, step: Step, condition: Assumption) -> bool:
+        return rests_on(step, condition) and not self.proof(step, (Change(condition),))
+
+    def uses_directly(self, step: Step, condition: Assumption) -> bool:
+        """For a step that needs it: whether it would still, if the steps that it cites were granted."""
+        needing = [parent for parent in self._parents[step] if self.needs(parent, condition)]
+        is_inherited = any(x not in self._unwritten or not self.uses_directly(x, condition) for x in needing)
+        return not is_inherited or any(self._demands(step, condition))
+
+    def _demands(self, step: Step, condition: Assumption) -> Iterator[Rel]:
+        """The sign conditions of its certificate that only this condition supplies."""
+        assert step.proof
+        without = changed(step.context, (Change(condition),))
+        for demand in (*step.proof.conditions, *[step.statement] * is_remark(step)):
+            if not (isinstance(demand, Rel) and step.setting.is_fixed(demand)):
+                continue
+            if self.signs.proof(demand, step.context) and not self.signs.proof(demand, without):
+                yield demand
+
+    def weakest(self, condition: Assumption, goals: Sequence[Step], earlier: Changes = ()) -> tuple[Rel, ...]:
+        """The weakest replacement found under which all the goals are proved, with `earlier` changes made too."""
+
+        def suffices(replacement: tuple[Rel, ...]) -> bool:
+            return all(self.proof(goal, (*earlier, Change(condition, replacement))) for goal in goals)
+
+        if suffices(()):
+            return ()
+        stated = relation_of(condition)
+        best: tuple[Rel, ...] = (stated,)
+        # To allow a step of size zero helps nobody.
+        if is_sign(stated):
+            return best
+        rest = changed(goals[0].context, (*earlier, Change(condition)))
+        for candidate in self._candidates(condition, goals, rest):
+            is_weaker = self.signs.imply(best, candidate, rest) and not self.signs.imply(candidate, best, rest)
+            if is_weaker and suffices(candidate):
+                best = candidate
+        return best
+
+    def _candidates(self, condition: Assumption, goals: Sequence[Step], rest: Context) -> list[tuple[Rel, ...]]:
+        """Each demand of a certificate alone, all of them together, and each with equality allowed."""
+        stated = relation_of(condition)
+        users = dict.fromkeys(goal for goal in goals if rests_on(goal, condition))
+        pending = list(users)
+        while pending:
+            parents = [x for x in self._parents[pending.pop()] if x not in users and rests_on(x, condition)]
+            users.update(dict.fromkeys(parents))
+            pending += parents
+        subject = subject_of(stated, goals[0].context)
+        demands = dict.fromkeys(demand for user in users for demand in self._demands(user, condition))
+        # A demand on one step, such as `a ≥ 2 − k`, cannot stand in for a condition on the whole run.
+        allowed = {*map(symbol, goals[0].setting.parameters), *map(symbol, condition.forall)}
+        lasting = (self.signs.solved(demand, subject, rest) for demand in demands)
+        solved = list(dict.fromkeys(x for x in lasting if symbols(x) <= allowed))[:MOST_CANDIDATES]
+        together = list(solved)
+        for demand in solved:
+            others = [other for other in together if other != demand]
+            if self.signs.imply(others, [demand], rest):
+                together = others
+        singles = [*map(_closed, [stated, *solved]), *solved]
+        return list(dict.fromkeys([*((single,) for single in singles), tuple(together), tuple(map(_closed, together))]))
+
+
+def _closed(relation: Rel) -> Rel:
+    if relation.op in ("<", ">"):
+        return replace(relation, span=None, op="<=" if relation.op == "<" else ">=")
+    return relation
