@@ -22,9 +22,11 @@ def _term(frame: Frame, multiplier: Expr, rule: str, *args: object, proofs: tupl
     return multiplier, conclusion, Step(rule, args, proofs), None
 
 
-def _lemma(search: Search, frame: Frame, statement: Rel, words: Text, proof: Callable[[], Step]) -> list[Fact]:
+def _lemma(
+    search: Search, frame: Frame, statement: Rel, words: Text, proof: Callable[[], Step], surcharge: float = 0.15
+) -> list[Fact]:
     def make() -> list[Fact]:
-        return [replace(fact, surcharge=0.15) for fact in stated(search, frame, statement, proof, "axiom", words)]
+        return [replace(fact, surcharge=surcharge) for fact in stated(search, frame, statement, proof, "axiom", words)]
 
     return search.once((frame, "derived", statement), make)
 
@@ -106,4 +108,4 @@ def mean_of_infima(search: Search, frame: Frame, f: Fn) -> list[Fact]:
         )
 
     words = ("each term of ", f, " is at least its infimum, and ", Inf(f), " is the greatest lower bound")
-    return _lemma(search, frame, Rel("<=", floor, Inf(f)), words, proof)
+    return _lemma(search, frame, Rel("<=", floor, Inf(f)), words, proof, surcharge=-1.7)

@@ -33,7 +33,9 @@ MAX_INSTANCES = 48
 def local_assumptions(search: Search, frame: Frame) -> Iterator[Fact]:
     everywhere = {statement for statement, _ in randomness.on_every_path(frame).assumed}
     for statement, _ in frame.assumed:
-        for fact in stated(search, frame, statement, lambda: None, "hypothesis", ("the assumption ", statement)):
+        is_inductive = statement in search.induction_hypotheses
+        words = ("the induction hypothesis",) if is_inductive else ("the assumption ", statement)
+        for fact in stated(search, frame, statement, lambda: None, "hypothesis", words):
             yield replace(fact, local=statement not in everywhere)
 
 

@@ -39,6 +39,8 @@ class Search:
     solver: Callable[[Search, Frame, Prop, Effort], Found]
     # Conditions on the parameters under which an attempt would have worked.
     needs: list[Prop] = field(default_factory=list)
+    # What inductions assume for their step, so that a reason can call it by that name.
+    induction_hypotheses: set[Prop] = field(default_factory=set)
     _memory: dict[Hashable, Any] = field(default_factory=dict)
     _active: list[str] = field(default_factory=list)
 
