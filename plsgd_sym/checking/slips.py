@@ -73,7 +73,7 @@ class Slips:
             if not self.board.refuter.fails_quickly(statement, step.context):
                 proof = mender.prove(statement, Effort.FULL)
                 mend = Mend(Candidate(way, statement, familiarity=1.0), proof) if proof else None
-        if not mend and not step.proof and not self.strays.are_introduced(mender.undeclared, step.claim.formula):
+        if not mend and not step.proof and self.strays.may_be_slips(mender.undeclared, step):
             mend = mender.edit(pairs=not self.board.guessed) if self._may_search() else None
         # Some declared symbol will make almost any loose bound true.
         if mend and mend.is_convincing and not (self.board.guessed and guesses.doubt(self.board, step, mend, mender)):

@@ -10,6 +10,7 @@ from plsgd_sym.checking.step import Step
 from plsgd_sym.reading.claims import Mention
 from plsgd_sym.repair.changes import Change, relation
 from plsgd_sym.repair.renaming import best_match, renamed, renamings
+from plsgd_sym.repair.terms import is_natural
 from plsgd_sym.repair.vocabulary import Vocabulary
 from plsgd_sym.repair.wording import listed
 from plsgd_sym.result import Finding
@@ -55,6 +56,12 @@ class Strays:
         here = self._number[id(formula)]
         places = (there for stray in undeclared for there in self._introductions.get(stray, ()))
         return any(-INTRODUCED_BEFORE <= there - here <= INTRODUCED_AFTER for there in places)
+
+    def may_be_slips(self, undeclared: frozenset[Symbol], step: Step) -> bool:
+        """Not if they are all that the claim is about: it is then about something that we were not told of."""
+        others = (named for named in _named(step.current) if symbol(named) not in undeclared)
+        is_anchored = any(not is_natural(named) or named.index for named in others)
+        return is_anchored and not self.are_introduced(undeclared, step.claim.formula)
 
     def matching(self, subject: Node, owner: Step | Mention) -> tuple[Change, ...] | None:
         """The one renaming that makes the formula match a nearby one, if there is one."""
