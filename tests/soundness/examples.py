@@ -1,0 +1,184 @@
+"""Arguments for every rule of the kernel, each with the hypotheses that it is applied under."""
+
+from plsgd_sym.syntax import hypotheses as h
+from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.tree import ONE, TWO, ZERO, Apply, Big, Fn, Forall, Grad, Past, Sort, Var
+from tests.kernel.notation import (
+    HALF,
+    THREE,
+    L,
+    a,
+    assume,
+    b,
+    c,
+    call,
+    draw,
+    eq,
+    f,
+    ge,
+    gt,
+    j,
+    k,
+    le,
+    lt,
+    m,
+    mu,
+    n,
+    s,
+    theorem,
+    total,
+    u,
+    v,
+    x,
+    y,
+    z,
+)
+
+best, C, A, g, F = Var("x^*", Sort.VECTOR), Fn("C"), Fn("A"), Fn("g"), Fn("F")
+slope = Var("d", Sort.VECTOR)
+
+
+def declared(*variables):
+    return tuple(h.Declaration((k,) if var.index else (), var) for var in variables)
+
+
+def is_(kind, constant=None, fn=f):
+    return (h.Property((), fn, kind, constant),)
+
+
+NUMBERS = declared(a, b, c, u, v, x, y, s(k), z(k)) + assume(le(n, 4), le(m, 2))
+SMOOTH = NUMBERS + is_("smooth", L)
+CONVEX = NUMBERS + is_("convex") + (h.Subgradient((), slope, f, x),)
+STRONG = SMOOTH + is_("strongly convex", mu)
+LEAST = (*SMOOTH, h.Minimizer((), best, f))
+SET = (*NUMBERS, h.Declaration((), C, "closed convex set"))
+CONSTRAINED = (*SET, *is_("smooth", L), *is_("convex"), h.Minimizer((), best, f, C))
+COMPOSITE = (
+    *CONVEX,
+    *is_("smooth", L, g),
+    h.Definition((x,), Apply(F, x), Apply(g, x) + Apply(f, x)),
+    h.Minimizer((), best, F),
+)
+DRAWS = (
+    *declared(a, u, s(k), z(k)),
+    *is_("convex"),
+    h.Uniform((k,), draw(k), ONE, THREE),
+    h.Definition((k,), Var("w", Sort.VECTOR, (k + 1,)), Var("w", Sort.VECTOR, (k,)) - a * z(draw(k))),
+)
+BATCH = (*declared(s(k), z(k)), h.Uniform((k, j), draw(k, j), ONE, TWO))
+QUADRATIC_GROWTH = h.Assumption((x,), ge(Apply(f, x), mu * t.squared_norm(x)))
+INCREASING = h.Assumption((k,), ge(s(k), s(k - 1)))
+
+w = Var("w", Sort.VECTOR, (TWO,))
+PAST = (Past(ONE),)
+prox = t.Prox(f, HALF, u)
+inside = t.Proj(C, v)
+unit = ONE / (ONE + a * a)
+mixture = ((unit, x), (ONE - unit, y))
+rising = TWO * j / ((n + 1) * (n + 2))
+RANGES = [Big(op, j, m, m + n, s(j) + j) for op in ("sum", "prod", "min", "max")]
+MAYBE_EMPTY = [Big(op, j, ONE, n, s(j) * j) for op in ("sum", "prod")]
+EXTREMA = [(call(name, a, b, c), place) for name in ("min", "max") for place in (0, 2)]
+ORDERED = [(a, b, False), (a, b, True)]
+
+
+def under(context, *arguments):
+    return [(context, args) for args in arguments]
+
+
+EXAMPLES = {
+    # Logic
+    "hypothesis": [
+        ((QUADRATIC_GROWTH, *assume(gt(mu, 0))), (QUADRATIC_GROWTH, (u - v,))),
+        ((INCREASING, *assume(le(n, 3))), (INCREASING, (n,))),
+    ],
+    "lemma": under(NUMBERS, (theorem(assume(gt(a, 1)), gt(a * a, a)), ((a, b + c),))),
+    "specialise": under(NUMBERS, (Forall(j, ge(s(j) + j, 0)), n + 1)),
+    "modus_ponens": under(NUMBERS, (le(a, b), le(c, b))),
+    "combination": under(
+        NUMBERS,
+        (le(a * c, b * c + 1), ((c, le(a, b)), (ONE, le(0, 1)))),
+        (lt(a * c, b * c), ((c, lt(a, b)),)),
+        (eq(a * u, a * v), ((a, eq(u, v)),)),
+    ),
+    "antisymmetry": under(NUMBERS, (t.Norm(a), a), (t.Norm(a) * u, a * u)),
+    "inner_product": under(NUMBERS, (t.Norm(a) * u, a * u, v)),
+    "congruence": under(NUMBERS, (total(j, ZERO, n, c * s(j)), c, t.Norm(a + j), a + j)),
+    "nonzero": under(NUMBERS, (a, t.Norm(a)), (a * u, t.Norm(a) * u)),
+    "cases": under(NUMBERS, *((le(a, c), test(a, b)) for test in (le, lt, eq))),
+    "induction": under(NUMBERS, (k, m, ge(a + k, b)), (k, ONE, ge(t.Pow(a, k), a))),
+    "expectation": under(DRAWS, ((), le(s(draw(0)), a + 1)), (PAST, lt(t.Inner(w, u), ONE))),
+    "termwise": under(
+        NUMBERS, *((op, j, ONE, n, order(s(j), a + j)) for op in ("sum", "min", "max") for order in (le, lt))
+    ),
+    # Smooth functions
+    "smooth_above": under(SMOOTH, (f, L, x, y)),
+    "smooth_below": under(SMOOTH, (f, L, x, y)),
+    "lipschitz_gradient": under(SMOOTH, (f, L, x, y)),
+    "smooth_interpolation": under(SMOOTH, (f, L, x, y)),
+    "cocoercivity": under(SMOOTH + is_("convex"), (f, L, x, y)),
+    "strong_interpolation": under(STRONG, (f, L, mu, x, y)),
+    "curvature_order": under(STRONG, (f, L, mu)),
+    # Convex functions, with each kind of slope
+    "above_tangent": [
+        *under(CONVEX, (f, None, x, slope, y), (f, None, prox, TWO * (u - prox), y)),
+        *under(STRONG, (f, mu, x, Grad(f, x), y)),
+        *under(COMPOSITE, (f, None, best, -Grad(g, best), y)),
+    ],
+    "jensen": [*under(CONVEX, (f, None, mixture), (f, None, ((a, x), (ONE - a, y)))), (STRONG, (f, mu, mixture))],
+    "jensen_for_sums": under(CONVEX, (f, j, ZERO, n + 1, rising, z(j))),
+    "jensen_for_expectations": under(DRAWS, (f, (), w), (f, PAST, w)),
+    "polyak_lojasiewicz": under(NUMBERS + is_("PL", mu), (f, mu, x)),
+    "lipschitz": under(NUMBERS + is_("Lipschitz", L), (f, L, x, y)),
+    "bounded_slope": under(CONVEX + is_("Lipschitz", L), (f, L, x, slope)),
+    # Minima and sets
+    "above_infimum": under(NUMBERS + is_("bounded below"), (f, x)),
+    "greatest_lower_bound": under(LEAST, (f, a)),
+    "least_value": [(LEAST, (f, best, None, y)), (CONSTRAINED, (f, best, C, y))],
+    "stationary": under(LEAST, (f, best)),
+    "first_order_optimality": under(CONSTRAINED, (f, best, C, y), (f, best, C, inside)),
+    "projection_is_feasible": under(SET, (C, x)),
+    "minimizer_is_feasible": under(CONSTRAINED, (f, best, C)),
+    "obtuse_angle": under(SET, (C, x, y), (C, x, inside)),
+    "mixture_is_feasible": under(SET, (C, mixture), (C, ((a, inside), (ONE - a, t.Proj(C, x))))),
+    "average_is_feasible": under(SET, (C, j, ZERO, n + 1, rising, t.Proj(C, z(j)))),
+    # Norms
+    "square": under(NUMBERS, (a - b,), (u - v,)),
+    "cauchy_schwarz": under(NUMBERS, (u, v), (a, b)),
+    "cauchy_schwarz_squared": under(NUMBERS, (u, v)),
+    "triangle": under(NUMBERS, (u, v), (a, b)),
+    "triangle_for_sums": under(NUMBERS, (j, ONE, n, z(j)), (j, ZERO, n, s(j))),
+    "triangle_for_expectations": under(DRAWS, ((), s(draw(0))), (PAST, t.Inner(w, u))),
+    "adjoint": under((*NUMBERS, h.Declaration((), A, "linear map")), (A, False, u, v), (A, True, u, v)),
+    # Numbers
+    "product": under(NUMBERS, ((a, b), False), ((a, b, c), True)),
+    "by_squares": under(NUMBERS, *ORDERED),
+    "integer_gap": under(NUMBERS, (m, n), (m - 2, n * m)),
+    "power_of_larger_base": under(NUMBERS, (a, b, n), (a, b, HALF), (a * a, b * b, n - 1)),
+    "power_of_small_base": under(NUMBERS, (a, n, m), (unit, n - 1, m - 2), (unit, n, HALF)),
+    "power_of_large_base": under(NUMBERS, (a, n, m), (a, n - 1, m - 2), (a, n, HALF)),
+    "power_below_exp": under(NUMBERS, (a, n), (a, n - 1), (a, HALF)),
+    "exp_above_tangent": under(NUMBERS, (a,)),
+    "exp_increases": under(NUMBERS, *ORDERED),
+    "by_logarithms": under(NUMBERS, *ORDERED),
+    "log_below_tangent": under(NUMBERS, (a,)),
+    "log_increases": under(NUMBERS, *ORDERED),
+    "extremum_bounds": under(NUMBERS, *EXTREMA),
+    "extremum_attained": under(NUMBERS, *EXTREMA),
+    # Ranges
+    "split_range": under(NUMBERS, *((big, m + 1) for big in RANGES), *((big, m) for big in MAYBE_EMPTY)),
+    "telescope": under(NUMBERS, (RANGES[0],), (MAYBE_EMPTY[0],), (total(j, m, n, z(j)),)),
+    "shift_range": under(NUMBERS, *((big, by) for big in RANGES for by in (ONE, -n))),
+    "reverse_range": under(NUMBERS, *((big,) for big in RANGES + MAYBE_EMPTY)),
+    "swap_sums": under(NUMBERS, (total(j, ZERO, m, total(k, ONE, n, s(j) * z(j + k))),)),
+    "extremum_of_range": under(NUMBERS, *((big, TWO) for big in RANGES[2:])),
+    "term_of_sum": under(NUMBERS, (RANGES[0], TWO)),
+    # Draws
+    "distribution": under(DRAWS, (draw(1),)),
+    "draw_in_range": under(DRAWS, (draw(1), False), (draw(1), True)),
+    "independent_terms": under(
+        BATCH,
+        (PAST, total(j, ONE, THREE, s(draw(0, 0)) * z(draw(1, j))), z(draw(1, j) + j)),
+        ((), total(j, ZERO, TWO, s(draw(0, j))), s(draw(0, j)) * j),
+    ),
+}
