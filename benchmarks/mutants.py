@@ -25,11 +25,11 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from plsgd_sym.check import check_document
 from plsgd_sym.cli.workers import cores
 from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.models.instances import instances
 from plsgd_sym.models.refute import Refuter
+from plsgd_sym.pipeline import check_document
 from plsgd_sym.repair.mutants import mutants
 from plsgd_sym.result import ClaimResult
 from plsgd_sym.search.outcome import Effort, Proved

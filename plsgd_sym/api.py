@@ -28,7 +28,7 @@ def check(
     `context` is read in place of the `NAME.plsgd` beside the document, `macros` names files of macro definitions, and
     includes are followed only inside `root`. Raises `InputError` if the document cannot be used.
     """
-    from plsgd_sym.check import check_document
+    from plsgd_sym.pipeline import check_document
 
     options = settings.nearest(Path(path).parent).options(
         None if context is None else Path(context),

@@ -9,13 +9,13 @@ from typing import Any
 import pytest
 
 from plsgd_sym import settings
-from plsgd_sym.check import check_document
 from plsgd_sym.discovery import is_document, main_documents, walk
 from plsgd_sym.errors import InputError
 from plsgd_sym.options import Options
 from plsgd_sym.output import terminal, words
 from plsgd_sym.output.safe import inert, visible
 from plsgd_sym.output.style import Style
+from plsgd_sym.pipeline import check_document
 from plsgd_sym.reading.claims import Claim
 from plsgd_sym.result import ClaimResult, Finding, Result
 from plsgd_sym.syntax.span import Span

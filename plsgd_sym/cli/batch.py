@@ -113,7 +113,7 @@ class Batch:
 
             if (jobs := self.jobs or cores()) > 1:
                 # Once here, rather than once in each worker.
-                import_module("plsgd_sym.check")
+                import_module("plsgd_sym.pipeline")
                 return in_order(self.job, self.paths, jobs)
         return (self.job(path, self.console.progress) for path in self.paths)
 

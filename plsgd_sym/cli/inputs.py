@@ -81,7 +81,7 @@ class Inputs:
     def check(
         self, path: Path, progress: Callable[[int, int, str], None] | None = None, overrides: Mapping[str, str] = {}
     ) -> Result:
-        from plsgd_sym.check import check_document
+        from plsgd_sym.pipeline import check_document
 
         if path.is_dir():
             many = "paths" in self._arguments

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from plsgd_sym.check import check_document
 from plsgd_sym.errors import InputError
 from plsgd_sym.exercise.key import key_text
 from plsgd_sym.exercise.planting import Planted, Planter
 from plsgd_sym.options import Options
+from plsgd_sym.pipeline import check_document
 from plsgd_sym.repair.rereading import Rereader
 from plsgd_sym.result import Result
 from plsgd_sym.source.document import Directive

@@ -7,8 +7,7 @@ from plsgd_sym.reading.scope import Scope
 from plsgd_sym.reading.sorts import Clash, Sorts, mixed_node
 from plsgd_sym.source.document import Problem
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.names import is_bold
-from plsgd_sym.syntax.names import is_capital
+from plsgd_sym.syntax.names import is_bold, is_capital
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.span import Span
 from plsgd_sym.syntax.tree import Node

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from plsgd_sym.check import check_document
+from plsgd_sym.pipeline import check_document
 from plsgd_sym.source.edit import patched
 
 

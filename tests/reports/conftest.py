@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from plsgd_sym.check import check_document
+from plsgd_sym.pipeline import check_document
 from plsgd_sym.reports.build import build
 
 # The third step has the wrong sign.
