@@ -3,7 +3,7 @@
 import pytest
 
 from plsgd_sym.syntax import hypotheses as h
-from plsgd_sym.syntax.tree import ONE, TWO, ZERO, Apply, Expect, Implies, Norm, Past, Sort, Var
+from plsgd_sym.syntax.tree import ONE, TWO, ZERO, Apply, Expect, Implies, Norm, Past, Pow, Sort, Var
 from tests.kernel.notation import (
     a,
     assume,
@@ -55,7 +55,7 @@ def test_an_aside_under_such_an_assumption_is_about_that_path_too():
 
 
 def test_such_an_assumption_does_not_simplify_what_is_given():
-    size = call("sqrt", t.Pow(c, TWO))
+    size = call("sqrt", Pow(c, TWO))
     symmetric = h.Assumption((a,), eq(Expect(a * c, (size,)), 0))
     context = (*NOISE, symmetric)
     theorem(context, eq(Expect(size * c, (size,)), 0), by("hypothesis", symmetric, (size,)))

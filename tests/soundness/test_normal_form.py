@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from plsgd_sym.kernel import normal, signs
-from plsgd_sym.kernel.errors import TooLarge
+from plsgd_sym.kernel.errors import Rejected
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.scope import Scope
 from plsgd_sym.syntax.printer import plain
@@ -26,7 +26,7 @@ def compare(frame, tree):
         return False
     try:
         form = normal.value(frame, tree).tree
-    except TooLarge:
+    except Rejected:
         return False
     found = [place.holds(eq(tree, form)) for place in places]
     assert False not in found, f"{plain(tree)} is not {plain(form)}"
