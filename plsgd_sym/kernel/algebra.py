@@ -123,10 +123,6 @@ class Scalar:
         """The term without atoms, of a polynomial."""
         return self.terms.get((), mpq(0))
 
-    @property
-    def as_atom(self) -> Atom | None:
-        return next((a for a in self.atoms if len(self.terms) == 1 and self == Scalar.of(a)), None)
-
     @lazy
     def tree(self) -> t.Expr:
         top = _sum_tree([_term_tree(m, c) for m, c in sorted(self.terms.items(), key=lambda x: (not x[0], x[0]))])
@@ -188,10 +184,6 @@ class Vector:
 
     def dot(self, other: Vector) -> Scalar:
         return total(c * d * _inner(u, v) for u, c in self.parts.items() for v, d in other.parts.items())
-
-    @property
-    def as_atom(self) -> Atom | None:
-        return next((base for base, c in self.parts.items() if len(self.parts) == 1 and c == ONE), None)
 
     @lazy
     def tree(self) -> t.Expr:
