@@ -69,7 +69,9 @@ def is_prominent(step: Step) -> bool:
 
 def is_borne_out(board: Board, step: Step) -> bool:
     """The steps before it are proved from the same guesses, or it is the only one of its argument that fails."""
-    if not is_prominent(step):
+    recent = board.steps[max(step.position - 2 * _WITNESSES, 0) : step.position]
+    # A failure just before it that was left open puts the guesses in doubt, even if it was only inline.
+    if not is_prominent(step) or any(other.counterexample and other.excuse for other in recent):
         return False
     earlier = _steps_of_argument(step, board.steps[max(step.position - _REACH, 0) : step.position])[-_WITNESSES:]
     used = {known for other in earlier if other.proof for known in other.proof.theorem.hypotheses}

@@ -73,7 +73,7 @@ def is_plain_point(node: Node) -> bool:
 
 def is_general(var: Var) -> bool:
     """A term of a sequence at a letter, rather than at a number."""
-    return any(of_sort(Sort.NATURAL, index) for index in var.index)
+    return any(free(index) for index in var.index)
 
 
 def same_letter(first: Var, second: Var) -> bool:

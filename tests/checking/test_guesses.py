@@ -40,6 +40,11 @@ def test_a_false_line_after_proved_ones_is_an_error_even_with_no_fix(check):
     assert [(error.line, error.code) for error in checked.errors] == [(7, "false-step")]
 
 
+def test_it_is_no_error_where_a_remark_before_it_fails_too(check):
+    remark = r"Clearly $h(w_{n+3}) \le h(w_n) - 7$. "
+    assert not check(SETTING + remark + r"So \[ h(w_{n+2}) \le h(w_n) - 100 s\|\nabla h(w_n)\|^2 - 5 \]").errors
+
+
 def test_an_index_that_escapes_its_sum_is_an_error(check):
     checked = check(r"Let $w_{n+1} = w_n/2$. So \[ \sum_{n=0}^N \|w_n\|^2 = (N + 1)\|w_n\|^2 \]")
     assert checked.verdicts[-1] == "refuted"
@@ -72,11 +77,9 @@ def test_two_missed_hypotheses_at_once_raise_no_error(check):
     assert not check(text + r"So \[ \|w_{n+1} - w^*\|^2 \le \|w_n - w^*\|^2 \]").errors
 
 
-def test_what_follows_from_an_unrecognised_hypothesis_raises_no_error(check):
-    checked = check(
-        SETTING + r"Ist nun \[ h(w_n) \ge 4 \] Daraus \[ 2h(w_n) \ge 8 \]".replace("Ist nun", "Wir fordern")
-    )
-    assert checked.verdicts[-1] != "refuted"
+def test_what_follows_from_an_unrecognised_hypothesis_is_conditional(check):
+    checked = check(r"Let $h$ be convex. Wir fordern \[ h(u) \ge 4. \] Daraus \[ 2h(u) \ge 8. \]")
+    assert checked.verdicts == ["open", "conditional"]
 
 
 @pytest.mark.parametrize(
