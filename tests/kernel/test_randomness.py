@@ -79,6 +79,13 @@ def test_a_definition_averages_before_it_is_applied_to_a_random_point():
     refused((*ONE_DRAW, h.Definition((k,), r(k), Expect(s(k)))), eq(r(i), MEAN))
 
 
+@pytest.mark.xfail(strict=True)
+def test_an_assumption_about_a_variable_does_not_reach_a_definition_that_binds_its_name():
+    context = (*NOISE, h.Definition((a,), Apply(f, a), Expect(Norm(a) * c)))
+    theorem(context, Implies(ge(a, 0), eq(Apply(f, c), Norm(c) * Expect(c))))
+    refused(context, Implies(ge(a, 0), eq(Apply(f, c), c * Expect(c))))
+
+
 def test_a_random_limit_is_not_put_under_an_expectation():
     def telescoped(high):
         differences = total(j, ONE, high, Expect(s(j)) - Expect(s(j + 1)))

@@ -5,6 +5,7 @@ import pytest
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import ONE, TWO, ZERO, Apply, Forall, Grad, Implies
+from plsgd_sym.syntax.walk import substitute
 from tests.kernel.notation import (
     HALF,
     THREE,
@@ -106,6 +107,9 @@ def test_a_side_condition_is_granted_only_where_its_hypothesis_holds():
 )
 def test_a_hypothesis_does_not_make_every_index_positive(hypothesis):
     refused((hypothesis,), gt(k, 0))
+    for bound in (ge(k, 1), gt(k, 0), ne(k, 0)):
+        proof = by("hypothesis", h.Assumption((k,), bound), (ZERO,))
+        refused((hypothesis,), substitute(bound, {k: ZERO}), proof)
 
 
 def test_a_quantified_hypothesis_applies_at_naturals_within_its_guards():

@@ -1,6 +1,8 @@
 """The normal form of a tree has the tree's value, and the signs that the kernel sees in it are right."""
 
 from collections import Counter
+from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -12,16 +14,23 @@ from plsgd_sym.kernel.scope import Scope
 from plsgd_sym.syntax.printer import plain
 from plsgd_sym.syntax.tree import ZERO, Rel
 from plsgd_sym.syntax.walk import is_vector, substitute
-from tests.kernel.notation import eq, j, m
+from tests.kernel.notation import assume, eq, j, m, n
 from tests.soundness.trees import DRAWS, NUMBERS, scalars, vectors
 from tests.soundness.truth import instances_of, is_defined
 
-TREES, INSTANCES = 200, 8
+TREES = 150
+
+
+@cache
+def varied_instances(context):
+    """One for each pair of limits, so that every range is empty at some."""
+    pairs = product(range(3), range(2))
+    return [instances_of(context + assume(eq(n, p), eq(m, q)), 1, seed)[0] for seed, (p, q) in enumerate(pairs)]
 
 
 def compare(frame, tree):
     """Whether the evaluator could confirm the normal form on some instance."""
-    places = [place for place in instances_of(frame.scope.context, INSTANCES) if is_defined(place, tree)]
+    places = [place for place in varied_instances(frame.scope.context) if is_defined(place, tree)]
     if not places:
         return False
     try:

@@ -15,8 +15,8 @@ VALUES = {
 
 
 @cache
-def instances_of(context, count):
-    found = instances(context, count, seed=1)
+def instances_of(context, count, seed=1):
+    found = instances(context, count, seed)
     assert len(found) == count
     return found
 
