@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from plsgd_sym.checking.cues import cues
 from plsgd_sym.checking.lemmas import Library
 from plsgd_sym.checking.outline import Outline
 from plsgd_sym.checking.step import Step, steps_of
@@ -31,6 +32,7 @@ class Board:
         self.steps = steps_of(reading.claims)
         self.outline = Outline(reading.document, self.steps)
         self.library = Library(self.steps, self.outline)
+        self.cues = cues(reading.document)
         self.findings: list[Finding] = []
         self.crashes: list[Exception] = []
         self._failures: dict[tuple[object, ...], Stuck] = {}
@@ -63,7 +65,8 @@ class Board:
         if question in self._failures:
             return self._failures[question]
         try:
-            outcome = self.prover.prove(statement, (*step.context, *adding), lemmas, step.claim.hints, effort)
+            context, named = (*step.context, *adding), self.cues.get(id(step.claim.formula), frozenset())
+            outcome = self.prover.prove(statement, context, lemmas, step.claim.hints, effort, named)
         except Exception as error:
             # The refuter may still decide the claim.
             outcome = Stuck("unsupported", self._report(error, step))

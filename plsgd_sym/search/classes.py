@@ -22,6 +22,14 @@ from plsgd_sym.syntax.tree import Expr, Fn, Rel, Text, Var
 from plsgd_sym.syntax.walk import is_vector, substitute, symbol
 
 MAX_POINTS = 7
+# The inequality that an author means by naming a class. It is then cheaper than the others.
+DEFINING = {
+    "smooth_above": "smooth",
+    "above_tangent": "convex",
+    "polyak_lojasiewicz": "PL",
+    "bounded_slope": "Lipschitz",
+}
+NAMED_DISCOUNT = 1.2
 
 
 def constants(frame: Frame, fn: Fn, kind: h.FunctionClass) -> list[Expr]:
@@ -55,17 +63,18 @@ def degeneracies(frame: Frame) -> list[Rel]:
 
 
 def floors(search: Search, survey: Survey, facts: Sequence[Fact]) -> Iterator[Fact]:
-    """Where the goal has the infimum of a function: that it bounds each value which the facts bring in."""
+    """Where the goal has the infimum of a function: that it bounds each value in the goal and the lemmas."""
     bounded = {x.fn for x in survey.of_type(t.Inf)} | {
         x.fn for x in survey.frame.scope.context if isinstance(x, h.Minimizer)
     }
     values = {
         base for fact in facts if fact.kind == "lemma" and isinstance(fact.value, Scalar) for base in fact.value.atoms
     }
-    for call in (base.tree for base in sorted(values)):
+    for call in dict.fromkeys([*survey.of_type(t.Apply), *(base.tree for base in sorted(values))]):
         if isinstance(call, t.Apply) and call.fn in bounded:
             words = (call, " is at least ", t.Inf(call.fn))
-            yield from ruled(search, survey.frame, "axiom", words, "above_infimum", call.fn, call.arg)
+            found = ruled(search, survey.frame, "axiom", words, "above_infimum", call.fn, call.arg)
+            yield from (_priced(search, fact, -1.7) for fact in found)
 
 
 class Classes:
@@ -88,6 +97,9 @@ class Classes:
 
     def _axiom(self, words: Text, rule: str, *args: object, surcharge: float = 0.0) -> list[Fact]:
         found = ruled(self.search, self.frame, "axiom", words, rule, *args)
+        is_strong = rule == "above_tangent" and args[1] is not None
+        if ("strongly convex" if is_strong else DEFINING.get(rule)) in self.search.named:
+            surcharge -= NAMED_DISCOUNT
         return [_priced(self.search, fact, surcharge) for fact in found] if surcharge else found
 
     def _functions(self) -> list[Fn]:
@@ -182,7 +194,7 @@ class Classes:
         frame, axiom = self.frame, self._axiom
         if functions.belongs(frame, f, "bounded below"):
             for x in points:
-                yield from axiom((t.Apply(f, x), " is at least ", t.Inf(f)), "above_infimum", f, x, surcharge=-1.5)
+                yield from axiom((t.Apply(f, x), " is at least ", t.Inf(f)), "above_infimum", f, x, surcharge=-1.7)
                 for modulus in constants(frame, f, "PL"):
                     yield from axiom(("the PL inequality of ", f, " at ", x), "polyak_lojasiewicz", f, modulus, x)
                 if (x, t.Grad(f, x)) in self._bases(f, points) or constants(frame, f, "PL"):

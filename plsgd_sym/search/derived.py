@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from plsgd_sym.kernel import functions, signs
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import RULES, Step
 from plsgd_sym.search.facts import Fact, stated
+from plsgd_sym.search.outcome import Use
 from plsgd_sym.search.state import Search, combination, introduced
 from plsgd_sym.search.survey import summand
 from plsgd_sym.syntax.tree import ONE, TWO, Apply, Expr, Fn, Grad, Inf, Rel, Text, squared_norm
@@ -23,12 +26,20 @@ def _term(frame: Frame, multiplier: Expr, rule: str, *args: object, proofs: tupl
 
 
 def _lemma(
-    search: Search, frame: Frame, statement: Rel, words: Text, proof: Callable[[], Step], surcharge: float = 0.15
+    search: Search, frame: Frame, statement: Rel, words: Text, proof: Callable[[], Step], **more: Any
 ) -> list[Fact]:
     def make() -> list[Fact]:
-        return [replace(fact, surcharge=surcharge) for fact in stated(search, frame, statement, proof, "axiom", words)]
+        found = stated(search, frame, statement, proof, "axiom", words)
+        return [replace(fact, **{"surcharge": 0.15, **more}) for fact in found]
 
     return search.once((frame, "derived", statement), make)
+
+
+def _shown(terms: Callable[[], list[Term]], *words: Text) -> tuple[Use, ...]:
+    return tuple(
+        Use("square" if step and step.rule == "square" else "axiom", x, fact, multiplier)
+        for x, (multiplier, fact, step, _) in zip(words, terms(), strict=True)
+    )
 
 
 def gradient_bound(search: Search, frame: Frame, f: Fn, smoothness: Expr, x: Expr) -> list[Fact]:
@@ -36,35 +47,39 @@ def gradient_bound(search: Search, frame: Frame, f: Fn, smoothness: Expr, x: Exp
     statement = Rel("<=", squared_norm(Grad(f, x)), TWO * smoothness * (Apply(f, x) - Inf(f)))
     step, weight = x - Grad(f, x) / smoothness, TWO * smoothness
 
-    def proof() -> Step:
-        terms = [
+    def terms() -> list[Term]:
+        return [
             _term(frame, weight, "smooth_above", f, smoothness, x, step),
             _term(frame, weight, "above_infimum", f, step),
         ]
-        return combination(statement, terms)
 
-    words = ("smoothness of ", f, " between ", x, " and ", step, ", where ", f, " is at least ", Inf(f))
-    return _lemma(search, frame, statement, words, proof)
+    smooth = ("smoothness of ", f, " between ", x, " and ", step)
+    parts = partial(_shown, terms, smooth, (Apply(f, step), " is at least ", Inf(f)))
+    words = (*smooth, ", where ", f, " is at least ", Inf(f))
+    return _lemma(search, frame, statement, words, lambda: combination(statement, terms()), parts=parts)
 
 
 def gradient_growth(search: Search, frame: Frame, f: Fn, modulus: Expr, x: Expr) -> list[Fact]:
     """A strongly convex function is PL, because the parabola below it has its least value there."""
     gap = squared_norm(Grad(f, x)) / (TWO * modulus)
-    statement = Rel("<=", Apply(f, x) - Inf(f), gap)
+    floor = Apply(f, x) - gap
+    y = frame.unused(functions.POINT, f, floor)
 
-    def proof() -> Step:
-        floor = Apply(f, x) - gap
-        y = frame.unused(functions.POINT, f, floor)
-        terms = [
+    def terms() -> list[Term]:
+        return [
             _term(frame, ONE, "above_tangent", f, modulus, x, Grad(f, x), y),
             _term(frame, modulus / 2, "square", y - x + Grad(f, x) / modulus),
         ]
-        below = introduced(combination(Rel("<=", floor, Apply(f, y)), terms))
+
+    def proof() -> Step:
+        below = introduced(combination(Rel("<=", floor, Apply(f, y)), terms()))
         return Step("greatest_lower_bound", (f, floor), (below,))
 
-    return _lemma(
-        search, frame, statement, ("strong convexity of ", f, " at ", x, ", minimized over the other point"), proof
+    parts = partial(
+        _shown, terms, ("strong convexity of ", f, " between ", x, " and any ", y), ("a square is not negative",)
     )
+    words = ("strong convexity of ", f, " at ", x, ", minimized over the other point")
+    return _lemma(search, frame, Rel("<=", Apply(f, x) - Inf(f), gap), words, proof, parts=parts)
 
 
 def flatness(search: Search, frame: Frame, f: Fn, smoothness: Expr, modulus: Expr, x: Expr) -> list[Fact]:

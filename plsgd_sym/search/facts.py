@@ -16,14 +16,14 @@ from plsgd_sym.kernel.inference import RULES, Step
 from plsgd_sym.kernel.randomness import Given
 from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.search.atoms import is_numeric
-from plsgd_sym.search.outcome import Effort
+from plsgd_sym.search.outcome import Effort, Use
 from plsgd_sym.search.state import Failed, Search, combination, introduced
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Implies, Prop, Rel, Text, Var
 
 Kind = Literal["hypothesis", "axiom", "lemma", "square", "algebra"]
 # What the linear program pays for a fact, so that the proof found is the one a reader expects.
-COSTS: dict[Kind, float] = {"hypothesis": 1.0, "lemma": 1.0, "axiom": 2.0, "square": 0.3, "algebra": 0.05}
+COSTS: dict[Kind, float] = {"hypothesis": 0.45, "lemma": 1.0, "axiom": 2.0, "square": 0.3, "algebra": 0.05}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,8 @@ class Fact:
     surcharge: float = 0.0
     # It rests on an assumption about this path, so its expectation cannot be taken.
     local: bool = False
+    # For a standard lemma: the facts that prove it, to be shown where it is the whole step.
+    parts: Callable[[], tuple[Use, ...]] | None = None
 
     @property
     def scalar(self) -> Scalar:

@@ -42,6 +42,8 @@ class Breadth:
     """How far from the goal to look."""
 
     lemmas: int = 0
+    # That a value is at least the infimum, which authors never mention.
+    floors: bool = False
     classes: bool = False
     # Also at the points of the nearest lemmas, and with more squares.
     wide: bool = False
@@ -108,7 +110,9 @@ def _at_site(
     if breadth.classes:
         axioms = list(classes.Classes(search, survey, invented, breadth.invented).facts())
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
-        found += [*axioms, *classes.floors(search, survey, found)]
+        found += axioms
+    if breadth.classes or breadth.floors:
+        found += list(classes.floors(search, survey, found))
     found += elementary.numbers(search, survey)
     found += series.single_terms(search, survey)
     found += variances(search, survey)

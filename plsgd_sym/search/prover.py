@@ -18,7 +18,7 @@ from plsgd_sym.search import consistency, diagnosis, goals
 from plsgd_sym.search.outcome import Effort, Proved, Stuck
 from plsgd_sym.search.state import TICKS_PER_UNIT, Failed, Search
 from plsgd_sym.syntax import tree as t
-from plsgd_sym.syntax.hypotheses import Context
+from plsgd_sym.syntax.hypotheses import Context, FunctionClass
 from plsgd_sym.syntax.tree import Expr, Prop
 from plsgd_sym.syntax.walk import free
 
@@ -47,8 +47,10 @@ class Prover:
         lemmas: Sequence[Theorem] = (),
         hints: Sequence[Expr] = (),
         effort: Effort = Effort.FULL,
+        named: frozenset[FunctionClass] = frozenset(),
     ) -> Proved | Stuck:
-        search = Search(list(lemmas), hints, goals.solve)
+        """`lemmas` come most relevant first, `hints` are points to try, `named` are classes that the author cites."""
+        search = Search(list(lemmas), hints, goals.solve, named)
         try:
             with np.errstate(all="ignore"), METER.allowing(BUDGETS[effort] * TICKS_PER_UNIT):
                 frame = self._frame(context, _lookback(self._frame(context, 0), statement))

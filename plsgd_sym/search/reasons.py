@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from plsgd_sym.kernel import normal
-from plsgd_sym.kernel.algebra import Scalar
+from plsgd_sym.kernel.algebra import ONE, Scalar
 from plsgd_sym.kernel.frame import Frame
 from plsgd_sym.kernel.inference import Step
 from plsgd_sym.search.atoms import is_numeric
@@ -29,6 +29,9 @@ def of_terms(terms: Sequence[tuple[Fact, Scalar]]) -> Reason:
     order = ("lemma", "axiom", "hypothesis", "square", "algebra")
     ranked = sorted(terms, key=lambda term: order.index(term[0].kind))
     uses = tuple(Use(fact.kind, fact.words, fact.statement, tidy(c), fact.lemma) for fact, c in ranked)
+    match terms:
+        case [(Fact(parts=parts, words=words), c)] if parts and c == ONE:
+            return Reason(words, parts())
     main = [use for use in uses if use.kind != "algebra"] or uses
     return Reason(listed(("an earlier step",) if use.lemma else use.words for use in main) or ("algebra",), uses)
 
@@ -70,7 +73,9 @@ def at_sight(frame: Frame, goal: Prop, used: set[object]) -> Reason:
     ):
         gap = normal.scalar(frame, normal.oriented(goal)[0])
         words: Text = ("the difference of the sides is not negative",)
-        return Reason(listed(parts) or words, (Use("algebra", words, Rel(">=", tidy(gap), t.ZERO), t.ONE),))
+        return Reason(
+            listed(parts) or words, (Use("algebra", words, Rel(normal.oriented(goal)[1], tidy(gap), t.ZERO), t.ONE),)
+        )
     return Reason(listed(parts) or ("algebra",))
 
 

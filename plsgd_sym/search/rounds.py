@@ -31,7 +31,7 @@ ROUNDS: dict[Effort, list[tuple[Breadth, tuple[Method, ...]]]] = {
     Effort.ALGEBRA: [(Breadth(), QUICK)],
     Effort.LEMMAS: [(Breadth(2), QUICK), (Breadth(ALL, wide=True), QUICK)],
     Effort.DIRECT: [
-        (Breadth(2), QUICK),
+        (Breadth(5, floors=True), QUICK),
         (Breadth(2, classes=True), QUICK),
         (Breadth(ALL), QUICK),
         (Breadth(ALL, classes=True), QUICK),

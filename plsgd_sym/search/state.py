@@ -14,6 +14,7 @@ from plsgd_sym.kernel.inference import RULES, Step
 from plsgd_sym.kernel.meter import METER
 from plsgd_sym.kernel.theorem import Theorem
 from plsgd_sym.search.outcome import Effort, Reason
+from plsgd_sym.syntax.hypotheses import FunctionClass
 from plsgd_sym.syntax.tree import Expr, Forall, Implies, Prop, Rel
 
 T = TypeVar("T")
@@ -37,6 +38,7 @@ class Search:
     lemmas: Sequence[Theorem]
     hints: Sequence[Expr]
     solver: Callable[[Search, Frame, Prop, Effort], Found]
+    named: frozenset[FunctionClass] = frozenset()
     # Conditions on the parameters under which an attempt would have worked.
     needs: list[Prop] = field(default_factory=list)
     # What inductions assume for their step, so that a reason can call it by that name.
