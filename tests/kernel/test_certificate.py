@@ -3,6 +3,7 @@
 import copy
 import json
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -78,6 +79,14 @@ def test_a_file_gives_back_its_theorems_with_their_hypotheses(entries):
     text = dumps(entries)
     assert described(replay(text)) == described(entries)
     assert dumps(replay(text)) == text
+
+
+def test_a_file_of_format_1_still_replays():
+    """Users keep such files, so this one is never regenerated: a change that breaks it needs a new format."""
+    text = Path(__file__).with_name("format-1.json").read_text(encoding="utf-8")
+    places = [claim["place"] for claim in json.loads(text)["claims"]]
+    assert len(places) > 20
+    assert [place for place, _ in replay(text)] == places
 
 
 def test_a_changed_multiplier_is_rejected(entries):

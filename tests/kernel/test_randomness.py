@@ -3,7 +3,7 @@
 import pytest
 
 from plsgd_sym.syntax import hypotheses as h
-from plsgd_sym.syntax.tree import ONE, TWO, ZERO, Apply, Expect, Implies, Norm, Past, Pow, Sort, Var
+from plsgd_sym.syntax.tree import ONE, TWO, ZERO, Apply, Expect, Implies, Norm, Past, Pow, Sort, Var, ZeroVector
 from tests.kernel.notation import (
     a,
     assume,
@@ -27,6 +27,8 @@ from tests.kernel.notation import (
     s,
     theorem,
     total,
+    u,
+    z,
 )
 
 NOISE = (h.Random((), c),)
@@ -79,7 +81,6 @@ def test_a_definition_averages_before_it_is_applied_to_a_random_point():
     refused((*ONE_DRAW, h.Definition((k,), r(k), Expect(s(k)))), eq(r(i), MEAN))
 
 
-@pytest.mark.xfail(strict=True)
 def test_an_assumption_about_a_variable_does_not_reach_a_definition_that_binds_its_name():
     context = (*NOISE, h.Definition((a,), Apply(f, a), Expect(Norm(a) * c)))
     theorem(context, Implies(ge(a, 0), eq(Apply(f, c), Norm(c) * Expect(c))))
@@ -150,3 +151,11 @@ def test_a_sequence_that_may_be_random_is_not_its_own_mean(context):
     assert theorem(SEQUENCE, eq(Expect(s(k)), s(k))).hypotheses == SEQUENCE
     refused(context, eq(Expect(s(k)), s(k)))
     refused(context, eq(Expect(s(k + 1), (Past(k),)), s(k + 1)))
+
+
+@pytest.mark.parametrize(("beside", "noise"), [((), u), (DRAWS, z(k))], ids=["a vector", "beside a named draw"])
+def test_what_a_hypothesis_averages_is_not_taken_to_be_fixed(beside, noise):
+    centred = h.Assumption(noise.index, eq(Expect(noise), ZeroVector()))
+    proof = by("hypothesis", centred, noise.index)
+    theorem((*beside, centred), centred.statement, proof)
+    refused((*beside, centred), eq(noise, ZeroVector()), proof)
