@@ -48,6 +48,13 @@ class Frame:
             self._children[statement, surely] = child
         return self._children[statement, surely]
 
+    def forget(self) -> None:
+        """Frees what was worked out, here and below, without waiting for the cycle collector."""
+        for frame in (*self._children.values(), *([self.coarser] if self.coarser and not self.parent else ())):
+            frame.forget()
+        for cache in (self.memory, self.common, self._children):
+            cache.clear()
+
     def within(self, var: Var, low: Any, high: Any) -> Frame:
         return self.assume(Rel(">=", var, low)).assume(Rel("<=", var, high))
 

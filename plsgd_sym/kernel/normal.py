@@ -112,7 +112,8 @@ def apply_equation(frame: Frame, equation: Equation, term: Var | t.Apply | t.Map
 def at_values(frame: Frame, formula: Expr, values: dict[Var, Expr]) -> Expr | None:
     """A formula at terms that may be random. If it averages, it does so first: E[f_i(x)] at x_k is not E[f_i(x_k)]."""
     if randomness.averages_over(frame, formula, values):
-        formula = value(frame, formula).tree
+        # At the root: a local assumption about a variable of the same name says nothing of the formula's own.
+        formula = value(frame.root, formula).tree
     return None if randomness.averages_over(frame, formula, values) else substitute(formula, values)
 
 

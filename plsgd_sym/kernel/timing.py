@@ -10,8 +10,9 @@ from plsgd_sym.kernel.frame import Frame, remembered
 from plsgd_sym.kernel.scope import Scope, defining, subject
 from plsgd_sym.syntax import hypotheses as h
 from plsgd_sym.syntax import tree as t
+from plsgd_sym.syntax.lazy import kept
 from plsgd_sym.syntax.tree import Expr, Fn, Node, Var
-from plsgd_sym.syntax.walk import Symbol, children, free, substitute, subtrees, symbol
+from plsgd_sym.syntax.walk import Symbol, children, free, is_vector, substitute, subtrees, symbol
 
 # Stands for all random vectors at once.
 ANY_NOISE: Symbol = ("", 0)
@@ -104,17 +105,31 @@ def _is_unsolved_equation(hypothesis: h.Hypothesis) -> bool:
     return is_equation and not defining(hypothesis) and not _averaged_in(hypothesis)
 
 
-def _averaged_in(hypothesis: h.Hypothesis) -> set[Symbol]:
+@kept
+def _averaged_in(hypothesis: h.Hypothesis) -> list[list[Var]]:
+    """The variables under each of its expectations."""
     bodies = (part.body for part in subtrees(hypothesis) if isinstance(part, t.Expect))
-    return {symbol(term) for body in bodies for term in free(body) if isinstance(term, Var)}
+    return [[term for term in free(body) if isinstance(term, Var)] for body in bodies]
+
+
+def _is_draw(hypothesis: h.Hypothesis) -> bool:
+    return isinstance(hypothesis, h.Uniform | h.Random)
 
 
 def _is_drawn(scope: Scope, name: Symbol) -> bool:
-    """Where no directive names a draw, an author who assumes something of `E[g_k]` still means that g_k is one."""
-    if any(isinstance(x, h.Uniform | h.Random) for x in scope.context):
-        return any(isinstance(x, h.Uniform | h.Random) for x in scope.about.get(name, ()))
-    is_open = name[1] and not any(map(_inputs, scope.about.get(name, ())))
-    return bool(is_open) and any(name in _averaged_in(x) for x in scope.context)
+    """An author who assumes something of `E[g_k]`, with no other draw in sight, means that g_k is one."""
+
+    def is_open(name: Symbol) -> bool:
+        return not any(_is_draw(x) or _inputs(x) for x in scope.about.get(name, ()))
+
+    if not is_open(name):
+        return any(map(_is_draw, scope.about[name]))
+    return any(
+        any(symbol(term) == name and (term.index or is_vector(term)) for term in terms)
+        and (all(is_open(symbol(term)) for term in terms) or not any(map(_is_draw, scope.context)))
+        for hypothesis in scope.context
+        for terms in _averaged_in(hypothesis)
+    )
 
 
 def _is_random(scope: Scope, name: Symbol, is_variable: bool, seen: set[Symbol]) -> bool:

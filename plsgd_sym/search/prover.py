@@ -24,7 +24,7 @@ from plsgd_sym.syntax.walk import free
 
 BUDGETS = {Effort.ALGEBRA: 2_000, Effort.LEMMAS: 2_500, Effort.DIRECT: 4_000, Effort.FULL: 14_000}
 MAX_LOOKBACK = 3
-MAX_FRAMES = 64
+MAX_FRAMES = 16
 
 
 class Prover:
@@ -36,9 +36,11 @@ class Prover:
     def _frame(self, context: Context, lookback: int) -> Frame:
         if (context, lookback) not in self._frames:
             if len(self._frames) >= MAX_FRAMES:
-                del self._frames[next(iter(self._frames))]
+                self._frames.pop(next(iter(self._frames))).forget()
             self._frames[context, lookback] = Frame(Scope(context), lookback)
-        return self._frames[context, lookback]
+        # The least recently used stands first.
+        self._frames[context, lookback] = frame = self._frames.pop((context, lookback))
+        return frame
 
     def prove(
         self,
