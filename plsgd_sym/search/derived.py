@@ -99,7 +99,7 @@ def flatness(search: Search, frame: Frame, f: Fn, smoothness: Expr, modulus: Exp
 
     words = (f, " is constant, since its PL inequality and its smoothness enclose its gradient")
     return [
-        replace(fact, surcharge=-1.7) for fact in stated(search, frame, Rel("=", value, least), proof, "axiom", words)
+        replace(fact, surcharge=-1.95) for fact in stated(search, frame, Rel("=", value, least), proof, "axiom", words)
     ]
 
 

@@ -86,7 +86,9 @@ def _for_relation(search: Search, frame: Frame, goal: Rel, effort: Effort) -> It
         inductive = induction.is_inductive(goal)
         if inductive and effort is Effort.FULL:
             # Such a goal follows at once from the lemmas, or else most likely by induction.
-            yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct][:4], splitting=False)
+            # If its factor may be negative, attempts with the function classes only find case after case.
+            first = rounds.ROUNDS[direct][: 1 if induction.safe_case(search, frame, goal) else 4]
+            yield partial(rounds.in_rounds, search, frame, goal, first, splitting=False)
             yield partial(induction.by_induction, search, frame, goal, direct)
         splitting = not inductive or bool(frame.parent) or effort is Effort.FULL
         yield partial(rounds.in_rounds, search, frame, goal, rounds.ROUNDS[direct], splitting=splitting)

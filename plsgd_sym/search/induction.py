@@ -42,7 +42,7 @@ def counters(goal: t.Node) -> list[Var]:
 
 
 def by_induction(search: Search, frame: Frame, goal: Prop, effort: Effort) -> Found:
-    if isinstance(goal, Rel) and goal.op != "=" and (test := _safe_case(search, frame, goal)):
+    if isinstance(goal, Rel) and goal.op != "=" and (test := safe_case(search, frame, goal)):
         with suppress(Failed), search.using("sign of a base"):
             return rounds.by_cases(search, frame, goal, test, partial(_by_sign_of_base, search, goal, test, effort))
     for counter in counters(goal)[:2]:
@@ -51,7 +51,7 @@ def by_induction(search: Search, frame: Frame, goal: Prop, effort: Effort) -> Fo
     raise Failed
 
 
-def _safe_case(search: Search, frame: Frame, goal: Rel) -> Rel | None:
+def safe_case(search: Search, frame: Frame, goal: Rel) -> Rel | None:
     """A recursion cannot be iterated with a negative factor. If one may be, the case in which it is not."""
     steps = set(counters(goal))
     for power in (x for x in subtrees(goal) if isinstance(x, t.Pow) and steps & free(x.exponent)):
@@ -85,7 +85,9 @@ def is_inductive(goal: Rel) -> bool:
 def _by_sign_of_base(search: Search, goal: Rel, test: Rel, effort: Effort, case: Frame) -> Found:
     if case.assumed[-1][0] == test:
         return by_induction(search, case, goal, effort)
-    return rounds.in_rounds(search, case, goal, rounds.ROUNDS[min(effort, Effort.DIRECT)])
+    # Here the function is constant, or the like, and the lemmas would only lead the long way round.
+    at_once = [(Breadth(classes=True), rounds.QUICK)] if effort >= Effort.DIRECT else []
+    return rounds.in_rounds(search, case, goal, at_once + rounds.ROUNDS[min(effort, Effort.DIRECT)])
 
 
 def _on(search: Search, frame: Frame, goal: Prop, counter: Var, effort: Effort) -> Found:

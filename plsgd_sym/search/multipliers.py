@@ -19,7 +19,8 @@ from plsgd_sym.search.system import NEGLIGIBLE, System
 from plsgd_sym.syntax.tree import ZERO, Pow, Rel
 
 MAX_ATTEMPTS = 6
-MAX_BANS = 25
+MAX_CONSULTED = 3
+MAX_BANS = 16
 
 
 class Split(Failed):
@@ -61,7 +62,7 @@ def solve(problem: Problem, method: Method) -> Found:
         if not wrong:
             break
         visited.append(sample := wrong[0])
-        if method is by_linear_program:
+        if method is by_linear_program and len(visited) <= MAX_CONSULTED:
             try:
                 problem.facts = _consensus(replace(problem, facts=usable), [*visited, *range(1, min(3, samples.size))])
             except Failed:
