@@ -14,7 +14,7 @@ from plsgd_sym.repair.terms import size, terms
 from plsgd_sym.repair.vocabulary import Vocabulary
 from plsgd_sym.syntax import tree as t
 from plsgd_sym.syntax.tree import Expr, Node, Prop
-from plsgd_sym.syntax.walk import subtrees
+from plsgd_sym.syntax.walk import free, subtrees
 
 NEGLIGIBLE = 1e-9
 # An edit is tight if somewhere it overshoots by less than this share of what it moves.
@@ -127,7 +127,7 @@ def _familiarity(statement: Prop, other: Prop, vocabulary: Vocabulary) -> float:
 
 
 def is_degenerate(old: Prop, new: Prop) -> bool:
-    """Nobody writes `x - x` or `L/L`, or the same thing on both sides."""
+    """Nobody writes `x - x` or `L/L`, the same thing on both sides, or a sum of equal terms."""
     rel = relation(new)
     if rel is not None and rel.left == rel.right:
         return True
@@ -144,7 +144,8 @@ def new_differences(old: Prop, new: Prop) -> list[t.Sub]:
 
 def _vanishing(tree: Node) -> int:
     trivial: dict[type[Node], int] = {t.Add: 0, t.Sub: 0, t.Div: 1}
-    return sum(fingerprint(node) == trivial.get(type(node)) for node in subtrees(tree))
+    idle = sum(isinstance(node, t.Big) and node.var not in free(node.body) for node in subtrees(tree))
+    return idle + sum(fingerprint(node) == trivial.get(type(node)) for node in subtrees(tree))
 
 
 def touches_other_line(old: Prop, new: Prop, line: int) -> bool:

@@ -170,3 +170,13 @@ def test_a_fix_in_a_notebook_keeps_it_valid(check):
         return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1)
 
     assert check(notebook("\\eta^2"), "proof.ipynb").fixed == notebook("\\gamma^2")
+
+
+def test_a_false_claim_is_not_mended_by_making_its_sum_pointless(check):
+    checked = check(r"""
+        %: let $f(x) = \frac1m\sum_{i=1}^m f_i(x)$
+        %: assume each $f_i$ is bounded below
+        \[ \inf f = \frac1m\sum_{i=1}^m \inf f_i \]
+    """)
+    assert checked.verdicts == ["refuted"]
+    assert r"\inf f_i" in checked.fixed
