@@ -18,7 +18,7 @@ from plsgd_sym.syntax.hypotheses import Context
 from plsgd_sym.syntax.tree import Expr, Prop
 from plsgd_sym.syntax.walk import symbols
 
-_FUEL = 20_000
+_FUEL = 3_000
 _ATTEMPTS_EACH = 30
 
 

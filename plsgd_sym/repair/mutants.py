@@ -39,6 +39,8 @@ def distinct(statement: Prop, vocabulary: Vocabulary, leftover: Expr | None = No
     seen = {fingerprint(statement)}
     for change in changes(statement, vocabulary, leftover):
         mutant = change.apply(statement)
+        if isinstance(mutant, t.Distributed) and not isinstance(mutant.draw, Var):
+            continue
         if fingerprint(mutant) not in seen and vocabulary.variables.issuperset(variables(mutant)):
             seen.add(fingerprint(mutant))
             yield change, mutant
