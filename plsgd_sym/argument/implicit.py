@@ -24,9 +24,16 @@ from plsgd_sym.theory import integrals
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
 
 
-def completed(context: Context, statements: Sequence[Prop] = (), lemmas: Sequence[Prop] = ()) -> Context:
-    """The hypotheses under which these statements are judged, with the help of those lemmas."""
-    return timing.with_timing(_with_side_conditions(context), statements, lemmas)
+def completed(
+    context: Context, statements: Sequence[Prop] = (), lemmas: Sequence[Prop] = (), unused: Context = ()
+) -> Context:
+    """The hypotheses under which these statements are judged, with the help of those lemmas.
+
+    The `unused` ones are not among them, but what they tie to a draw is random.
+    """
+    unused = tuple(x for x in unused if x not in context)
+    whole = timing.with_timing((*_with_side_conditions(context), *unused), statements, lemmas)
+    return tuple(x for x in whole if x not in unused) if unused else whole
 
 
 def presupposing(context: Context, trees: Sequence[Node]) -> Context:

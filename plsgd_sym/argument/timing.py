@@ -84,6 +84,7 @@ class _Timing:
         if self.sources:
             self._add_iterates()
         self._tie()
+        self._tie_under_means()
 
     # ---- What is random ----
 
@@ -149,11 +150,22 @@ class _Timing:
         while tied := [(x, found) for x in pending if (found := self._tied_by(x))]:
             for stated, targets in tied:
                 pending.remove(stated)
-                inside = _sources(stated)
-                for term in targets:
-                    own = [x for x in inside if not isinstance(x, t.Past) and symbol(x) == symbol(term)]
-                    latest = max(own, key=_lead, default=replace(term, index=(_UNORDERED,) * len(term.index)))
-                    self.made_from += [(latest, x) for x in inside if x != latest]
+                self._make_from(targets, _sources(stated))
+
+    def _tie_under_means(self) -> None:
+        """Of a sequence that a hypothesis only averages, nothing is known before the terms that it is compared with."""
+        for stated in (x for x in self.context if isinstance(x, h.Assumption) and not x.implicit):
+            averaged = [x for mean in _means(stated) for x in _sources(mean.body) if not isinstance(x, t.Past)]
+            targets = {symbol(x) for x in averaged if isinstance(x, Var) and x.index and self._is_random([x])}
+            terms = [*averaged, *(x for x in _sources(stated) if not isinstance(x, t.Past))]
+            for name in sorted(targets - self.given - self.points):
+                self._make_from([self.named[name]], [x for x in terms if symbol(x) != name], averaged)
+
+    def _make_from(self, targets: Sequence[Named], inside: Sequence[Source], among: Sequence[Source] = ()) -> None:
+        for term in targets:
+            own = [x for x in among or inside if not isinstance(x, t.Past) and symbol(x) == symbol(term)]
+            latest = max(own, key=_lead, default=replace(term, index=(_UNORDERED,) * len(term.index)))
+            self.made_from += [(latest, x) for x in inside if x != latest]
 
     def _tied_by(self, stated: h.Assumption) -> list[Named]:
         relation, inside = _core(stated), _sources(stated)
@@ -166,9 +178,7 @@ class _Timing:
             large = relation.right if relation.op[0] == "<" else relation.left
             small = symbols(relation.left if large is relation.right else relation.right)
             # Of a point, an inequality asks for no more than that it depends on the past.
-            tied = [
-                x for x in candidates if not _means(stated) and _is_array_sequence(x) and symbol(x) not in self.points
-            ]
+            tied = [x for x in candidates if _is_array_sequence(x) and symbol(x) not in self.points]
             return tied + [
                 x for x in candidates if x.index and isinstance(x, Var) and x.sort in t.SCALARS and symbol(x) in small
             ]
@@ -177,13 +187,20 @@ class _Timing:
         draws = [self.named[name] for name in map(symbol, terms) if name in self.sources and name not in self.uniform]
         is_averaged = bool(_means(stated)) and not any(symbol(x) in self.noise for x in terms)
         if is_averaged or any(symbol(x) in self.uniform for x in terms):
-            # A draw is there to take up the chance, so no function has to.
-            candidates = [x for x in candidates if isinstance(x, Var)]
+            # A draw is there to take up the chance, so no function has to, unless the equation gives its values.
+            given = set() if is_averaged else self._valued(relation)
+            candidates = [x for x in candidates if isinstance(x, Var) or symbol(x) in given]
         # What the equation can be solved for is random. Failing that, something else must take up the chance.
         solved = [x for x in candidates if symbol(x) in _summands(relation.left - relation.right)]
         steady = [x for x in candidates if not self._is_random([x])]
         others = [] if set(solved) & set(steady) or is_averaged else _likeliest(steady)
         return list(dict.fromkeys([*solved, *others, *_likeliest(candidates), *(() if is_averaged else draws)]))
+
+    def _valued(self, equation: Rel) -> set[Symbol]:
+        """The functions that it takes only at arguments which are not random."""
+        calls = [x for x in subtrees(equation) if isinstance(x, t.Apply | t.MapApply | t.Grad)]
+        chancy = {symbol(x.fn) for x in calls if self._is_random(y for y in _sources(x) if y != x.fn)}
+        return _summands(equation.left - equation.right) - chancy
 
     def dependent_draws(self) -> list[Hypothesis]:
         """Uniform draws whose range is random, or that a hypothesis compares with each other."""
@@ -228,14 +245,15 @@ class _Timing:
             elif (lag := lags.get(name)) is not None and term.index[0].sort is Sort.NATURAL:
                 yield from self._known_in_time(term, lag)
         for x in self.context:
-            if isinstance(x, h.Uniform) and not x.draw.index and self._is_apart(symbol(x.draw), lags):
+            if isinstance(x, h.Uniform) and not x.draw.index and self._is_apart(symbol(x.draw)):
                 step = Var(r"\imath", Sort.NATURAL)
                 yield h.Assumption((step,), t.Drawn(x.draw, step, h.equal_chances(x.low, x.high)), implicit=True)
 
-    def _is_apart(self, draw: Symbol, lags: dict[Symbol, int]) -> bool:
-        """Whether the past has no part of a single draw in it."""
-        stated = (self._reach(free(x)) for x in self.context if isinstance(x, h.Assumption) and not x.implicit)
-        is_tied = any(draw in names and names & lags.keys() & (self.sources.keys() - self.uniform) for names in stated)
+    def _is_apart(self, draw: Symbol) -> bool:
+        """Whether the past has no part of a single draw in it: nothing ties the draw to a term of a sequence."""
+        others = (x for x in self.context if not isinstance(x, h.Definition) and not isinstance(x.says, t.Known))
+        said = (free(x) for x in others if any(symbol(y)[1] and isinstance(y, Var) for y in free(x)))
+        is_tied = any(draw in self._reach(terms) for terms in said)
         sequences = (term for name, term in self.named.items() if name[1] and isinstance(term, Var))
         return not is_tied and not any(draw in self._reach([term]) for term in sequences)
 

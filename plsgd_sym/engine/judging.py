@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from plsgd_sym.argument.implicit import completed
 from plsgd_sym.argument.prose.reach import topics
-from plsgd_sym.engine.relevance import connected, relevant
+from plsgd_sym.engine.relevance import connected, relevant, ties_left_out
 from plsgd_sym.kernel import Theorem
 from plsgd_sym.prover import premises, prover
 from plsgd_sym.prover.consistency import Consistency, examine
@@ -68,7 +68,8 @@ def discharged(local: Theorem, in_force: Context, cited: Mapping[Hypothesis, The
     moved = {var for x in cited for var in x.forall}
     presupposed = [x for x in theirs if x.implicit and not _is_about_chance(x) and moved.isdisjoint(free(x))]
     stated = of_one_sort([*trees, *own, *theirs], relevant(in_force, [*trees, *own, *theirs]))
-    context = completed(tuple(dict.fromkeys([*stated, *presupposed])), trees, [x.closed for x in theirs if x.closed])
+    chosen, lemmas = tuple(dict.fromkeys([*stated, *presupposed])), [x.closed for x in theirs if x.closed]
+    context = completed(chosen, trees, lemmas, ties_left_out(in_force, chosen, [*trees, *own, *theirs]))
     # What this claim takes to be random, no lemma may take to be fixed.
     random = frozenset().union(*(topics(x) for x in own if _is_about_chance(x)))
     context = tuple(

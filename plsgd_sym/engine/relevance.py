@@ -9,11 +9,11 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, is_plain_point, relation, subjects
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
 from plsgd_sym.terms.tree import Node
-from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, kinds, of_one_sort, symbol, symbols
 
 
 def relevant(context: Context, trees: Sequence[Node]) -> Context:
-    """All that their symbols are made from is among them, so that what is random stays so."""
+    """With the definitions of all their symbols."""
     reached = set(frozenset[Symbol]().union(*map(symbols, trees)))
     has_infimum = any(t.Inf in kinds(tree) for tree in trees)
     pending, chosen = [x for x in context if not is_opaque(x)], set[Hypothesis]()
@@ -22,6 +22,14 @@ def relevant(context: Context, trees: Sequence[Node]) -> Context:
         reached.update(*map(symbols, bearing))
         pending = [x for x in pending if x not in chosen]
     return tuple(x for x in dict.fromkeys(context) if x in chosen)
+
+
+def ties_left_out(in_force: Context, chosen: Context, trees: Sequence[Node]) -> Context:
+    """Those that were not chosen and may make a symbol random, where an expectation makes that matter."""
+    if not any(t.Expect in kinds(x) for x in (*trees, *chosen)):
+        return ()
+    others = (x for x in in_force if x not in chosen and not x.implicit and not is_opaque(x))
+    return tuple(of_one_sort([*trees, *chosen], (x for x in others if any(y.index for y in free(x)))))
 
 
 def connected(context: Context, trees: Sequence[Node]) -> Context:

@@ -19,6 +19,11 @@ def draw_of(name: str) -> str:
     return spell(r"\xi", 0, word_label("of" + core(name).lstrip("\\")), "" if "'" not in name else "+")
 
 
+def rank_of(value: Var) -> Var:
+    """The draw behind one whose values may be negative."""
+    return replace(value, name=spell(core(value.name), 0, word_label("rank")), sort=Sort.NATURAL, span=None)
+
+
 def has_hidden_draw(fn: Fn) -> bool:
     return bool(fn.index) and isinstance(draw := fn.index[-1], Var) and draw.name == draw_of(fn.name)
 

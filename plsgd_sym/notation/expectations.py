@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from plsgd_sym.notation import binders, branches
+from plsgd_sym.notation.elisions import rank_of
 from plsgd_sym.notation.runs import Ambiguity, Factor, Run
 from plsgd_sym.notation.scripts import is_transpose
 from plsgd_sym.notation.spellings import ORDERS
@@ -165,6 +166,8 @@ def _is_filtration(parser: Parser, atom: Scripted) -> bool:
 def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given:
     """`E_k` is given the past. `E_{i_k}` and `E_ξ` average over one draw, and any other over everything."""
     vocabulary, first = parser.vocabulary, over[0]
+    if isinstance(first, t.Var) and symbol(rank_of(first)) in vocabulary.draws:
+        first = rank_of(first)
     if (
         isinstance(first, t.Var)
         and len(over) == 1

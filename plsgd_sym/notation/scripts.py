@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from plsgd_sym.notation.tokens import Kind, Scripted, split
+from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Role, Vocabulary
 from plsgd_sym.terms.names import MARKS, WORD_MARKS, spell, word_label
 from plsgd_sym.terms.tree import IndexStyle, Sort
@@ -199,7 +199,7 @@ def _read_superscript(
     items = split(inner, Kind.COMMA)
     base, sequence = named.symbol, (named.name, len(named.index) + len(items))
     style, role = vocabulary.styles.get(sequence), vocabulary.roles.get(base)
-    is_number = all(atom.kind is not Kind.NAME for atom in inner)
+    is_number = all(atom.kind is not Kind.NAME for atom in (walk(inner) if bracket else inner))
     is_scalar = role in (Role.REAL, Role.NATURAL, Role.MATRIX) or named.letter in bound
     could_be_index = all(items) and (not is_number or (len(inner) == 1 and inner[0].value.isdigit()))
     if not could_be_index or (is_plain_t(sup) and before_factor and vocabulary.leans(sequence) is not Sort.REAL):
@@ -207,7 +207,7 @@ def _read_superscript(
     elif style and style != "_":
         is_index = bool(bracket) or style == "^" or (not is_scalar and vocabulary.leans(sequence) is Sort.VECTOR)
     elif bracket:
-        is_index = not is_scalar and named.letter != "e"
+        is_index = not is_scalar and (named.letter != "e" or named.name in vocabulary.usage.raised)
     elif is_scalar or (is_plain_t(sup) and before_factor):
         is_index = False
     else:

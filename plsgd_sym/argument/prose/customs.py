@@ -241,7 +241,8 @@ def _weights(node: Node) -> Iterable[Symbol]:
         case t.Div(_, below):
             return _letters(below)
         case t.Call("sqrt" | "log", (argument,)):
-            return _letters(argument)
+            squared = (x.base for x in found(t.Pow, argument) if x.exponent == t.TWO)
+            return _letters(argument) - {symbol(x) for x in squared if isinstance(x, Var)}
         case Rel("<=" | "<", t.Norm() | t.Pow(t.Norm()) | t.Expect(t.Pow(t.Norm())), bound):
             return _letters(bound) if is_about_parameters(bound) else ()
     return ()

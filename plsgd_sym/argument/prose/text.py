@@ -248,6 +248,9 @@ class ProseReader:
         """What the text adds to those hypotheses. It redefines nothing, and gives no symbol another sort."""
         statement, passage, given = claim.readings[0], claim.passage, {_subject(x) for x in written} - {None}
         own = (x for x in in_force.firm if x not in written and _subject(x) not in given and not fault(x))
+        # No custom gives a sign to what a directive declares without one.
+        declared = {symbol(x.symbol) for x in written if isinstance(x, h.Declaration) and not x.implicit}
+        own = (x for x in own if in_force.firm[x] or not is_sign(x) or not subjects(x) <= declared)
         is_own = {x for x, y in in_force.firm.items() if y and y.passage is passage}.__contains__
         kept = (x for x in own if x in in_force.local or is_own(x) or _without_bounds((x,), freed))
         return of_one_sort([statement, *written], kept)

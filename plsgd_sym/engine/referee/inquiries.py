@@ -13,7 +13,7 @@ from plsgd_sym.engine import tuning
 from plsgd_sym.engine.judging import compatible
 from plsgd_sym.engine.referee.lines import Line
 from plsgd_sym.engine.referee.questions import Question
-from plsgd_sym.engine.relevance import relevant
+from plsgd_sym.engine.relevance import relevant, ties_left_out
 from plsgd_sym.engine.step import Step
 from plsgd_sym.kernel import Theorem
 from plsgd_sym.prover.outcome import Effort
@@ -74,9 +74,11 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     effort = Effort.DIRECT if claim.is_prominent or step.is_stated else Effort.LEMMAS if premises else Effort.DIRECT
     effort = Effort.FULL if is_long and effort is Effort.DIRECT and (premises or not claim.continues) else effort
     remarks = frozenset(conditions) - frozenset(step.context)
-    question = Question(
-        statement, context, tuple(premises), claim.hints, named, effort, 1, remarks, frozenset(elsewhere) & set(context)
+    borrowed, left_out = (
+        frozenset(elsewhere) & set(context),
+        ties_left_out(step.context, context, [statement, *premises]),
     )
+    question = Question(statement, context, tuple(premises), claim.hints, named, effort, 1, remarks, borrowed, left_out)
     sources: dict[Hypothesis, Line] = {x: lines[x] for x in offered if x not in step.context}
     return Inquiry(question, sources, tuple(x for x in elsewhere if x in context and x not in sources))
 

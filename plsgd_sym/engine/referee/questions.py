@@ -52,6 +52,8 @@ class Question:
     remarks: frozenset[Hypothesis] = frozenset()
     # And those that stand in other parts of the document.
     borrowed: frozenset[Hypothesis] = frozenset()
+    # The hypotheses in force that it leaves out. They still have a say in what is random.
+    left_out: Context = ()
     # The work that all its attempts together may take.
     allowance: int = tuning.ALLOWANCE
 
@@ -62,9 +64,8 @@ class Question:
         trees = [self.statement, *(x.says for x in lines if x.says)]
         defined = {symbol(x.named) for x in self.context if isinstance(x, h.Definition) and _gives_all_terms(x)}
         ties = tuple(x for x in lines if _rewrites(x) and _defined(x) not in defined)
-        stated = tuple(x for x in self.context if x not in self.remarks)
-        whole = completed((*presupposing(stated, [*trees, *lines]), *ties), trees)
-        return *(x for x in whole if x not in ties or x in stated), *lines[len(self.premises) :]
+        stated = presupposing(tuple(x for x in self.context if x not in self.remarks), [*trees, *lines])
+        return *completed(stated, trees, unused=(*ties, *self.left_out)), *lines[len(self.premises) :]
 
     def __call__(self) -> Proved | Stuck:
         first: Stuck | None = None

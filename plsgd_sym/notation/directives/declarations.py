@@ -10,6 +10,7 @@ from plsgd_sym.notation.directives.assumptions import Stating
 from plsgd_sym.notation.directives.grammar import KINDS, DirectiveSentence
 from plsgd_sym.notation.directives.parts import Subject, drawn, expression, named_as, variable
 from plsgd_sym.notation.directives.subjects import atoms_of, faulty, introduced, ranging, subject, symbols_of
+from plsgd_sym.notation.elisions import rank_of
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.relations import Link, letters, space_sort
@@ -20,7 +21,6 @@ from plsgd_sym.notation.tokens import Kind, Scripted, walk
 from plsgd_sym.notation.vocabulary import Role
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.names import core, spell, word_label
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Expr, Sort
@@ -183,9 +183,10 @@ def _uniform(stating: Stating, who: Subject, low: Expr, high: Expr) -> None:
 def _signed_uniform(stating: Stating, who: Subject, low: Expr, high: Expr) -> None:
     """Values that may be negative are no naturals, but their rank among the values is one."""
     value = drawn(stating, who, Role.REAL)
-    rank, forall = replace(value, name=spell(core(value.name), 0, word_label("rank"))), tuple(index_letters(value))
+    rank, forall = rank_of(value), tuple(index_letters(value))
     stating.scope.vocabulary.draws.discard(symbol(value))
-    stating.state(h.Uniform(forall, replace(rank, sort=Sort.NATURAL), t.ZERO, high - low))
+    stating.scope.vocabulary.draws.add(symbol(rank))
+    stating.state(h.Uniform(forall, rank, t.ZERO, high - low))
     stating.state(h.Definition(forall, value, low + rank))
 
 
