@@ -19,7 +19,7 @@ from plsgd_sym.notation.tokens import Kind, Unreadable
 from plsgd_sym.source.document import Begin, Formula, SourceProblem
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_integrated_over
-from plsgd_sym.terms.hypotheses import Context, Definition, Minimizer, for_all, implication
+from plsgd_sym.terms.hypotheses import Context, Definition, Hypothesis, Minimizer, for_all, implication
 from plsgd_sym.terms.tree import N, Node, Prop, Sort
 from plsgd_sym.terms.walk import (
     Symbol,
@@ -96,7 +96,8 @@ def claims(
 def _proposition(place: Place, link: Link, statement: Statement, scope: ParsingScope) -> Prop:
     if len(statement.conclusions) != 1:
         return Relations(Parser(place.cut.places, scope.vocabulary)).opaque(link, "several statements in one")
-    prop = _with_least_values(implication(statement.premises, statement.conclusions[0]), scope)
+    prop = implication(statement.premises, statement.conclusions[0])
+    prop = with_least_values(prop, (entry.draft for entry in scope.entries))
     # Free variables are quantified anyway, unless a hypothesis fixes them.
     every = {resolve(atom, scope.vocabulary, {}).symbol for atom in quantified(link.chain)}
     for var in variables(prop) if every else ():
@@ -120,9 +121,9 @@ def _rebound(prop: Prop, link: Link, scope: ParsingScope) -> Iterator[Prop]:
         yield for_all(letters, prop)
 
 
-def _with_least_values(prop: Prop, scope: ParsingScope) -> Prop:
+def with_least_values(prop: Prop, in_force: Iterable[Hypothesis]) -> Prop:
     """Where f is minimised over a set, `f^*` is its least value there."""
-    stated = (entry.draft for entry in scope.entries if isinstance(entry.draft, Minimizer))
+    stated = (x for x in in_force if isinstance(x, Minimizer))
     points = {x.fn: x.point for x in stated if x.over and not x.forall} if t.Inf in kinds(prop) else {}
 
     def changed(node: N) -> N:

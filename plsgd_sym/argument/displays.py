@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from plsgd_sym.notation import asides
 from plsgd_sym.notation.formulas import cut, glued
+from plsgd_sym.notation.statements import Side
 from plsgd_sym.source.document import Begin, End, Formula, Heading, Item, Mapped, Prose
 
 _OPENS_WITH_RELATION = re.compile(
@@ -17,7 +19,7 @@ _REFERENCE = re.compile(r"\\\w*ref\s*\{([^{}]*)\}")
 
 def unfolded(items: Sequence[Item]) -> Iterator[Item]:
     before: Formula | None = None
-    for item in items:
+    for item in _without_repeated_signs(items):
         if not isinstance(item, Formula) or item.fault:
             before = None if isinstance(item, Begin | End | Heading) else before
             yield item
@@ -29,6 +31,22 @@ def unfolded(items: Sequence[Item]) -> Iterator[Item]:
         for tex in asides.braces(item.tex):
             yield Formula(tex, tex.span(0, len(tex.text)), display=False, host=item)
         yield from _remarks(item)
+
+
+def _without_repeated_signs(items: Sequence[Item]) -> Iterator[Item]:
+    """A chain that is broken between displays may have its sign on both sides of the break."""
+    displays = [x for x in items if isinstance(x, Formula) and x.display]
+    continued = {id(x) for x, following in pairwise(displays) if _OPENS_WITH_RELATION.match(following.tex.text)}
+    for item in items:
+        if isinstance(item, Formula) and id(item) in continued and not item.fault:
+            last = cut(item.tex, item.environment).chains[-1:]
+            if last and last[0].signs and last[0].signs[-1].start and not _has_atoms(last[0].sides[-1]):
+                item = replace(item, tex=item.tex.slice(0, last[0].signs[-1].start))
+        yield item
+
+
+def _has_atoms(side: Side) -> bool:
+    return bool(side.atoms or side.fault)
 
 
 def _last_side(before: Formula, formula: Formula) -> Mapped | None:

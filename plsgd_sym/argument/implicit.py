@@ -18,8 +18,8 @@ from plsgd_sym.terms.conditions import Meaningless, conditions
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, implication, unguarded
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import children, free, is_integer, shifted
-from plsgd_sym.theory import integrals
+from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted
+from plsgd_sym.theory import integrals, norms
 
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
 
@@ -42,7 +42,7 @@ def presupposing(context: Context, trees: Sequence[Node]) -> Context:
     needed = {key: node for tree in (*context, *trees) for key, node in _presupposed_of_functions(tree).items()}
     classes = (presuppositions.hypothesis(key, needed[key]) for key in sorted(needed.keys() - granted, key=repr))
     conditions = (x for tree in trees if isinstance(tree, Hypothesis) for x in presupposed(tree))
-    laws = (x for tree in (*context, *trees) for x in integrals.presupposed_by(tree))
+    laws = (x for tree in (*context, *trees) for x in (*integrals.presupposed_by(tree), *norms.presupposed_by(tree)))
     return tuple(dict.fromkeys([*context, *classes, *conditions, *laws]))
 
 
@@ -81,10 +81,14 @@ def presupposed(hypothesis: Hypothesis) -> list[Hypothesis]:
 def existence(statement: Prop, with_reals: bool) -> list[Hypothesis]:
     """A claim is about the indices at which its terms exist; `with_reals`, about such values of its parameters too."""
     try:
-        opened = (unguarded(x) for x in conditions(statement))
-        needed = [x for guards, x in opened if isinstance(x, Rel) and not any(map(free, guards))]
+        opened = [_opened(x, ()) for x in conditions(statement)]
     except Meaningless:
         return []
+    needed = [x for bound, guards, x in opened if isinstance(x, Rel) and not bound and not any(map(free, guards))]
+    # Under a sum too, where the index is not that of the sum.
+    needed += (
+        x for bound, _, x in opened if isinstance(x, Rel) and _is_range(x) and bound and free(x).isdisjoint(bound)
+    )
     found: list[Prop] = []
     for part in (part for condition in needed for part in _parts(condition)):
         if is_integer(part.left - part.right):
@@ -142,6 +146,8 @@ def _parts(condition: Rel) -> Iterator[Rel]:
             yield from (part for factor in (a, b) for part in _parts(Rel("!=", factor, ZERO)))
         case Rel("!=", t.Pow(base, t.Num())):
             yield from _parts(Rel("!=", base, ZERO))
+            # Multiplied out, a power of a sum with a root in it no longer shows its factors.
+            yield from [condition] * (isinstance(base, t.Add | t.Sub) and t.Call in kinds(base))
         case Rel("!=", t.Call("sqrt", (radicand,))):
             yield from _parts(Rel("!=", radicand, ZERO))
         case Rel("!=", t.Norm(arg)):

@@ -8,6 +8,7 @@ from plsgd_sym.argument.agreement import agree_on_sorts
 from plsgd_sym.argument.assertions import Place
 from plsgd_sym.argument.claims import Claim, Reading
 from plsgd_sym.argument.displays import unfolded
+from plsgd_sym.argument.idioms import respelt
 from plsgd_sym.argument.prose.declarations import note_declarations
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline
@@ -36,7 +37,7 @@ from plsgd_sym.terms.span import Span
 
 def read(document: Document) -> Reading:
     with t.drafting():
-        return _read(replace(document, items=tuple(unfolded(with_indices(document.items)))))
+        return _read(replace(document, items=tuple(unfolded(with_indices(respelt(document.items))))))
 
 
 def _read(document: Document) -> Reading:

@@ -1,4 +1,4 @@
-"""Sequences that are written as functions of the step, as in `w(t+1) = w(t) − …`, get indices instead."""
+"""Sequences that are written as functions of the step, as `w(t+1)` or `w[t+1]`, get indices instead."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,16 +8,16 @@ from plsgd_sym.source.document import Formula, Item
 from plsgd_sym.source.view import View
 
 _NAME = r"(?P<name>(?:\\[a-z]+\s*\{\s*)*(?:\\[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])(?:\s*\})*)(?P<sub>_(?:\w|\{\w+\}))?"
-_CALL = re.compile(rf"{_NAME}\s*(?P<open>\()\s*(?P<step>[A-Za-z]|\d)\s*(?P<shift>[+-]\s*\d)?\s*(?P<close>\))")
+_CALL = re.compile(rf"{_NAME}\s*(?P<open>[(\[])\s*(?P<step>[A-Za-z]|\d)\s*(?P<shift>[+-]\s*\d)?\s*(?P<close>[)\]])")
 _NEXT_STEP = re.compile(r"[_,{]\s*([a-z])\s*\+\s*1\s*\}")
 _EQUALS = re.compile(r"\s*&?\s*(?::?=|\\(?:gets|leftarrow|coloneqq))")
 
 
 def with_indices(items: Sequence[Item]) -> list[Item]:
-    formulas = [x for x in items if isinstance(x, Formula) and "(" in x.tex.text]
+    formulas = [x for x in items if isinstance(x, Formula)]
     calls = {id(x): list(_CALL.finditer(x.tex.text)) for x in formulas}
     steps = {step for own in calls.values() for step in _steps_of_rules(own)}
-    names = {_name(x) for own in calls.values() for x in own if x["step"] in steps and not x["shift"]}
+    names = {_name(x) for own in calls.values() for x in own if x["step"] + x["open"] in steps and not x["shift"]}
     names |= _called_at_steps(items, [x for own in calls.values() for x in own])
     return [_rewritten(x, calls[id(x)], names) if isinstance(x, Formula) and calls.get(id(x)) else x for x in items]
 
@@ -34,10 +34,11 @@ def _name(call: re.Match[str]) -> str:
 
 
 def _steps_of_rules(calls: Sequence[re.Match[str]]) -> Iterator[str]:
+    """Each with the bracket that it stands in."""
     for call, later in ((x, y) for n, x in enumerate(calls[:8]) for y in calls[n + 1 :] if _name(x) == _name(y)):
         is_next = "".join((call["shift"] or "").split()) == "+1" and _EQUALS.match(call.string, call.end())
         if is_next and call["step"] == later["step"] and call["step"] in "ktns" and not later["shift"]:
-            yield call["step"]
+            yield call["step"] + call["open"]
 
 
 def _rewritten(formula: Formula, calls: Sequence[re.Match[str]], names: set[str]) -> Formula:

@@ -29,7 +29,8 @@ def ties_left_out(in_force: Context, chosen: Context, trees: Sequence[Node]) -> 
     if not any(t.Expect in kinds(x) for x in (*trees, *chosen)):
         return ()
     others = (x for x in in_force if x not in chosen and not x.implicit and not is_opaque(x))
-    return tuple(of_one_sort([*trees, *chosen], (x for x in others if any(y.index for y in free(x)))))
+    varying = (x for x in others if not is_about_parameters(x) or any(y.index for y in free(x)))
+    return tuple(of_one_sort([*trees, *chosen], varying))
 
 
 def connected(context: Context, trees: Sequence[Node]) -> Context:

@@ -179,6 +179,10 @@ def _limits(parser: Parser, atom: Scripted) -> Limits | None:
             parser.relied.add("from zero")
         low = _plus(low, 1) if low and len(signs) == 2 and signs[0] == "<" else low
         high = _plus(high, -1) if high and signs[-1] == "<" else high
+    elif signs in ([">"], [">="]) and not atom.sup and (usual := _range_of_members(parser, letter)):
+        parser.relied.add("usual range")
+        low, high = parser.index(sides[1], atom), usual[1]
+        low = _plus(low, 1) if low and signs == [">"] else low
     return Limits(letter, low, high) if low and high else None
 
 
@@ -187,6 +191,11 @@ def usual_range(parser: Parser, letter: Scripted) -> tuple[Expr, Expr] | None:
     usual = parser.vocabulary.usage.ranges.get(letter.value)
     found = usual and _limits(parser, usual)
     return (without_spans(found.low), without_spans(found.high)) if found else None
+
+
+def _range_of_members(parser: Parser, letter: Scripted) -> tuple[Expr, Expr] | None:
+    """Unlike a sum over the steps from some one on, which has no end."""
+    return None if letter.value in parser.vocabulary.usage.steps else usual_range(parser, letter)
 
 
 def _usual_limits(parser: Parser, op: str, atom: Scripted) -> Limits | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from plsgd_sym.notation.brackets import grouped
@@ -23,22 +24,24 @@ def cases(parser: Parser, atom: Scripted) -> Expr | None:
     if len(rows) < 2 or not all(value for value, _ in rows):
         return None
     values = [parser.expression(grouped(value), atom) for value, _ in rows]
-    tests: list[t.Rel | None]
     if len(rows) == 2 and any(x.is_(Kind.HEDGE, CHANCE) for x in rows[0][1]):
         if not (chance := grouped([x for x in rows[0][1] if x.kind not in SEPARATORS])):
             return None
-        heads = parser.expression(chance, atom)
-        if isinstance(heads, t.Sub) and heads.left == t.ONE:
-            heads, values = heads.right, values[::-1]
-        tests = [_coin(parser, heads, values)]
-    else:
-        tests = [test_of(parser, condition, atom) for _, condition in rows[:-1]]
+        return replace(tossed(parser, parser.expression(chance, atom), values), span=parser.span(atom.start, atom.end))
+    tests = [test_of(parser, condition, atom) for _, condition in rows[:-1]]
     result = values[-1]
     for test, value in reversed(list(zip(tests, values, strict=False))):
         if test is None:
             return None
         result = t.Cases(test, value, result, span=parser.span(atom.start, atom.end))
     return result
+
+
+def tossed(parser: Parser, chance: Expr, values: list[Expr]) -> t.Cases:
+    """The first of two values with this probability, and else the second."""
+    if isinstance(chance, t.Sub) and chance.left == t.ONE:
+        chance, values = chance.right, values[::-1]
+    return t.Cases(_coin(parser, chance, values), values[0], values[1])
 
 
 def values_of(atom: Scripted) -> list[list[Scripted]]:

@@ -290,7 +290,9 @@ def application(parser: Parser, atom: Scripted, named: Named, call: Scripted) ->
     first, *others = (parser.expression(item, call) for item in items)
     if not others:
         return fn, first
-    if len(others) == 1 and _is_sample(parser, first) and not _is_sample(parser, others[0]):
+    is_defined = (fn.name, len(fn.index) + 1) in parser.vocabulary.parameters
+    is_turned = len(others) == 1 and _is_sample(parser, first) and not _is_sample(parser, others[0])
+    if is_turned and not is_defined and parser.vocabulary.looks(others[0]) is not Sort.REAL:
         first, others = others[0], [first]
     if any(_is_sample(parser, other) for other in others):
         parser.relied.add("sample")

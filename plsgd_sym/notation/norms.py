@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from plsgd_sym.notation.tokens import Kind, Scripted
+from plsgd_sym.notation.tokens import Kind, Scripted, split
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import core, is_capital
 from plsgd_sym.terms.tree import Expr, Sort
@@ -35,6 +35,12 @@ def marked(parser: Parser, base: Expr, group: Scripted) -> Expr | None:
         return t.OtherNorm(_KINDS[mark], base.arg, span=base.span)
     weights = None if is_matrix else _weights(parser, script)
     return weights and t.Operation("weighted norm", (base.arg, weights), span=base.span)
+
+
+def is_weighted_pair(parser: Parser, group: Scripted) -> bool:
+    """As `(u, v)_A` is, for a matrix A."""
+    is_pair = group.is_(Kind.GROUP, "(") and len(group.sub or ()) == 1 and len(split(group.body, Kind.COMMA)) == 2
+    return is_pair and all(x.value in parser.vocabulary.usage.matrices for x in group.sub or ())
 
 
 def _weights(parser: Parser, script: list[Scripted]) -> Expr | None:

@@ -31,6 +31,7 @@ from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Expr, Sort
 from plsgd_sym.terms.walk import children
 from plsgd_sym.theory.coordinates import basis_vector
+from plsgd_sym.theory.norms import UNKNOWN
 
 _ARITHMETIC = ("+", "-", "*", "cdot", "/")
 _CROSSES = (r"\times", "×")
@@ -226,6 +227,9 @@ class Parser:
                 len(pair := split(atom.body, Kind.COMMA)) == 2 or len(pair := split(atom.body, Kind.BAR)) == 2
             ):
                 return t.Inner(self.expression(pair[0], atom), self.expression(pair[1], atom), span=span)
+            case Kind.GROUP, "(" if norms.is_weighted_pair(self, atom):
+                left, right = (self.expression(x, atom) for x in split(atom.body, Kind.COMMA))
+                return t.Inner(left, right, span=span)
             case Kind.GROUP, "|" if len(atom.body) == 1 and (size := self._batch_size(atom.body[0])):
                 return t.Var(size, Sort.NATURAL)
             case Kind.GROUP, "|" | "‖" if not any(inner.value == "cdot" for inner in atom.body[:1]):
@@ -248,10 +252,10 @@ class Parser:
 
     def scripted(self, base: Expr, start: int, last: Scripted, run: Run) -> Factor:
         """What runs from `start` to the atom `last`, with that atom's scripts."""
-        is_norm = last.is_(Kind.GROUP, "|", "‖", "<") and start == last.start
+        is_norm = start == last.start and (last.is_(Kind.GROUP, "|", "‖", "<") or norms.is_weighted_pair(self, last))
         found = norms.marked(self, base, last) if is_norm else self._subscripted(base, last)
         if last.primes or not found:
-            what = "a derivative" if last.primes else "a norm that is not known" if is_norm else "a coordinate"
+            what = "a derivative" if last.primes else UNKNOWN if is_norm else "a coordinate"
             if not last.sup or not last.base_end or last.primes:
                 return Factor(self.opaque(what, start, last.end), start, last.end)
             found = self.opaque(what, start, last.base_end)

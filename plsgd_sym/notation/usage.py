@@ -43,6 +43,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_vectors(level)
     for chain in every:
         surveyor.note_random_maps(chain)
+        surveyor.note_directions(chain)
     surveyor.note_raised_scalars(atom for level, _ in levels for atom in level)
     for level, is_arithmetic in levels:
         surveyor.note_factors(level, is_arithmetic)
@@ -188,6 +189,14 @@ class _Surveyor:
                 note_random_map(usage, atom)
                 usage.vectors.add((call.body[0].value, 0))
 
+    def note_directions(self, chain: Chain) -> None:
+        """In the rule for `x^{k+1}`, what ends a term has its step raised too."""
+        left, right = (chain.sides[0].atoms, chain.sides[-1].atoms) if len(chain.signs) == 1 else ([], [])
+        if len(left) == 1 and left[0].kind is Kind.NAME and left[0].value in self.usage.raised and right:
+            for last in (right[end - 1] for end in Run(right).term_ends() if end):
+                if last.kind is Kind.NAME and any(x.value in self.usage.steps for x in last.sup or ()):
+                    self.note_raised(last)
+
     def note_sums_over_sets(self, level: Level) -> None:
         for before, atom in pairwise(level):
             script = atom.sub if atom.is_(Kind.WORD, "sum") and before.kind is Kind.FRACTION else None
@@ -284,9 +293,10 @@ class _Surveyor:
     def note_raised(self, atom: Scripted) -> None:
         """The symbol stands where no power can."""
         named = self._named(atom)
-        if not named.upper and any(inner.kind is Kind.NAME or inner.value == "0" for inner in named.power):
+        script = named.power[0].body if [x.value for x in named.power] == ["("] else named.power
+        if not named.upper and any(inner.kind is Kind.NAME or inner.value == "0" for inner in script):
             self.usage.raised.add(named.name)
-            self.has_plain_superscripts = True
+            self.has_plain_superscripts |= script is named.power
 
     def _note_vector(self, atom: Scripted) -> None:
         self.note_raised(atom)

@@ -118,8 +118,16 @@ def discharged(
     """The same statement from the context alone, given a theorem for each premise that it uses."""
     if not any(x in proofs for x in local.hypotheses):
         return local
+    # Written out, a denominator may no longer show that it is not zero.
+    tries = (_discharged(local, context, proofs, Policy(definitions=x)) for x in (True, False))
+    return next(filter(None, tries), None)
+
+
+def _discharged(
+    local: Theorem, context: Context, proofs: Mapping[Hypothesis, tuple[Premise, Theorem]], policy: Policy
+) -> Theorem | None:
     try:
-        with searching(Scope(context), Policy(), tuning.BUDGETS[Effort.DIRECT]) as (search, frame):
+        with searching(Scope(context), policy, tuning.BUDGETS[Effort.DIRECT]) as (search, frame):
             by_statement = {x.closed: proof for x, proof in proofs.items()}
             needed = RULES["lemma"](frame, local, (), ()).premises
             parts = (

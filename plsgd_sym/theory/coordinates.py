@@ -24,5 +24,6 @@ def orthonormal(name: str, dimension: Expr) -> list[h.Hypothesis]:
         h.Assumption((j,), Rel("=", t.Inner(e, e), ONE)),
         h.Assumption((i, j), apart),
         h.Assumption((v,), Rel("=", t.Big("sum", j, ONE, dimension, t.Inner(v, e) * e), v)),
+        h.Assumption((v,), Rel("=", t.Big("sum", j, ONE, dimension, t.Pow(t.Inner(v, e), t.TWO)), t.squared_norm(v))),
         h.Assumption((j,), t.Known(e)),
     ]

@@ -5,9 +5,13 @@ from itertools import combinations
 
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.tree import ONE, Expr, Fn, Rel, Sort, Var
+from plsgd_sym.terms.habits import found
+from plsgd_sym.terms.lazy import kept
+from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.tree import ONE, Expr, Fn, Node, Rel, Sort, Var
 
 SIGN = Fn(r"\mathrm{sign}")
+UNKNOWN = "a norm that is not known"
 _X = Var("x", Sort.VECTOR)
 # From the smallest to the largest. Each is at most √d times the one before.
 _NORMS: dict[str, Expr] = {"∞": t.OtherNorm("∞", _X), "2": t.Norm(_X), "1": t.OtherNorm("1", _X)}
@@ -27,3 +31,11 @@ def of_signs(dimension: Expr) -> Iterator[h.Hypothesis]:
     yield h.Assumption((_X,), Rel("=", t.Inner(_X, signs), _NORMS["1"]))
     yield h.Assumption((_X,), Rel("<=", t.OtherNorm("∞", signs), ONE))
     yield h.Assumption((_X,), Rel("<=", t.squared_norm(signs), dimension))
+
+
+@kept
+def presupposed_by(tree: Node) -> list[h.Hypothesis]:
+    """Of a norm that has no theory here, only that it is not negative."""
+    unknown = (x for x in found(t.Uninterpreted, tree) if x.template.startswith(r"\|") and x.sort is Sort.REAL)
+    sizes = dict.fromkeys(x for x in unknown if x.template.count(r"\|") == 2 and x.what == UNKNOWN)
+    return [h.Assumption(tuple(index_letters(x)), Rel(">=", x, t.ZERO), implicit=True) for x in sizes]

@@ -8,8 +8,13 @@ import pytest
 from plsgd_sym.engine.referee.doubts import Doubts
 from plsgd_sym.engine.referee.settling import Referee
 
-CASES = tomllib.loads(Path(__file__).with_name("steps.toml").read_text(encoding="utf-8"))["case"]
-each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+
+def each_of(name):
+    cases = tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))["case"]
+    return pytest.mark.parametrize("case", cases, ids=lambda case: case["name"])
+
+
+each_case, each_habit = each_of("steps.toml"), each_of("habits.toml")
 
 
 @pytest.fixture(autouse=True)
@@ -22,6 +27,11 @@ def displayed(checked):
     return {claim.verdict for claim in checked.claims if claim.claim.formula.display}
 
 
+def last_display(checked):
+    shown = [claim for claim in checked.claims if claim.claim.formula.display]
+    return {claim.verdict for claim in shown if claim.claim.formula is shown[-1].claim.formula}
+
+
 @each_case
 def test_a_usual_step_is_proved(check, case):
     assert displayed(check(case["text"], repair=False)) == {"proved"}
@@ -30,3 +40,13 @@ def test_a_usual_step_is_proved(check, case):
 @each_case
 def test_its_false_twin_stays_open(check, case):
     assert "open" in displayed(check(case["text"].replace(case["right"], case["wrong"], 1), repair=False))
+
+
+@each_habit
+def test_a_step_is_proved_in_its_setting(check, case):
+    assert last_display(check(case["text"], repair=False)) == {"proved"}
+
+
+@each_habit
+def test_its_false_twin_is_not(check, case):
+    assert displayed(check(case["text"].replace(case["right"], case["wrong"], 1), repair=False)) & {"open", "refuted"}

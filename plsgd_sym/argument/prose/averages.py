@@ -6,6 +6,7 @@ from dataclasses import replace
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.directives.samples import at_sample, generic_samples
 from plsgd_sym.notation.scripts import is_half_step
+from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_general
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -68,6 +69,12 @@ def at_each_sample(stated: Hypothesis, survey: Census) -> Iterator[Hypothesis]:
     for generic in generic_samples(stated):
         for sample in _samples_for(generic, survey):
             yield from at_sample(stated, generic, sample, is_alone=len(survey.samples) <= 1)
+
+
+def samples_of(stated: Hypothesis) -> Iterator[Hypothesis]:
+    """The ξ of its means is one more draw, or else the function would have to be random."""
+    for generic in (x for x in generic_samples(stated) if x not in stated.forall and x.sort is not Sort.NATURAL):
+        yield h.Assumption((), t.Drawn(generic, t.ZERO), guessed=True, span=stated.span)
 
 
 def _samples_for(generic: Var, survey: Census) -> list[Var]:

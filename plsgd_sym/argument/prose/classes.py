@@ -237,7 +237,7 @@ def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var
         for spot, occurrence in reading.spots.items():
             for claim in (x for x in occurrence.claims.values() if x.readings and x in text.attitudes):
                 rel, mood = relation(claim.readings[0]), reading.moods[spot]
-                for (fn, kind, letter, factor, is_generic), weights in _shapes(rel) if rel else ():
+                for (fn, kind, letter, factor, is_generic), measure in _shapes(rel) if rel else ():
                     meaning = letter, _MEASURES.get(kind, kind)
                     is_put = is_generic and not is_asserted(mood) and mood is not Mood.GOAL
                     is_first = letter is not None and meaning not in explained and reading.passage.part == "text"
@@ -247,23 +247,26 @@ def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var
                         beside = [x.hypothesis for x in text.of_sentence(reading)]
                         is_one_sided = kind == "smooth" and t.Jacobian in kinds(claim.readings[0]) and fn not in convex
                         inside = guards_of(claim.readings[0], beside)
-                        geometry = Geometry(weights=weights, inside=inside, is_one_sided=is_one_sided)
+                        geometry = replace(measure, inside=inside, is_one_sided=is_one_sided)
                         yield letter, (replace(placed, lingers=letter is not None), geometry)
                         explained.add(meaning)
                         convex.update([fn] * ("convex" in kind))
 
 
-def _shapes(rel: t.Rel) -> Iterator[tuple[tuple[Fn, str, Var | None, Fraction, bool], Expr | None]]:
-    """Each with the matrix in whose norm it holds. A bound on the Hessian gives the class by Taylor's theorem."""
+def _shapes(rel: t.Rel) -> Iterator[tuple[tuple[Fn, str, Var | None, Fraction, bool], Geometry]]:
+    """Each with the norm in which it holds. A bound on the Hessian gives the class by Taylor's theorem."""
     for kind, (hessian, bound) in zip(
         ("smooth", "strongly convex"), (x := ordered(rel) or (rel, rel), x[::-1]), strict=True
     ):
         match hessian, bound:
             case t.Jacobian(fn, True), t.Mul(Var() as letter, t.Identity() | Var(index=()) as matrix):
                 if is_about_parameters(letter):
-                    yield (fn, kind, letter, Fraction(1), True), matrix if isinstance(matrix, Var) else None
+                    yield (
+                        (fn, kind, letter, Fraction(1), True),
+                        Geometry(weights=matrix if isinstance(matrix, Var) else None),
+                    )
     if shape := shape_of(rel):
-        yield (shape.fn, shape.kind, shape.letter, shape.factor, shape.is_generic), None
+        yield (shape.fn, shape.kind, shape.letter, shape.factor, shape.is_generic), Geometry(shape.norm)
 
 
 def _scaled(factor: Fraction, letter: Var) -> Expr:

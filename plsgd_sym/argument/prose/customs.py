@@ -29,7 +29,7 @@ from plsgd_sym.terms.walk import (
     symbols,
 )
 from plsgd_sym.theory import norms
-from plsgd_sym.theory.coordinates import orthonormal
+from plsgd_sym.theory.coordinates import basis_vector, orthonormal
 from plsgd_sym.theory.geometry import bregman, picks_subgradients
 
 _OTHER_SAMPLING = re.compile(r"importance sampling|non-?uniform|cyclic|shuffl|gauss-southwell|permutation|перестанов")
@@ -52,9 +52,13 @@ class Customs:
 
     def about(self, key: Symbol, present: set[Symbol], in_force: Sequence[Hypothesis]) -> list[Hypothesis]:
         """For a symbol that the hypotheses `in_force` mention or not. `present` are the symbols of the lines nearby."""
+        if key == (self._survey.vocabulary.basis, 1):
+            return self._basis
         term = self._survey.terms.get(key)
         is_given = any(_subject(x) == key and (not key[1] or x.forall) for x in in_force)
         has_sign = any(ordered(rel) == (t.ZERO, term) for x in in_force if isinstance(rel := x.says, Rel))
+        if isinstance(term, Var) and (coordinate := self._as_coordinate(term)):
+            return [h.Assumption(coordinate.forall, coordinate.says, guessed=True) if is_given else coordinate]
         if term is None or is_given or has_sign:
             return []
         objective = self._objective(key, present) if is_optimum(term) else None
@@ -68,6 +72,18 @@ class Customs:
             span = self._survey.first[key][1]
             self._made[key, choice] = [replace(x, guessed=True, span=span) for x in made]
         return self._made[key, choice]
+
+    def _as_coordinate(self, term: Var) -> h.Definition | None:
+        """A number with the letter of a vector, and one more index, which runs over the dimension."""
+        vector, letters = self._survey.terms.get((term.name, len(term.index) - 1)), letters_of(term)
+        if term.sort is not Sort.REAL or not letters or not isinstance(vector, Var) or vector.sort is not Sort.VECTOR:
+            return None
+        usage = self._survey.vocabulary.usage
+        total = usage.ranges.get(letters[-1].name)
+        if not total or letters[-1].name in usage.steps or {x.value for x in total.sup or ()} - usage.dimensions.keys():
+            return None
+        value = t.Inner(replace(vector, index=letters[:-1]), basis_vector(self._survey.vocabulary.basis, letters[-1]))
+        return h.Definition(letters, term, value, guessed=True, span=self._survey.first[symbol(term)][1])
 
     def between_norms(self, statement: Prop) -> list[Hypothesis]:
         used = {x.kind for x in found(t.OtherNorm, statement)} | {
@@ -89,6 +105,12 @@ class Customs:
                 yield h.Definition((*members, x, y), target, bregman(reference, x, y))
 
     @cached_property
+    def _basis(self) -> list[Hypothesis]:
+        name = self._survey.vocabulary.basis
+        _, span = self._survey.first.get((name, 1), (0, None))
+        return [replace(x, guessed=True, span=span) for x in orthonormal(name, self._dimension())]
+
+    @cached_property
     def _has_exponentials(self) -> bool:
         calls = (x.name in ("exp", "log") for x in found(t.Call, *self._survey.trees))
         return any(calls) or any(free(x.exponent) for x in found(t.Pow, *self._survey.trees))
@@ -102,12 +124,9 @@ class Customs:
         if term.sort is Sort.REAL and len(term.index) == 1 and not is_general(term) and key in self._positive:
             numbered = (replace(term, index=(t.number(x),)) for x in sorted(survey.starts[key]))
             yield from (h.Assumption((), Rel(">", x, t.ZERO)) for x in numbered)
-        if (letters := letters_of(term)) is None and key != (survey.vocabulary.basis, 1):
+        if (letters := letters_of(term)) is None:
             return
-        letters = letters or ()
-        if key == (survey.vocabulary.basis, 1):
-            yield from orthonormal(term.name, self._dimension())
-        elif term == _EULER and self._has_exponentials and key not in survey.defined:
+        if term == _EULER and self._has_exponentials and key not in survey.defined:
             yield h.Definition((), term, t.Call("exp", (t.ONE,)))
         elif objective:
             yield h.Minimizer((), term, objective, self._feasible)

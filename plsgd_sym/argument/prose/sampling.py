@@ -14,7 +14,7 @@ from plsgd_sym.notation.vocabulary import Vocabulary
 _VERBS = r"(?:draw|sampl|pick|choos|chos|select|выб[еи]р)\w*"
 _DRAWN = re.compile(
     rf"\b{_VERBS}(?:(?!\b(?:on|at|of|for|by|from)\b)[^§.,]){{0,40}}(§)|(§)(?: is| are|"
-    rf",)[^§.,]{{0,25}}\b(?:{_VERBS}(?<=[dn])|uniformly)\b|(§) (?:{_VERBS}(?<=[dn])|uniformly)\b"
+    rf",)[^§.,]{{0,25}}\b(?:{_VERBS}(?<=[dn])|uniform(?:ly)?|i\.i\.d)\b|(§) (?:{_VERBS}(?<=[dn])|uniformly)\b"
 )
 _ORDINAL = re.compile(r"[- ]*(?:th|го|й|м)\b")
 _AT_RANDOM = re.compile(r"random|uniform|independent|i\.i\.d|\bdraw|\bsampl|случайн|равномерн")
@@ -26,13 +26,14 @@ def note_sampling(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Vocabul
     usage, sentences = vocabulary.usage, [passage.sentence for passage in outline.passages]
     usage.speaks_of_independence = any(_INDEPENDENT.search(x.text) for x in sentences)
     is_exhaustive = any("without replacement" in x.text for x in sentences)
+    counts = {x.value for total in usage.ranges.values() for x in total.sup or ()}
     for sentence in (x for x in sentences if x.spots):
         for atom in _drawn(sentence, cuts):
             named = resolve(atom, vocabulary, {})
             if named.name in usage.summed_over and _WITH_REPLACEMENT.search(sentence.text) and not is_exhaustive:
                 usage.batches[named.name] = usage.summed_over[named.name]
                 usage.drawn_each_step.add((draw_of(named.name), 1))
-            elif named.symbol in usage.samples | usage.indices and named.name not in usage.steps:
+            elif named.symbol in usage.samples | usage.indices and named.name not in usage.steps | counts:
                 is_stepped = any(x.value in usage.steps for x in walk([atom]))
                 usage.drawn_each_step.update([named.symbol] * (not is_stepped))
 

@@ -129,6 +129,11 @@ def _is_paragraph(text: str, at: int) -> bool:
     return before.endswith("\n\n") and bool(re.match(r"[ .,;]*(?:\n\n|$)", after))
 
 
+def _closes(text: str, stop: re.Match[str]) -> bool:
+    """A full stop after a formula, and then a new paragraph: no display goes on from that."""
+    return "\n\n" in stop[0] and text[stop.start() - 1 : stop.start()] == FORMULA
+
+
 def _ends(text: str, formulas: dict[int, Formula], alone: set[int]) -> list[int]:
     """A display belongs to the words before it, and to a clause such as "where ..." after it."""
     ends = {len(text)}
@@ -137,7 +142,7 @@ def _ends(text: str, formulas: dict[int, Formula], alone: set[int]) -> list[int]
         follows_display = stop.start() - (len(before) - len(before.rstrip(" ,"))) - 1 in alone
         if stop[0][0] == "\n":
             ends |= {stop.end()} if stop.end() not in alone and not follows_display else set()
-        elif not _ABBREVIATION.search(before) and (stop.end() not in alone or follows_display):
+        elif not _ABBREVIATION.search(before) and (stop.end() not in alone or follows_display or _closes(text, stop)):
             ends.add(stop.end())
     for at, formula in formulas.items():
         has_stop = bool(_FINAL_STOP.search(formula.tex.text[-80:]))

@@ -1,12 +1,14 @@
 """Recognises the inequalities that define function classes, however their terms are arranged."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_optimum, is_plain_point, ordered
+from plsgd_sym.terms.habits import found, is_optimum, is_plain_point, ordered
 from plsgd_sym.terms.tree import Expr, Fn, Rel, Sort, Var
+from plsgd_sym.terms.walk import is_vector, kinds
+from plsgd_sym.theory.geometry import DUALS
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class ClassShape:
     factor: Fraction
     # Its points are arbitrary, as in a definition, rather than iterates, as in a proof.
     is_generic: bool
+    # That in which it measures the distance of its points, unless that is Euclidean.
+    norm: t.NormKind | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,16 @@ def shape_of(rel: Rel) -> ClassShape | None:
     terms: _Terms = {}
     if not (_collect(sides[1], _ONE, terms) and _collect(sides[0], _MINUS, terms)):
         return None
-    return _lipschitz(terms) or _tangent(terms) or _polyak(terms)
+    shape = _lipschitz(terms) or _tangent(terms) or _polyak(terms)
+    if not shape or t.OtherNorm not in kinds(rel):
+        return shape
+    norms: list[t.Norm | t.OtherNorm] = [*found(t.Norm, rel), *found(t.OtherNorm, rel)]
+    of_points, of_slopes = (
+        {getattr(x, "kind", "2") for x in norms if is_vector(x.arg) and (t.Grad in kinds(x)) == is_slope}
+        for is_slope in (False, True)
+    )
+    norm = next((kind for kind in DUALS if of_points == {kind} and of_slopes <= {DUALS[kind]}), None)
+    return replace(shape, norm=norm) if norm else None
 
 
 def _monomial(expr: Expr) -> _Monomial | None:
@@ -94,7 +107,11 @@ def _distance(term: Expr, power: int) -> tuple[Expr, Expr] | None:
     """The two things whose distance, to this power, the term is."""
     if power == 2:
         return _distance(term.base, 1) if isinstance(term, t.Pow) and term.exponent == t.TWO else None
-    return (term.arg.left, term.arg.right) if isinstance(term, t.Norm) and isinstance(term.arg, t.Sub) else None
+    return (
+        (term.arg.left, term.arg.right)
+        if isinstance(term, t.Norm | t.OtherNorm) and isinstance(term.arg, t.Sub)
+        else None
+    )
 
 
 def _lipschitz(terms: _Terms) -> ClassShape | None:

@@ -44,7 +44,8 @@ _CUES = {
     r"let us(?! (?:assume|suppose|define|denote))|"
     r"let's(?! (?:assume|suppose|define|denote))|with respect to|for (?:example|instance|simplicity|the)|"
     r"by (?:the )?(?:assumptions?|definition)|(?:step|level|sub|data) ?set|(?:the|a|convex|feasible) set",
-    "announced": r"(?:we|to|will|shall|now|us) (?:show|prove|claim|establish)|докажем|покажем",
+    "announced": r"(?:we|to|will|shall|now|us)(?: (?:first|next|then|also|finally))? (?:show|prove|claim|"
+    r"establish)|докажем|покажем",
     "goal": r"(?:want|wish|need|like(?= to)|aim|goal|suffices|enough|remains)\b|to (?:guarantee|ensure|achieve)|"
     r"(?:^\s*|order )to (?:get|obtain|find|have|make|reach)|until|bis(?= §)|jusqu\w*|while(?= §)|"
     r"tests?|checks?|requir\w+|чтобы|хотим|"
@@ -82,7 +83,8 @@ _CUES = {
 }
 _EVENT = re.compile(
     "|".join(rf"(?P<{name}>(?:(?<!\w)|(?=,))(?:{words})(?!\w))" for name, words in _CUES.items())
-    + rf"|(?P<clause>;|,(?= (?:the|we|it|there|one)\b))|(?P<comma>,)|(?P<formula>{FORMULA})"
+    + rf"|(?P<clause>;|,(?= (?:the|we|it|there|one)\b))|(?P<comma>,)|(?P<stop>\.(?=\s*{FORMULA}))|"
+    rf"(?P<formula>{FORMULA})"
 )
 _CLAUSES = {"condition": Mood.CONDITION, "chosen": Mood.CHOSEN, "glossed": Mood.GLOSSED, "range": Mood.RANGE}
 _MAIN = {"announced": Mood.ANNOUNCED, "goal": Mood.GOAL, "claimed": Mood.CLAIMED, "recalled": Mood.RECALLED}
@@ -110,6 +112,13 @@ _HEDGES = {
 }
 _REASON = re.compile(r"[:;]|\b(?:so|hence|thus|therefore|since|because|we (?:have|get|obtain))\b")
 _OPENS_LIST = re.compile(r"(?:following|conditions|assumptions|holds?|следующ\w+)[\w ]{0,30}:")
+_NAMES_ASSUMPTIONS = re.compile(
+    r"\b(?:following|these|two|three|four|следующ\w+) (?:\w+ ){0,2}(?:assumptions|hypotheses|"
+    r"предположени\w+)[^§,]*[:.]\s*$"
+)
+# Inline, between a comma and a last item.
+_LISTED = re.compile(r", §(?: for (?:all|every|each|any) §)?,? (?:§,? )*(?:and|и)\b")
+_POINTS_AHEAD = re.compile(r"following|as follows|below|следующ")
 # "f is smooth if A" defines a word, where nothing is concluded after it.
 _NAMING = re.compile(r"\b(?:is|are)\b[^,;]*[a-z] (?:if|iff|when(?:ever)?)\b(?!.*\bthen\b)")
 
@@ -145,7 +154,7 @@ class Stance:
 
     def __init__(self, passage: Passage, forms: Mapping[int, Form], continues_list: bool) -> None:
         """`forms` are by offset. `continues_list`: it is an item of a list that "assume" introduced."""
-        self.text, self._forms = passage.sentence.text, forms
+        self.text, self._forms, self._is_in_text = passage.sentence.text, forms, passage.part == "text"
         self._is_fixed = passage.part in ("assumption", "algorithm", "definition") or continues_list
         naming = _DEFINING if passage.part == "definition" else _NAMING
         is_naming = passage.part in ("definition", "text") and bool(naming.search(self.text))
@@ -183,6 +192,8 @@ class Stance:
                 return _State(state.main)
             case "clause" if not self._is_fixed and not (state.main is Mood.SUPPOSED and state.is_waiting):
                 return _State(Mood.CLAIMED if state.main is Mood.SUPPOSED else state.main)
+            case "stop" if not self._is_fixed and not _POINTS_AHEAD.search(self.text, state.start, at):
+                return _State(Mood.STATED) if self._has_supposed(state, at) else state
             case "comma" | "clause" if state.clause is Mood.RANGE and state.main is Mood.SUPPOSED and state.is_waiting:
                 return replace(state, clause=None)
             case "comma" | "clause":
@@ -197,6 +208,11 @@ class Stance:
                 is_listed = state.main is Mood.SUPPOSED and bool(_OPENS_LIST.search(self.text, state.start, at))
                 return replace(state, is_waiting=self._is_fixed or is_listed)
         return state
+
+    def _has_supposed(self, state: _State, at: int) -> bool:
+        """Then a display after the full stop is not what the sentence supposes."""
+        is_open = state.main is Mood.SUPPOSED or state.clause is not None
+        return is_open and any(x < at and form is not Form.TERM for x, form in self._forms.items())
 
     def _is_supposing(self, state: _State, event: str, at: int) -> bool:
         """As in "assume that we have A"."""
@@ -216,6 +232,7 @@ class Stance:
     def of(self, spot: Spot) -> Mood:
         state, is_simple = self._at(spot.offset), self._forms[spot.offset] is Form.SIMPLE
         is_conclusion = state.is_after_comma and (not is_simple or spot.offset == self._last)
+        is_conclusion &= bool(state.clause) or not _LISTED.match(self.text, max(spot.offset - 2, 0))
         if state.clause:
             fits = is_simple or state.is_strong or state.clause is Mood.CONDITION
             is_near = state.is_waiting or not spot.stands_alone
@@ -239,7 +256,8 @@ class Stance:
     @property
     def opens_list(self) -> bool:
         is_opened = self.text.rstrip().endswith(":") or bool(_OPENS_LIST.search(self.text)) or "following" in self.text
-        return self._states[-1].main is Mood.SUPPOSED and is_opened
+        is_named = self._is_in_text and bool(_NAMES_ASSUMPTIONS.search(self.text))
+        return is_named or (self._states[-1].main is Mood.SUPPOSED and is_opened)
 
     def conditions(self) -> list[tuple[int, int]]:
         """Where its "if" clauses start and end."""

@@ -34,6 +34,7 @@ from plsgd_sym.terms.habits import (
     is_general,
     is_opaque,
     is_plain_point,
+    ordered,
     relation,
     subjects,
 )
@@ -134,6 +135,8 @@ class Suppositions:
         self._seen: set[Symbol] = set()
         self._seen_at_any_step: set[Symbol] = set()
         self._defined: set[Symbol] = set()
+        # Those of which more has been said than a sign.
+        self._explained: set[Symbol] = set()
         for unit in outline.units.values():
             self._keep_a_conclusion([self.readings[passage.number] for passage in unit.part("statement")])
         for reading in self.readings:
@@ -181,6 +184,7 @@ class Suppositions:
                     )
             terms = [term for x in occurrence.claims.values() for tree in x.readings[:1] for term in free(tree)]
             self._seen.update(map(symbol, terms))
+            self._explained.update(map(symbol, terms if len(terms) > 1 else ()))
             self._seen_at_any_step.update(symbol(x) for x in terms if is_general(x) or reading.passage.part != "text")
         self.found[start:] = _guarded(self.found[start:], reading)
         for claim in (x for occurrence in reading.spots.values() for x in occurrence.claims.values()) if freed else ():
@@ -223,16 +227,32 @@ class Suppositions:
         # "at" and "for" bring in a value, not a display that says more of a sequence which has its rule.
         is_shown = mood is Mood.RANGE and spot.stands_alone and part == "proof"
         if is_asserted(mood) or (is_shown and subject and is_general(subject) and symbol(subject) in self._defined):
-            return "let" if subject and link.number == 0 and self._defines(subject, claim, reading, mood) else None
+            if subject and link.number == 0 and self._defines(subject, claim, reading, mood):
+                return "let"
+            return "assume" if self._brings_in_a_bound(claim, reading, spot) else None
         if part == "proof" and spot.stands_alone and _EXISTS.search(reading.passage.sentence.text, 0, spot.offset):
             # That there is such a thing has to be shown.
             return None
         signs = [sign.value for sign in link.chain.signs]
-        if subject and link.number == 0:
+        is_new_name = subject is not None and not subject.index and symbol(subject) not in self._seen
+        if subject and (link.number == 0 or (is_new_name and is_about_parameters(claim.readings[0]))):
             return "assume" if mood is Mood.CONDITION and subject.index else "let"
         is_derived = (link.number > 0 and signs[0] == "=") or any(sign in DEFINING for sign in signs)
         is_of_a_name = mood is Mood.GLOSSED and bool(subjects(claim.readings[0]) & self._defined)
         return None if is_derived or is_of_a_name or len(signs) > _LONGEST_SUPPOSED_CHAIN else "assume"
+
+    def _brings_in_a_bound(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
+        """Running text that bounds a norm by a constant of which nothing has been said, says what that constant is."""
+        passage, rel = reading.passage, relation(claim.readings[0])
+        is_plain = reading.moods[spot] is Mood.STATED and not reading.stance.hedge(spot) and not passage.unit.kind
+        if not is_plain or passage.part != "text" or not rel or len(reading.spots[spot].claims) > 1:
+            return False
+        small, large = ordered(rel) or (t.ZERO, t.ZERO)
+        size = small.body if isinstance(small, t.Expect) else small
+        bound = large.base if isinstance(large, t.Pow) and large.exponent == t.TWO else large
+        is_new = isinstance(bound, Var) and not bound.index and symbol(bound) not in self._explained
+        is_norm = isinstance(size.base if isinstance(size, t.Pow) else size, t.Norm | t.OtherNorm)
+        return is_new and is_norm and "epsilon" not in getattr(bound, "name", "") and bound not in free(small)
 
     def _is_objective(self, occurrence: Occurrence, link: Link) -> bool:
         """As `f = (1/n) Σ f_i` is, which reads as no claim since its functions have no arguments."""
@@ -445,8 +465,17 @@ def _quantified(stated: h.Assumption, reading: SentenceReading, mood: Mood, reac
     is_asserting = bool(reading.asserted) and reading.stance.has_for_all and mood is not Mood.SUPPOSED
     if _is_for_all_points(stated, reading, mood) and not (is_asserting and reach is Reach.LOCAL):
         averaged = {x for mean in found(t.Expect, stated) for fn in found(Fn, mean.body) for x in fn.index}
-        forall += tuple(var for var in variables(stated) if is_plain_point(var) and var not in averaged)
+        fixed = averaged | _fixed_points(stated, reading)
+        forall += tuple(var for var in variables(stated) if is_plain_point(var) and var not in fixed)
     return replace(stated, forall=forall)
+
+
+def _fixed_points(stated: h.Assumption, reading: SentenceReading) -> set[Var]:
+    """In "‖x_t − u‖ ≤ D for all t", u is one point: no function is taken there, and "for all" names other letters."""
+    named = {key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects}
+    if not named or not index_letters(stated.statement) or not kinds(stated).isdisjoint((Fn, t.Expect)):
+        return set()
+    return {x for x in variables(stated) if symbol(x) not in named}
 
 
 def _guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supposition]:

@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
+from plsgd_sym.argument.assertions import with_least_values
 from plsgd_sym.argument.claims import Claim, Mention
 from plsgd_sym.argument.implicit import existence
-from plsgd_sym.argument.prose import averages, branches, induction
+from plsgd_sym.argument.prose import alternatives, averages, branches, induction
 from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
@@ -19,7 +20,7 @@ from plsgd_sym.argument.prose.geometries import least_eigenvalue
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
-from plsgd_sym.argument.prose.reach import InForce, Reaches
+from plsgd_sym.argument.prose.reach import InForce, Reaches, topics
 from plsgd_sym.argument.prose.roles import roles
 from plsgd_sym.argument.prose.stacks import stacks
 from plsgd_sym.argument.prose.stance import Mood
@@ -81,7 +82,7 @@ class ProseReader:
         self._text = text = Suppositions(outline, occurrences)
         self._survey = survey = Census(text.readings, text.found)
         self._iterates = {key for key, taken in survey.taken_at.items() if taken}
-        rules = started(with_tables(branches.merged(text.found, text.readings)), survey)
+        rules = started(with_tables(branches.merged(alternatives.joined(text.found, text), text.readings)), survey)
         stated = [
             *rules,
             *derivatives(rules),
@@ -113,7 +114,7 @@ class ProseReader:
             stated = replace(stated, statement=averages.given_past(stated.statement, step))
         instances = list(averages.at_each_sample(stated, self._survey))
         if not (instances and isinstance(stated, h.Definition)):
-            instances += [stated, *least_eigenvalue(stated, self._survey)]
+            instances += [stated, *least_eigenvalue(stated, self._survey), *averages.samples_of(stated)]
         yield from (replace(x, hypothesis=instance) for instance in instances)
 
     def completed(self, claims: Sequence[Claim]) -> list[Claim]:
@@ -144,9 +145,10 @@ class ProseReader:
         )
         if claim.role != "claim":
             return claim
-        statement, is_source = claim.readings[0], attitude.is_supposed and claim.span not in self._corrected
+        is_source = attitude.is_supposed and claim.span not in self._corrected
         in_force = self._reaches.in_force(passage, attitude.spot.offset, present)
-        freed = attitude.freed | claim.freed
+        claim = replace(claim, readings=tuple(with_least_values(x, in_force.firm) for x in claim.readings))
+        statement, freed = claim.readings[0], attitude.freed | claim.freed
         written = _without_bounds(claim.context, freed)
         said = self._beside(written, in_force, claim, freed)
         ranged = self._ranged_over(passage, in_force)
@@ -164,7 +166,8 @@ class ProseReader:
         needed = [x for x in existence(statement, with_reals=not is_pinned) if x not in written]
         needed += () if is_pinned else (x for x in _of_its_parameters(statement, said) if x not in needed + said)
         told = {_counter_started_by(x) for x in said if (y := in_force.firm.get(x)) and y.passage.unit is passage.unit}
-        starts = (x for x in self._first_step(statement) if _counter_started_by(x) not in told)
+        ranges = dict.fromkeys([*self._first_step(statement), *_ranges_of(said, statement)])
+        starts = (x for x in ranges if _counter_started_by(x) not in told - {None})
         needed += (x for x in starts if not is_pinned and x not in needed and x not in said)
         needed += () if is_pinned else (*positive_denominators(statement), *self._customs.between_norms(statement))
         needed = of_one_sort([statement, *written, *said], (x for x in needed if not fault(x)))
@@ -346,6 +349,17 @@ class ProseReader:
 @cache
 def _from(step: Var, first: int) -> Hypothesis:
     return h.Assumption((), t.Rel(">=", step, t.number(first)), implicit=True)
+
+
+def _ranges_of(said: Sequence[Hypothesis], statement: Prop) -> Iterator[Hypothesis]:
+    """What is assumed for `t ∈ [T]` is all there is, so a claim about such a term at t is about that range."""
+    letters = set(index_letters(statement))
+    for stated in (x for x in said if isinstance(x, h.Assumption) and not topics(x).isdisjoint(symbols(statement))):
+        bounds = [sides for x in h.unguarded(stated.statement)[0] if isinstance(x, t.Rel) and (sides := ordered(x))]
+        for letter in (x for x in stated.forall if x in letters and (t.ONE, x) in bounds):
+            lasts = (high for low, high in bounds if low == letter and free(high).isdisjoint(stated.forall))
+            if last := next(lasts, None):
+                yield from (_from(letter, 1), h.Assumption((), t.Rel("<=", letter, last), implicit=True))
 
 
 def _of_its_parameters(statement: Prop, said: Sequence[Hypothesis]) -> Iterator[Hypothesis]:

@@ -26,7 +26,9 @@ from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
     is_counter,
+    is_general,
     is_plain_point,
+    is_update_rule,
     relation,
 )
 from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis, implication
@@ -86,7 +88,15 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
 def _looks_back(step: Step) -> bool:
     """It bounds a term of any step by the first, and opens its chain."""
     rel = relation(step.statement)
-    return rel is not None and not step.claim.continues and is_inductive(rel)
+    return rel is not None and not step.claim.continues and (is_inductive(rel) or _is_an_invariant(rel, step.context))
+
+
+def _is_an_invariant(rel: t.Rel, context: Context) -> bool:
+    """It bounds, by parameters, any one term of a recurrence that has a start."""
+    terms = [x for x in free(rel) if x.index and is_general(x) and not is_about_parameters(x)]
+    rules = [x for x in context if isinstance(x, h.Definition) and terms and symbol(x.named) == symbol(terms[0])]
+    is_bound = len(terms) == 1 and rel.op != "=" and any(map(is_about_parameters, (rel.left, rel.right)))
+    return is_bound and any(map(is_update_rule, rules)) and any(not is_general(x.named) for x in rules)
 
 
 def _is_by_induction(step: Step) -> bool:

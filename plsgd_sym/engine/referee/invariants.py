@@ -10,7 +10,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import Assumption, Context, implication
 from plsgd_sym.terms.tree import Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, plus, symbol, symbols
+from plsgd_sym.terms.walk import free, is_abbreviation, kinds, plus, symbol, symbols
 
 
 def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
@@ -21,6 +21,11 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
     for rule in (x for x in context if isinstance(x, h.Definition) and _names_a_length(x)):
         sign = Assumption(rule.forall, Rel(">=", rule.target, t.ZERO), span=rule.span, guessed=True)
         yield from [[sign]] * (symbol(rule.named) in symbols(statement) and sign not in context)
+    for rule in (x for x in context if isinstance(x, h.Definition) and is_unwieldy(x) and not is_extremum(x)):
+        signs = [
+            Assumption(rule.forall, Rel(op, rule.target, t.ZERO), span=rule.span, guessed=True) for op in (">", ">=")
+        ]
+        yield from [signs] * (symbol(rule.named) in symbols(statement))
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_recurrence(x)):
         assert isinstance(rule.target, Var)
         term = replace(rule.target, index=rule.forall, span=None)
@@ -44,6 +49,14 @@ def is_extremum(rule: h.Definition) -> bool:
     """It sets a constant to the least or the greatest of several."""
     name = rule.value.name if isinstance(rule.value, t.Call) else getattr(rule.value, "op", "")
     return name in ("min", "max") and not rule.forall and is_about_parameters(rule)
+
+
+def is_unwieldy(rule: h.Definition) -> bool:
+    """It names a number that has a root or a sum in it. Most lines need no more of such a number than its sign."""
+    is_name = isinstance(rule.target, Var) and rule.target.sort is Sort.REAL and is_abbreviation(rule)
+    return is_extremum(rule) or (
+        is_name and not kinds(rule.value).isdisjoint((t.Call, t.Big)) and is_about_parameters(rule)
+    )
 
 
 def _bounds(rule: h.Definition) -> Iterator[tuple[tuple[Var, ...], Prop]]:

@@ -19,10 +19,19 @@ from plsgd_sym.engine.step import Step
 from plsgd_sym.repair.changes import with_relation
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters, is_counter, is_opaque, is_plain_point, relation, subjects
+from plsgd_sym.terms.habits import (
+    is_about_parameters,
+    is_counter,
+    is_opaque,
+    is_plain_point,
+    is_sign,
+    ordered,
+    relation,
+    subjects,
+)
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Node, Prop, Rel
-from plsgd_sym.terms.walk import free, is_abbreviation, subtrees, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, subtrees, symbol, symbols
 
 _QUANTITIES = (t.Norm, t.OtherNorm, t.Inner, t.Apply, t.Grad, t.MapApply, t.Uninterpreted, t.Operation, t.Expect)
 
@@ -128,10 +137,11 @@ class Lines:
         )
         bonus = dict(reversed(list(self._named_by(step, passage, place))))
         found = dict.fromkeys([*bonus, *(x for feature in changed for x in self._sharing(feature, place))])
+        unexplained = _unexplained(step)
         scores = {
             line: bonus.get(line, 0) + self._likeness(line, changed, everything) * self._nearness(line, passage, place)
             for line in found
-            if (line in bonus or self._is_for_reuse(line, step, passage, place))
+            if (line in bonus or self._is_for_reuse(line, step, passage, place) or _explains(line, unexplained))
             and self._may_serve(line, step, passage)
             and (
                 subjects(line.statement) & _all_symbols(statement, definitions)
@@ -286,6 +296,21 @@ class Lines:
         near += self._of_scene.get(passage.unit.section, [])[-tuning.RUNNING_REACH :] if passage.unit.kind else ()
         numeric = (x for x in near if x.last.position < place and x.is_whole and is_about_parameters(x.statement))
         return [x for x in numeric if subjects(x.statement) & wanted and self._may_serve(x, step, passage)]
+
+
+def _unexplained(step: Step) -> frozenset[Symbol]:
+    """Its constants of which no hypothesis says more than a sign."""
+    constants = (x for x in free(step.statement) if isinstance(x, t.Var) and x.sort is t.Sort.REAL and not x.index)
+    stated = (x for x in step.context if not x.implicit and not is_sign(x))
+    return frozenset(map(symbol, constants)).difference(*map(symbols, stated))
+
+
+def _explains(line: Line, constants: frozenset[Symbol]) -> bool:
+    """A remark in running text that bounds something by such constants alone."""
+    sides = (
+        ordered(rel) if line.is_whole and line.passage.part == "text" and (rel := relation(line.statement)) else None
+    )
+    return bool(sides and not is_about_parameters(sides[0]) and subjects(sides[1]) and subjects(sides[1]) <= constants)
 
 
 def _has_the_same_setting(line: Line, step: Step) -> bool:

@@ -108,8 +108,8 @@ class Question:
 
     @cached_property
     def _summarised(self) -> frozenset[Hypothesis]:
-        """Minima and maxima, for which the bounds that they obey stand in at first."""
-        stated = (x for x in self.context if isinstance(x, h.Definition) and invariants.is_extremum(x))
+        """Named numbers, for which the bounds that they obey stand in at first."""
+        stated = (x for x in self.context if isinstance(x, h.Definition) and invariants.is_unwieldy(x))
         return frozenset(x for x in stated if any(y.span == x.span for y in self.remarks))
 
     @property

@@ -77,14 +77,28 @@ def _chances(letter: str, low: Expr, high: Expr, chance: Expr) -> t.Big:
     return t.Big("sum", h.OUTCOME, low, high, chance)
 
 
+def of_coin(coin: Var, chance: Expr) -> list[h.Assumption]:
+    coin = _at_letters(coin)
+    drawn = t.Drawn(coin, coin.index[0] if coin.index else t.ZERO, h.coin_chances(chance))
+    bounds = t.Rel("<=", t.ZERO, chance), t.Rel("<=", chance, t.ONE)
+    return [
+        h.Assumption(tuple(index_letters(coin)), drawn),
+        *(h.Assumption(tuple(index_letters(chance)), x) for x in bounds),
+    ]
+
+
 def state_coin(stating: Stating, coin: Var, chance: Expr) -> None:
-    state_drawn(stating, coin, h.coin_chances(chance))
-    for bound in (t.Rel("<=", t.ZERO, chance), t.Rel("<=", chance, t.ONE)):
-        stating.state(h.Assumption(tuple(index_letters(chance)), bound))
+    stating.scope.declare(symbol(coin), Role.NATURAL)
+    for stated in of_coin(coin, chance):
+        stating.state(stated)
+
+
+def _at_letters(draw: Var) -> Var:
+    return replace(draw, index=tuple(next(iter(index_letters(replace(draw, index=(x,)))), x) for x in draw.index))
 
 
 def state_drawn(stating: Stating, draw: Var, chances: t.Big | None = None) -> None:
-    draw = replace(draw, index=tuple(next(iter(index_letters(replace(draw, index=(x,)))), x) for x in draw.index))
+    draw = _at_letters(draw)
     step, forall = draw.index[0] if draw.index else t.ZERO, tuple(index_letters(draw))
     if chances:
         stating.scope.declare(symbol(draw), Role.NATURAL)

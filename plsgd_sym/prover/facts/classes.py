@@ -14,14 +14,15 @@ from plsgd_sym.prover import tuning
 from plsgd_sym.prover.evident import functions
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.evident.matching import match
-from plsgd_sym.prover.facts import derived
+from plsgd_sym.prover.facts import derived, instances
 from plsgd_sym.prover.facts.fact import Fact, ruled, tentative
 from plsgd_sym.prover.state import Search
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import is_about_parameters, ordered
 from plsgd_sym.terms.tree import Expr, Fn, Rel, Text, Var
-from plsgd_sym.terms.walk import free, is_vector, substitute
+from plsgd_sym.terms.walk import free, is_vector, substitute, symbol
 from plsgd_sym.theory.classes import CLASSES, INEQUALITIES
 from plsgd_sym.theory.entry import Inequality, Operand
 
@@ -177,6 +178,8 @@ class Classes:
                 for modulus in constants(frame, f, "strongly convex"):
                     yield from derived.gradient_growth(search, frame, f, modulus, x)
             yield from derived.mean_of_infima(search, frame, f)
+        else:
+            yield from self._self_bounds(f, [x for x in points if (x, t.Grad(f, x)) in slopes])
         for place, minimizer in enumerate(x for x in self.minimizers if x.fn == f):
             point, over = minimizer.point, minimizer.over
             if over is None:
@@ -188,6 +191,18 @@ class Classes:
                 yield from axiom(words, "first_order_optimality", f, point, over, y)
                 for parts in self._nonsmooth_parts(f):
                     yield from axiom(words, "composite_optimality", *parts, minimizer, y)
+
+    def _self_bounds(self, f: Fn, points: list[Expr]) -> Iterator[Fact]:
+        """Where a smooth function is assumed to lie above some number."""
+        search, frame = self.search, self.frame
+        for stated in (x for x in frame.scope.relations if x.forall and isinstance(x.says, Rel)):
+            least, value = (isinstance(stated.says, Rel) and ordered(stated.says)) or (t.ZERO, t.ZERO)
+            is_floor = isinstance(value, t.Apply) and symbol(value.fn) == symbol(f) and is_about_parameters(least)
+            for x, constant in product(points, constants(frame, f, "smooth")) if is_floor else ():
+                values = match(frame, stated.forall, value, t.Apply(f, x - t.Grad(f, x) / constant))
+                if values is not None and len(values) == len(stated.forall):
+                    for floor in instances.at(search, frame, stated, values):
+                        yield from derived.self_bound(search, frame, f, constant, x, floor)
 
     def _nonsmooth_parts(self, whole: Fn) -> Iterator[tuple[h.Definition, tuple[Expr, ...], Fn, Expr]]:
         convex = (x.fn for x in self.frame.scope.properties if x.kind.endswith("convex") and not x.forall)

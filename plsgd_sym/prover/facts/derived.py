@@ -14,6 +14,7 @@ from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.facts.fact import Fact, stated
 from plsgd_sym.prover.outcome import Use
 from plsgd_sym.prover.state import Search, combination, introduced
+from plsgd_sym.terms.habits import ordered
 from plsgd_sym.terms.tree import ONE, TWO, Apply, Expr, Fn, Grad, Inf, Rel, Sort, Text, Var, squared_norm
 from plsgd_sym.terms.walk import term_at
 
@@ -65,6 +66,20 @@ def gradient_bound(search: Search, frame: SearchFrame, f: Fn, smoothness: Expr, 
     parts = partial(_shown, terms, smooth, (Apply(f, step), " is at least ", Inf(f)))
     words = (*smooth, ", where ", f, " is at least ", Inf(f))
     return _lemma(search, frame, statement, words, lambda: combination(statement, terms()), parts=parts)
+
+
+def self_bound(search: Search, frame: SearchFrame, f: Fn, smoothness: Expr, x: Expr, floor: Fact) -> list[Fact]:
+    """The same with another lower bound for the infimum. `floor` says so at the end of that gradient step."""
+    step, weight = x - Grad(f, x) / smoothness, TWO * smoothness
+    least = (ordered(floor.statement) or (ONE, ONE))[0]
+    statement = Rel("<=", squared_norm(Grad(f, x)), weight * (Apply(f, x) - least))
+
+    def proof() -> ProofStep:
+        smooth = _axiom(frame, weight, "smooth_above", f, (smoothness,), x, step)
+        return combination(statement, [smooth, (weight, floor.statement, floor.proof(), None)])
+
+    words = ("smoothness of ", f, " between ", x, " and ", step, ", where ", f, " is at least ", least)
+    return _lemma(search, frame, statement, words, proof)
 
 
 def gradient_growth(search: Search, frame: SearchFrame, f: Fn, modulus: Expr, x: Expr) -> list[Fact]:

@@ -9,18 +9,18 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations
 
-from plsgd_sym.kernel import Atom, ProofStep, Rejected, Scalar
+from plsgd_sym.kernel import RULES, Atom, ProofStep, Rejected, Scalar
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.atoms import is_numeric
 from plsgd_sym.prover.evident import chance, functions
 from plsgd_sym.prover.evident.frame import SearchFrame
-from plsgd_sym.prover.facts.fact import Fact, ruled, scaled, stated, tentative
+from plsgd_sym.prover.facts.fact import Fact, derived, ruled, scaled, stated, tentative
 from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.polynomials import by_sign
 from plsgd_sym.prover.state import Failed, Search, aside, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found
+from plsgd_sym.terms.habits import found, ordered
 from plsgd_sym.terms.tree import ONE, ZERO, Call, Expr, Norm, Pow, Rel, Var
 from plsgd_sym.terms.walk import children, free, is_integer, is_scalar, is_vector, subtrees
 from plsgd_sym.theory.geometry import DUALS
@@ -39,9 +39,12 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
     for power in powers:
         base, exponent = power.base, power.exponent
         yield from _sign_of(search, frame, power, [base])
+        is_small, is_large = (frame.holds(Rel(op, base, ONE)) for op in ("<=", ">="))  # type: ignore[arg-type]
         for other in dict.fromkeys([ZERO, *(x.exponent for x in powers if x.base == base and x != power)]):
-            yield from fact(("powers of ", base, " decrease"), "power_of_small_base", base, exponent, other)
-            yield from fact(("powers of ", base, " increase"), "power_of_large_base", base, exponent, other)
+            if is_small or not is_large:
+                yield from fact(("powers of ", base, " decrease"), "power_of_small_base", base, exponent, other)
+            if is_large or not is_small:
+                yield from fact(("powers of ", base, " increase"), "power_of_large_base", base, exponent, other)
         for other in (x.base for x in powers if x.exponent == exponent and x != power):
             yield from fact(("a larger base has larger powers",), "power_of_larger_base", base, other, exponent)
         if calls["exp"]:
@@ -88,6 +91,27 @@ def _sign_of(search: Search, frame: SearchFrame, term: Expr, parts: Sequence[Exp
 
     for statement in (Rel(">=", term, ZERO), Rel(">", term, ZERO)) if not frame.holds(Rel(">=", term, ZERO)) else ():
         yield from stated(search, frame, statement, partial(proof, statement), "algebra", (term, " is not negative"))
+
+
+def below_each(search: Search, frame: SearchFrame, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """What is assumed to be at most a minimum is at most each of its arguments; and likewise for a maximum."""
+    for fact in facts:
+        small, large = ordered(fact.statement) or (ZERO, ZERO)
+        for extremum, name in ((large, "min"), (small, "max")):
+            for place, x in enumerate(extremum.args if isinstance(extremum, Call) and extremum.name == name else ()):
+                statement = Rel("<=", small, x) if name == "min" else Rel("<=", x, large)
+                proof = partial(_through_extremum, frame, statement, fact, extremum, place)
+                yield from derived(search, frame, fact, statement, proof)
+
+
+def _through_extremum(frame: SearchFrame, statement: Rel, fact: Fact, extremum: Expr, place: int) -> ProofStep:
+    bound = RULES["extremum_bounds"](frame, extremum, place).conclusion
+    assert isinstance(bound, Rel)
+    terms = [
+        (ONE, fact.statement, fact.proof(), None),
+        (ONE, bound, ProofStep("extremum_bounds", (extremum, place)), None),
+    ]
+    return combination(statement, terms)
 
 
 def integer_gaps(search: Search, frame: SearchFrame, facts: Sequence[Fact]) -> Iterator[Fact]:

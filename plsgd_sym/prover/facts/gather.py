@@ -30,7 +30,7 @@ from plsgd_sym.prover.polynomials import of_monomial
 from plsgd_sym.prover.state import Failed, Search, aside
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters
+from plsgd_sym.terms.habits import is_about_parameters, ordered
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Big, Expr, Given, Node, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_vector, kinds, subtrees, term_at
@@ -61,6 +61,7 @@ def conditions(search: Search, frame: SearchFrame) -> list[Fact]:
 
     def make() -> list[Fact]:
         found = [*instances.local_assumptions(search, frame), *instances.fixed_hypotheses(search, frame)]
+        found += list(elementary.below_each(search, frame, found))
         return [*found, *elementary.integer_gaps(search, frame, found), *classes.between_constants(search, frame)]
 
     return search.once((frame, "conditions"), make)
@@ -116,7 +117,11 @@ def _at_site(
         survey.add([fact.statement for fact in nearby if _shares_atoms(survey, fact)][:3])
         survey.add([fact.statement for fact in found if fact.kind == "hypothesis" and _shares_atoms(survey, fact)])
     if survey.ranges and not breadth.lean:
-        bounds = [] if breadth.equations else list(series.cauchy_schwarz(search, survey))
+        bounds = (
+            []
+            if breadth.equations
+            else [*series.cauchy_schwarz(search, survey), *series.averaged_norms(search, survey)]
+        )
         exchanges = list(series.exchanged(search, survey))
         survey.add(x.statement for x in (*exchanges, *bounds * breadth.wide))
         found += [*exchanges, *bounds, *series.displacements(search, survey), *series.martingales(search, survey)]
@@ -131,6 +136,8 @@ def _at_site(
     if breadth.wide and not survey.ranges and any(functions.family_of(frame, fn) for fn in survey.gradients):
         # What is assumed of the terms of a mean, on average, may bound the mean.
         survey.add([x.statement for x in found if x.kind == "hypothesis" and Big in kinds(x.statement)][:2])
+    elif breadth.wide and survey.ranges and not depth:
+        survey.add([x.statement for x in found if x.kind == "hypothesis" and _bounds_a_sum_by(x, survey)][:2])
     found += instances.lemmas(
         search, survey, theorems, points if breadth.classes or breadth.wide else list(survey.arguments)
     )
@@ -191,6 +198,12 @@ def _shares_atoms(survey: Survey, fact: Fact) -> bool:
         return False
     value = survey.frame.value(oriented(goal)[0] if isinstance(goal, Rel) else goal)
     return isinstance(value, Scalar) and any(not is_numeric(base) for base in value.atoms & fact.value.atoms)
+
+
+def _bounds_a_sum_by(fact: Fact, survey: Survey) -> bool:
+    """By constants that the goal has."""
+    small, large = ordered(fact.statement) or (t.ZERO, t.ZERO)
+    return Big in kinds(small) and bool(free(large)) and all(x in survey.nodes and not x.index for x in free(large))
 
 
 def _optima(survey: Survey) -> list[Expr]:

@@ -41,7 +41,7 @@ def fixed_hypotheses(search: Search, frame: SearchFrame) -> list[Fact]:
     def make() -> list[Fact]:
         usable = (x for x in frame.scope.relations if not x.forall and not _is_rewritten(frame, x))
         usable = (x for x in usable if getattr(conclusion(x), "op", "!=") != "!=")
-        return [fact for x in usable for fact in _at(search, frame, x, {})]
+        return [fact for x in usable for fact in at(search, frame, x, {})]
 
     return search.once((frame, "fixed hypotheses"), make)
 
@@ -63,10 +63,10 @@ def quantified_hypotheses(
             says = frame.expand(stated.says)
             options = [values_for(search, survey, var, says, points) for var in stated.forall]
             for terms in search.first(tuning.INSTANCES, product(*options)):
-                yield from _at(search, frame, stated, dict(zip(stated.forall, terms, strict=True)))
+                yield from at(search, frame, stated, dict(zip(stated.forall, terms, strict=True)))
 
 
-def _at(search: Search, frame: SearchFrame, stated: Hypothesis, values: dict[Var, Expr]) -> list[Fact]:
+def at(search: Search, frame: SearchFrame, stated: Hypothesis, values: dict[Var, Expr]) -> list[Fact]:
     assert stated.says
     if frame.averages_over(stated.says, values):
         return _after_averaging(search, frame, stated, values)
@@ -90,7 +90,7 @@ def _after_averaging(search: Search, frame: SearchFrame, stated: Hypothesis, val
         return []
     [(var, term)] = random.items()
     point = frame.unused(var, term, *values.values())
-    for fact in _at(search, frame.binding(point), stated, {**values, var: point}):
+    for fact in at(search, frame.binding(point), stated, {**values, var: point}):
         plain = Rel(fact.op, fact.value.tree, t.zero_like(fact.value.tree))
         if not frame.averages_over(plain, {point: term}):
             proof = introduced(combination(plain, [(t.ONE, fact.statement, fact.proof(), None)]))
@@ -181,7 +181,7 @@ def lemmas(search: Search, survey: Survey, premises: Sequence[Assumption], point
         if isinstance(conclusion(premise), Rel) and symbols(frame.expand(premise.statement)) & present:
             for values in substitutions(search, survey, premise, points):
                 with suppress(Rejected, Failed):
-                    yield from _at(search, frame, premise, values)
+                    yield from at(search, frame, premise, values)
 
 
 def substitutions(

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 
-from plsgd_sym.kernel import ProofStep, Rejected, Scalar, linear_factors, with_factor
+from plsgd_sym.kernel import ProofStep, Rejected, Scalar, Vector, linear_factors, with_factor
 from plsgd_sym.prover import tuning
+from plsgd_sym.prover.evident import functions
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.facts.fact import Fact, ruled, stated, tentative
 from plsgd_sym.prover.state import Search, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import factors
 from plsgd_sym.terms.tree import Big, Expr, Rel, Var
 from plsgd_sym.terms.walk import (
     children,
@@ -31,6 +33,8 @@ from plsgd_sym.terms.walk import (
     symbol,
     term_at,
 )
+
+_JENSEN = ("Jensen's inequality",)
 
 
 def sums_in(value: Scalar) -> Iterator[Big]:
@@ -139,6 +143,55 @@ def cauchy_schwarz(search: Search, survey: Survey) -> Iterator[Fact]:
         for weight, u, v in ways:
             args = replace(big, body=weight), u, v
             yield from tentative(search, survey.frame, "axiom", ("Cauchy-Schwarz",), "cauchy_schwarz_for_sums", *args)
+
+
+def averaged_norms(search: Search, survey: Survey) -> Iterator[Fact]:
+    """Where the goal has a sum of norms, or of their squares, and the norm of a sum over the same range."""
+    frame, plain = survey.frame, [x.arg for x in survey.of_type(t.Norm) if is_vector(x.arg)]
+    sums = (x for x in survey.ranges if x.op == "sum" and t.Norm in kinds(x.body))
+    for big in search.first(tuning.RANGES, sums):
+        *weights, last = factors(big.body)
+        norm, weight = last.base if isinstance(last, t.Pow) else last, reduce(t.Mul, weights, t.ONE + 0)
+        if not isinstance(norm, t.Norm) or not is_vector(norm.arg) or big.var not in free(norm):
+            continue
+        with suppress(Rejected):
+            whole = frame.vector(replace(big, body=weight * norm.arg))
+            if any(_is_a_multiple(whole, frame.vector(x)) for x in plain):
+                terms = [(weight, norm.arg)]
+            else:
+                terms = [(t.ONE, x) for vector in plain if (x := _as_term(frame, vector, big))]
+            for weight, term in terms:
+                if last == norm:
+                    args = big.var, big.low, big.high, weight * term
+                    yield from ruled(search, frame, "axiom", ("the triangle inequality",), "triangle_for_sums", *args)
+                else:
+                    parts = replace(big, body=weight), t.ONE, term
+                    yield from tentative(search, frame, "axiom", _JENSEN, "cauchy_schwarz_for_sums", *parts)
+
+
+def _as_term(frame: SearchFrame, vector: Expr, big: Big) -> Expr | None:
+    """Of a sum over this range that is a multiple of the vector, which has such a sum and something else in it."""
+    parts, count = frame.vector(vector).parts, frame.scalar(big.high - big.low + 1)
+    if len(parts) < 2 or big.var in free(vector) or not frame.has_sign(count, ">"):
+        return None
+    terms, scale = [], None
+    for base, c in sorted(parts.items()):
+        tree = base.tree
+        family = functions.family_of(frame, tree.fn) if isinstance(tree, t.Grad) else None
+        if isinstance(tree, t.Grad) and family and isinstance(member := term_at(family, big.var), t.Apply):
+            tree, c = replace(family, var=big.var, body=t.Grad(member.fn, tree.arg)), c / frame.scalar(family.high)
+        is_alike = isinstance(tree, Big) and frame.same(tree.low, big.low) and frame.same(tree.high, big.high)
+        if is_alike and isinstance(tree, Big) and tree.op == "sum":
+            terms.append((c, term_at(tree, big.var)))
+            scale = scale or (c if all(x > 0 for x in c.terms.values()) else -c)
+        else:
+            terms.append((c / count, base.tree))
+    return reduce(t.Add, ((c / scale).tree * x for c, x in terms)) if scale else None
+
+
+def _is_a_multiple(u: Vector, v: Vector) -> bool:
+    first = min(u.parts, default=None)
+    return first in v.parts and u.parts.keys() == v.parts.keys() and not u - v * (u.parts[first] / v.parts[first])
 
 
 def martingales(search: Search, survey: Survey) -> Iterator[Fact]:

@@ -27,6 +27,9 @@ def certified(problem: Problem, terms: Terms) -> Found:
     terms = terms + _by_equations(problem, problem.value - total(c * fact.scalar for fact, c in terms))
     if problem.strict:
         terms = _strict_first(problem, terms)
+    # A fact that was offered on trust may be false, and the multipliers are then not to blame.
+    if untrue := next((fact for fact, _ in terms if fact.kind == "algebra" and not _has_proof(fact)), None):
+        raise Unproved(untrue)
     parts, denominators = [], dict[Rel, ProofStep | None]()
     for place, (fact, multiplier) in enumerate(terms):
         try:
@@ -54,6 +57,14 @@ def certified(problem: Problem, terms: Terms) -> Found:
     except Failed:
         raise Unproved(*[fact for fact, _ in sorted(terms, key=lambda term: -term[0].cost)][:1]) from None
     return Found(step, reasons.of_terms(terms), reasons.conditions(terms))
+
+
+def _has_proof(fact: Fact) -> bool:
+    try:
+        fact.proof()
+    except Failed:
+        return False
+    return True
 
 
 def _strict_first(problem: Problem, terms: Terms) -> Terms:

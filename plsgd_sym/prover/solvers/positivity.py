@@ -60,12 +60,15 @@ class Positivity:
             yield partial(self._by_factors, value, strict, depth + 1)
             if in_denominator(value):
                 return
-        for base in sorted(value.atoms):
-            if base.square is not None:
-                yield partial(self._by_squaring, value, strict, depth, base)
+        roots = [base for base in sorted(value.atoms) if base.square is not None]
+        squarings = [partial(self._by_squaring, value, strict, depth, base) for base in roots]
+        # Squaring would undo the likeness to a condition that has the same roots.
+        is_rooted = any(not fact.scalar.atoms.isdisjoint(roots) for fact in self.parameters.conditions)
+        yield from () if is_rooted else squarings
         options = sorted(self._reductions(value), key=lambda x: size(x[2]) + size(x[1]))
         for fact, quotient, rest in options[: tuning.SIGN_BRANCHES]:
             yield partial(self._by_reduction, value, strict, depth, fact, quotient, rest)
+        yield from squarings if is_rooted else ()
         for base in sorted(value.atoms):
             if max(by_degree := coefficients(value, base)) == 1 and not self._has_one_sign(by_degree[1]):
                 yield partial(self._by_cases, value, strict, depth, by_degree[1])

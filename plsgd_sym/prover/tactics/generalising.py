@@ -1,8 +1,9 @@
 """Proves an inequality in norms, values and means as one in plain numbers, with a letter for each of those."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from plsgd_sym.kernel import ProofStep
 from plsgd_sym.prover.evident.frame import SearchFrame
@@ -12,7 +13,7 @@ from plsgd_sym.prover.state import Failed, Found, Search
 from plsgd_sym.prover.tactics.rounds import ALL
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import conditions
-from plsgd_sym.terms.habits import is_about_parameters, is_nonlinear, quantities
+from plsgd_sym.terms.habits import found, is_about_parameters, is_nonlinear, quantities
 from plsgd_sym.terms.hypotheses import for_all, implication
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_scalar, map_children, substitute
@@ -21,12 +22,34 @@ from plsgd_sym.terms.walk import free, is_scalar, map_children, substitute
 def by_generalising(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
     if goal.op == "=" or not is_scalar(goal.left) or not is_nonlinear(goal):
         raise Failed
+    letters = _letters_for(frame, goal, quantities(goal))
+    evident = [*(Rel(">=", x, ZERO) for x in letters), *(x for x in conditions(goal) if isinstance(x, Rel))]
+    return _in_letters(search, frame, goal, effort, letters, [x for x in evident if quantities(x)])
+
+
+def by_naming_arguments(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
+    """Where the goal is about nothing but the arguments of a minimum, which may be unwieldy."""
+    extrema = (
+        x for x in found(t.Call, goal) if x.name in ("min", "max") and not all(isinstance(y, Var) for y in x.args)
+    )
+    letters = _letters_for(frame, goal, [y for x in islice(extrema, 1) for y in x.args if free(y)])
+    if not letters or goal.op == "=" or not free(_with_letters(goal, letters)) <= set(letters.values()):
+        raise Failed
+    return _in_letters(search, frame, goal, effort, letters, [Rel(">", x, ZERO) for x in letters])
+
+
+def _letters_for(frame: SearchFrame, goal: Rel, terms: Sequence[Expr]) -> dict[Expr, Var]:
+    letters: dict[Expr, Var] = {}
+    for term in terms:
+        letters[term] = frame.unused(Var("s", Sort.REAL), goal, *letters.values())
+    return letters
+
+
+def _in_letters(
+    search: Search, frame: SearchFrame, goal: Rel, effort: Effort, letters: dict[Expr, Var], signs: Sequence[Rel]
+) -> Found:
     with search.using("generalising"):
-        letters: dict[Expr, Var] = {}
-        for quantity in quantities(goal):
-            letters[quantity] = frame.unused(Var("s", Sort.REAL), goal, *letters.values())
-        evident = [*(Rel(">=", x, ZERO) for x in letters), *(x for x in conditions(goal) if isinstance(x, Rel))]
-        guards: dict[Prop, Use | None] = {x: None for x in evident if quantities(x) and frame.holds(x)}
+        guards: dict[Prop, Use | None] = {x: None for x in signs if frame.holds(x)}
         facts = (x for x in gather(search, frame, goal, Breadth(ALL)) if x.kind in ("hypothesis", "lemma"))
         proofs: dict[Prop, Callable[[], ProofStep | None]] = {}
         for fact in facts:
@@ -35,8 +58,8 @@ def by_generalising(search: Search, frame: SearchFrame, goal: Rel, effort: Effor
                 guards[stated], proofs[stated] = Use(fact.kind, fact.words, stated, ONE, fact.premise), fact.proof
         lettered = partial(_with_letters, letters=letters)
         general = for_all(list(letters.values()), implication([*map(lettered, guards)], lettered(goal)))
-        found = search.solve(frame, general, effort)
-    step = found.step
+        shown = search.solve(frame, general, effort)
+    step = shown.step
     for quantity in letters:
         assert isinstance(general, t.Forall)
         step, general = (
@@ -45,16 +68,16 @@ def by_generalising(search: Search, frame: SearchFrame, goal: Rel, effort: Effor
         )
     for guard in guards:
         assert isinstance(general, t.Implies)
-        shown = proofs[guard]() if guard in proofs else None
+        of_guard = proofs[guard]() if guard in proofs else None
         step, general = (
-            ProofStep("modus_ponens", (general.premise, general.conclusion), (step, shown)),
+            ProofStep("modus_ponens", (general.premise, general.conclusion), (step, of_guard)),
             general.conclusion,
         )
     reason = replace(
-        found.reason, words=("an inequality between numbers",), uses=tuple(filter(None, guards.values())), parts=()
+        shown.reason, words=("an inequality between numbers",), uses=tuple(filter(None, guards.values())), parts=()
     )
     return Found(
-        search.sealed(frame, goal, step), reason, tuple(filter(lambda x: _has_none(x, letters), found.conditions))
+        search.sealed(frame, goal, step), reason, tuple(filter(lambda x: _has_none(x, letters), shown.conditions))
     )
 
 

@@ -13,7 +13,7 @@ from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.outcome import Effort, Reason
 from plsgd_sym.prover.state import Failed, Found, Search, aside, combination, introduced
 from plsgd_sym.prover.tactics import induction, lookup, reductions, rounds
-from plsgd_sym.prover.tactics.generalising import by_generalising
+from plsgd_sym.prover.tactics.generalising import by_generalising, by_naming_arguments
 from plsgd_sym.prover.tactics.monotonicity import by_monotonicity
 from plsgd_sym.prover.tactics.substitution import by_substituting
 from plsgd_sym.terms import tree as t
@@ -97,6 +97,7 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
         yield partial(_in_every_direction, search, frame, goal, direct)
         yield from [partial(_both_ways, search, frame, goal, direct)] * is_two_sided
     else:
+        yield from [partial(by_naming_arguments, search, frame, goal, direct)] * (effort > Effort.ALGEBRA)
         yield partial(reductions.by_taking_logarithms, search, frame, goal, direct)
         if t.Big not in kinds(goal) or not search.is_hasty or effort is Effort.ALGEBRA:
             yield partial(rounds.between_numbers, search, frame, goal, 0)
