@@ -146,8 +146,8 @@ def _parts(condition: Rel) -> Iterator[Rel]:
             yield from (part for factor in (a, b) for part in _parts(Rel("!=", factor, ZERO)))
         case Rel("!=", t.Pow(base, t.Num())):
             yield from _parts(Rel("!=", base, ZERO))
-            # Multiplied out, a power of a sum with a root in it no longer shows its factors.
-            yield from [condition] * (isinstance(base, t.Add | t.Sub) and t.Call in kinds(base))
+            # Multiplied out, a power with a root in it no longer shows its factors.
+            yield from [condition] * (not kinds(base).isdisjoint((t.Call, t.Operation)))
         case Rel("!=", t.Call("sqrt", (radicand,))):
             yield from _parts(Rel("!=", radicand, ZERO))
         case Rel("!=", t.Norm(arg)):

@@ -1,7 +1,7 @@
 """The hypotheses that can bear on some statements. With fewer of them a search fails sooner."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.terms import hypotheses as h
@@ -9,7 +9,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, is_plain_point, relation, subjects
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
 from plsgd_sym.terms.tree import Node
-from plsgd_sym.terms.walk import Symbol, free, kinds, of_one_sort, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, is_scalar, kinds, of_one_sort, symbol, symbols
 
 
 def relevant(context: Context, trees: Sequence[Node]) -> Context:
@@ -17,11 +17,21 @@ def relevant(context: Context, trees: Sequence[Node]) -> Context:
     reached = set(frozenset[Symbol]().union(*map(symbols, trees)))
     has_infimum = any(t.Inf in kinds(tree) for tree in trees)
     pending, chosen = [x for x in context if not is_opaque(x)], set[Hypothesis]()
+    reached.update(_potentials(pending, reached))
     while bearing := [x for x in pending if _bears(x, reached, has_infimum)]:
         chosen.update(bearing)
         reached.update(*map(symbols, bearing))
         pending = [x for x in pending if x not in chosen]
     return tuple(x for x in dict.fromkeys(context) if x in chosen)
+
+
+def _potentials(context: Sequence[Hypothesis], reached: set[Symbol]) -> Iterator[Symbol]:
+    """Names for sums of sequences that are at hand, of which something is assumed."""
+    assumed = {name for x in context if isinstance(x, h.Assumption) and not x.implicit for name in topics(x)}
+    for stated in (x for x in context if isinstance(x, h.Definition) and symbol(x.named) in assumed):
+        sequences = {name for name in symbols(stated.value) if name[1]}
+        if isinstance(stated.value, t.Add) and is_scalar(stated.value) and sequences and sequences <= reached:
+            yield symbol(stated.named)
 
 
 def ties_left_out(in_force: Context, chosen: Context, trees: Sequence[Node]) -> Context:

@@ -38,7 +38,7 @@ def over_range(parser: Parser, op: Literal["sum", "prod", "min", "max"], atom: S
         return over_range(
             parser, op, nested[0], Run([*nested[1:], *run.take_until(_reach_of_all(parser, nested, run))])
         )
-    if not (found := _limits(parser, atom) or _usual_limits(parser, op, atom)):
+    if not (found := limits(parser, atom) or _usual_limits(parser, op, atom)):
         return None
     letter, name = found.letter, spell(found.letter.value, found.letter.primes)
     with parser.binding(name, Sort.NATURAL):
@@ -130,9 +130,13 @@ def values(parser: Parser, atoms: list[Scripted]) -> tuple[Expr, Expr | None] | 
     return low, None if dots == len(items) - 1 else listed[-1]
 
 
+def is_uniform(atoms: list[Scripted]) -> bool:
+    return len(atoms) == 2 and (atoms[0].is_(Kind.WORD, "Unif") or core(atoms[0].value) == "U")
+
+
 def uniform_values(parser: Parser, atoms: list[Scripted]) -> tuple[Expr, Expr] | None:
     """The ends of `Unif{1, ..., m}`, `U([m])` and the like."""
-    if len(atoms) != 2 or not (atoms[0].is_(Kind.WORD, "Unif") or core(atoms[0].value) == "U"):
+    if not is_uniform(atoms):
         return None
     low, high = values(parser, atoms[1].body if atoms[1].value == "(" else atoms[1:]) or (None, None)
     return (low, high) if low and high else None
@@ -157,9 +161,9 @@ def _letter(atoms: list[Scripted]) -> Scripted | None:
     return atoms[0] if is_letter else None
 
 
-def _limits(parser: Parser, atom: Scripted) -> Limits | None:
+def limits(parser: Parser, atom: Scripted) -> Limits | None:
     if len(parts := split(atom.sub or [], Kind.COMMA)) == 2 and any(x.value == "!=" for x in parts[1]):
-        found = _limits(parser, replace(atom, sub=parts[0]))
+        found = limits(parser, replace(atom, sub=parts[0]))
         return found and found._replace(among=parts[1])
     sides = split(atom.sub or [], Kind.RELATION)
     signs = [inner.value for inner in atom.sub or () if inner.kind is Kind.RELATION]
@@ -189,7 +193,7 @@ def _limits(parser: Parser, atom: Scripted) -> Limits | None:
 def usual_range(parser: Parser, letter: Scripted) -> tuple[Expr, Expr] | None:
     """Over which the document mostly sums this letter."""
     usual = parser.vocabulary.usage.ranges.get(letter.value)
-    found = usual and _limits(parser, usual)
+    found = usual and limits(parser, usual)
     return (without_spans(found.low), without_spans(found.high)) if found else None
 
 

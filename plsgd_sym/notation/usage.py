@@ -45,6 +45,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_random_maps(chain)
         surveyor.note_directions(chain)
     surveyor.note_raised_scalars(atom for level, _ in levels for atom in level)
+    surveyor.note_raised_members(atom for level, _ in levels for atom in level)
     for level, is_arithmetic in levels:
         surveyor.note_factors(level, is_arithmetic)
     for chain in every:
@@ -315,6 +316,16 @@ class _Surveyor:
                 if is_stepped or not atom.sup or atom.sup[0].value == "2":
                     (stepped if is_stepped else alone).add(atom.value)
         self.usage.raised |= stepped - alone
+
+    def note_raised_members(self, atoms: Iterable[Scripted]) -> None:
+        """Above a Latin letter that has a step, a letter that is summed from 1 and counts no step is a worker."""
+        totals = self.usage.ranges.items()
+        members = {x for x, total in totals if (total.sub or [total])[-1].value == "1"} - self.usage.steps
+        for atom in atoms:
+            is_member = [x.value for x in atom.sup or ()] in ([x] for x in members)
+            is_stepped = any(x.value in self.usage.steps for x in atom.sub or ())
+            if atom.kind is Kind.NAME and is_member and is_stepped and len(core(atom.value)) == 1:
+                self.note_raised(atom)
 
     def note_step_positions(self, atoms: Iterable[Scripted]) -> None:
         """Of two letters that count steps, that of the rounds comes first: it also indexes a point by itself."""

@@ -111,6 +111,7 @@ class Usage:
     # How many steps ahead of its draw the argument of such a map is.
     map_leads: dict[str, int] = field(default_factory=dict)
     speaks_of_independence: bool = False
+    draws_without_replacement: bool = False
     # Random maps of which a directive says that each worker has its own draw.
     drawn_apart: set[str] = field(default_factory=set)
     # What the sorts of all formulas, taken together, show.

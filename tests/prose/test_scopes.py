@@ -102,3 +102,11 @@ def test_markdown_theorems_are_scopes_too(draft):
     """
     drafted = draft(text, "notes.md")
     assert (drafted.at(3), drafted.at(5)) == (["h is convex"], [])
+
+
+def test_a_case_in_which_a_constant_vanishes_is_not_the_setting_of_the_whole_proof(draft):
+    text = r"""
+        \begin{theorem} If $\mu = 0$, then $a \le b$. \end{theorem}
+        \begin{proof} \[ a + \mu c \le b \] \end{proof}
+    """
+    assert not draft(text).at()

@@ -207,6 +207,10 @@ EXAMPLES = {
         NUMBERS, (ge(t.transposed(A) * A, 0), ZERO), (gt(t.transposed(A) * A + t.Identity(), 0), ONE)
     ),
     "eigenvalue_bound": under(NUMBERS, (A, u, False), (A, u, True)),
+    "weyl": under(
+        NUMBERS, *((t.Operation(f"{end} eigenvalue", (A,)), t.transposed(A) * A) for end in ("least", "largest"))
+    ),
+    "frobenius_bound": under(NUMBERS, (A,), (A + t.Identity(),)),
     "operator_norm": under(NUMBERS, (A, False, u), (A, True, u)),
     "squared_operator_norm": under(
         NUMBERS, (A * u, True, False), (A * u, True, True), (A * (A + t.transposed(A)), False, False)

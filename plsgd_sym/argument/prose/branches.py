@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from plsgd_sym.argument.prose.suppositions import Reach, SentenceReading, Supposition
+from plsgd_sym.argument.prose.extents import Reach, Supposition
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_opaque

@@ -6,10 +6,12 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import geometry_after, guards_of, in_geometry
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.shapes import shape_of
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
-from plsgd_sym.argument.prose.suppositions import Reach, SentenceReading, Supposition, Suppositions
+from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, ordered, relation
@@ -141,7 +143,7 @@ def _differences(text: Suppositions, reading: SentenceReading) -> Iterator[Place
             if found := reading.spots[spot].difference_of_functions:
                 fn, kind, constant, reference = found
                 stated = replace(of_family(fn, kind, constant), span=spot.formula.span)
-                yield text.placed(stated, reading, mood, spot.offset), Geometry(reference=reference)
+                yield text.extents.placed(stated, reading, mood, spot.offset), Geometry(reference=reference)
 
 
 def _mentioned(
@@ -185,7 +187,7 @@ def _mentioned(
     for fn in map(survey.as_called, subjects):
         if CLASSES[kind].of == "function" or symbol(fn) in survey.maps:
             stated = replace(of_family(fn, kind, constant), span=reading.passage.sentence.span(start, end))
-            placed = text.placed(stated, reading, Mood.SUPPOSED if is_opening or is_denied else mood, start)
+            placed = text.extents.placed(stated, reading, Mood.SUPPOSED if is_opening or is_denied else mood, start)
             is_recalled = not is_put and reading.passage.unit.is_result
             if (is_recalled and not introduces) or is_fallback:
                 placed = replace(placed, reach=Reach.LOCAL, end=-1, is_fallback=is_fallback)
@@ -243,7 +245,7 @@ def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var
                     is_first = letter is not None and meaning not in explained and reading.passage.part == "text"
                     if is_put or (is_first and is_generic):
                         known = replace(of_family(fn, kind, letter and _scaled(factor, letter)), span=claim.span)
-                        placed = text.placed(known, reading, mood, spot.offset)
+                        placed = text.extents.placed(known, reading, mood, spot.offset)
                         beside = [x.hypothesis for x in text.of_sentence(reading)]
                         is_one_sided = kind == "smooth" and t.Jacobian in kinds(claim.readings[0]) and fn not in convex
                         inside = guards_of(claim.readings[0], beside)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.suppositions import Supposition
+from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import free, is_abbreviation, map_children, symbol, symbols, without_spans, written_out

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from plsgd_sym.argument.prose.suppositions import Supposition, Suppositions
+from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
+from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import factors, found, is_about_parameters, is_general, is_optimum, ordered, relation
@@ -33,6 +35,7 @@ from plsgd_sym.theory.coordinates import basis_vector, orthonormal
 from plsgd_sym.theory.geometry import bregman, picks_subgradients
 
 _OTHER_SAMPLING = re.compile(r"importance sampling|non-?uniform|cyclic|shuffl|gauss-southwell|permutation|перестанов")
+_DRAWN_BY = re.compile(r"\b(?:from|according to|probabilit\w+|distribution|weights|вероятност\w+) §")
 _NOT_GLOBAL = re.compile(
     r"(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|any|локальн)[^.]{0,30}Ⓥ|"
     r"Ⓥ[^.]{0,20}(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|локальн)"
@@ -132,10 +135,18 @@ class Customs:
             yield h.Minimizer((), term, objective, self._feasible)
         elif is_optimum(term, Sort.REAL) and not self._feasible and (fn := self._least_values.get(key)):
             yield h.Definition((), term, t.Inf(fn))
+        elif key in survey.samples and len(letters) > 1 and survey.vocabulary.usage.draws_without_replacement:
+            yield h.Random(letters, term, implicit=True)
         elif key in survey.samples and t.Expect in survey.kinds:
             ends = survey.ranges.get(symbol(survey.samples[key]))
-            if ends and term.sort is Sort.NATURAL and self._is_uniform and not free(term) & free(ends[1]):
+            is_index = ends and term.sort is Sort.NATURAL and not free(term) & free(ends[1])
+            weights = next((x for x in self._distributions if is_index and (x.low, x.high) == ends), None)
+            if ends and is_index and self._is_uniform and not weights:
                 yield h.Uniform(letters, term, *ends)
+            elif weights and self._is_drawn_by(term, weights):
+                chances = replace(weights, var=h.OUTCOME, body=substitute(weights.body, {weights.var: h.OUTCOME}))
+                yield h.Assumption(letters, t.Drawn(term, letters[0], chances))
+                yield from (h.Assumption(letters, Rel("<=", *x)) for x in ((weights.low, term), (term, weights.high)))
             else:
                 yield h.Assumption(letters, t.Drawn(term, letters[0]))
         elif len(letters) == 1 and (step := self._single_steps.get(term.name)) and key not in survey.defined:
@@ -151,6 +162,22 @@ class Customs:
                 yield h.Definition(letters, term, constant)
             else:
                 yield h.Assumption(letters, Rel(">=" if len(letters) > 1 else ">", term, t.ZERO))
+
+    @cached_property
+    def _distributions(self) -> list[t.Big]:
+        """Weights that are said to add up to 1."""
+        sums = (x.says.left for x in self._stated if isinstance(x.says, Rel) and x.says == Rel("=", x.says.left, t.ONE))
+        return [x for x in sums if isinstance(x, t.Big) and x.op == "sum" and isinstance(x.body, Var)]
+
+    def _is_drawn_by(self, draw: Var, weights: t.Big) -> bool:
+        """A sentence has both, with words such as "with probability" between them."""
+        for reading in (x for x in self._text.readings if x.spots):
+            letters = {spot.offset: {atom.value for atom in walk(x.head)} for spot, x in reading.spots.items()}
+            for match in _DRAWN_BY.finditer(reading.passage.sentence.text):
+                is_after = any(draw.name in own for at, own in letters.items() if at < match.start())
+                if is_after and getattr(weights.body, "name", "") in letters[match.end() - 1]:
+                    return True
+        return False
 
     def _dimension(self) -> Expr:
         """As far as coordinates are summed, or else the d of `R^d`."""

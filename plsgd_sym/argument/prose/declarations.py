@@ -13,7 +13,7 @@ from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Vocabulary
-from plsgd_sym.terms.names import core
+from plsgd_sym.terms.names import core, is_capital
 
 _LIST = r"§(?:(?:,| and|, and| и) §)*"
 _NOUNS = r"(?P<vectors>vectors?|вектор\w*)|(?P<matrices>matri(?:x|ces)|матриц\w*)"
@@ -26,6 +26,7 @@ _DECLARED = (
     re.compile(rf"\b(?P<vectors>)(?:definite|symmetric) (?P<subjects>{_LIST})"),
     re.compile(rf"(?P<subjects>{_LIST}) (?:be|is|are) (?P<vectors>)(?:symmetric|positive[- ](?:semi-?)?definite)"),
 )
+_DERIVATIVE = re.compile(r"\b(?:jacobian|hessian|якобиан\w*|гессиан\w*)(?: matrix)? §")
 _ANY_NORM = re.compile(r"\b(?:arbitrary|general|any|some|be a|is a|произвольн\w+) (?:norm|норм\w+)\b")
 _SET = re.compile(
     r"\b(?:convex set|the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|"
@@ -47,6 +48,12 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
                     usage.vectors.add(named.symbol)
                 elif named.symbol not in usage.vectors and named.symbol not in usage.scalars:
                     usage.matrices.add(atom.value)
+        for match in _DERIVATIVE.finditer(sentence.text):
+            spot = next(x for x in sentence.spots if x.offset == match.end() - 1)
+            heads = (
+                x for chain in cuts[id(spot.formula)].chains[:1] for side in chain.sides[:1] for x in side.atoms[:1]
+            )
+            usage.matrices.update(x.value for x in heads if x.kind is Kind.NAME and is_capital(x.value))
         for cut, chain in ((cuts[id(x.formula)], y) for x in sentence.spots for y in cuts[id(x.formula)].chains):
             _note_region(cut, chain, vocabulary)
         is_about_bars = any(_is_bare_norm(cuts[id(spot.formula)]) for spot in sentence.spots)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.occurrences import Occurrence
-from plsgd_sym.argument.prose.suppositions import Reach, SentenceReading, Supposition
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.notation import norms, regions
 from plsgd_sym.notation.parser import Parser

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.argument.claims import Claim
+from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.outline import Unit
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
-from plsgd_sym.argument.prose.suppositions import Reach, SentenceReading, Supposition, Suppositions
+from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import up_to

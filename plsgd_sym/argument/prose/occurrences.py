@@ -66,7 +66,7 @@ class Occurrence:
             return True
         rel = relation(claim.readings[0]) if claim.readings else None
         if not rel:
-            return len(link.left.atoms) == 1
+            return len(link.left.atoms) == 1 or bool(letters(link.left.atoms))
         is_recursion = any(key[1] for key in symbols(rel.left) & symbols(rel.right)) and size(rel) > _SHORT
         return is_about_parameters(rel) and not is_recursion
 

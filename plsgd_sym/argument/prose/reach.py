@@ -9,9 +9,9 @@ from enum import IntEnum
 from functools import cache
 
 from plsgd_sym.argument.prose.customs import Customs, between_constants
+from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
-from plsgd_sym.argument.prose.suppositions import Reach, Supposition
 from plsgd_sym.source.document import Begin
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t

@@ -4,15 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.occurrences import Occurrence
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
-from plsgd_sym.argument.prose.suppositions import Reach, SentenceReading, Supposition, Suppositions
+from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import binders, calls
 from plsgd_sym.notation.directives.spaces import jacobian, symmetric
+from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.scripts import resolve
-from plsgd_sym.notation.tokens import Unreadable
+from plsgd_sym.notation.tokens import Kind, Unreadable
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters
@@ -51,7 +54,7 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
                     elif mood is Mood.STATED or not (is_asserted(mood) or mood is Mood.GOAL):
                         stated = replace(stated, span=span, guessed=True)
                         is_name = isinstance(stated, h.Definition) and not is_about_parameters(stated)
-                        placed = text.placed(stated, reading, mood, match.start(), is_name)
+                        placed = text.extents.placed(stated, reading, mood, match.start(), is_name)
                         yield replace(placed, introduces=is_name)
 
 
@@ -115,8 +118,11 @@ def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census)
     r"(?P<subject>[ⓈⓍ])[^ⒻⓋⓈⓍ]{0,30}(?:uniform|равномерн)",
 )
 def _uniform(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    draw, part = _symbol(reading, match, survey), _part(reading, match, "values") or _part(reading, match, "subject")
-    if not draw or draw.sort is not Sort.NATURAL or not part or (letters := letters_of(draw)) is None:
+    subject, values = reading.at(match.start("subject")), _part(reading, match, "values")
+    draw, part = _symbol(reading, match, survey) or (values and _listed_draws(subject, survey)), values or subject
+    if not draw or draw.sort is not Sort.NATURAL or (letters := letters_of(draw)) is None:
+        return
+    if len(letters) > 1 and survey.vocabulary.usage.draws_without_replacement:
         return
     try:
         cut = part.place.cut
@@ -125,6 +131,16 @@ def _uniform(reading: SentenceReading, match: re.Match[str], survey: Census) -> 
         return
     if ends and ends[1]:
         yield h.Uniform(letters, draw, *(survey.resorted(end) for end in (ends[0], ends[1])))
+
+
+def _listed_draws(listed: Occurrence, survey: Census) -> Var | None:
+    """Of `i_1, …, i_b`, with the step that the text may leave out."""
+    atoms = [x for chain in listed.place.cut.chains for side in chain.sides for x in side.atoms]
+    if not any(x.value == "dots" for x in atoms) or atoms[0].kind is not Kind.NAME:
+        return None
+    name, count = resolve(atoms[0], listed.scope.vocabulary, {}).symbol
+    draw = survey.terms.get((name, count + 1)) or survey.terms.get((name, count))
+    return draw if isinstance(draw, Var) else None
 
 
 @_rule(
@@ -278,6 +294,15 @@ def _unbiased(reading: SentenceReading, match: re.Match[str], survey: Census) ->
         yield h.Assumption(letters, Rel("=", t.Expect(estimate, past), slope))
         if bound:
             yield h.Assumption(letters, Rel("<=", t.Expect(t.squared_norm(estimate - slope), past), bound))
+
+
+@_rule(r"(?P<fn>[ⒻⓈⓍ]) (?:is|be|are) (?:an? )?(?:\w+ (?:and )?)?unbiased", r"unbiased (?:\w+ ){1,2}(?P<fn>[ⒻⓈⓍ])")
+def _unbiased_map(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    head, point = reading.at(match.start("fn")).head, Var("x", Sort.VECTOR)
+    maps = (x for x in survey.terms.values() if isinstance(x, Fn) and has_hidden_draw(x))
+    for fn in (x for x in maps if head and x.name == head[0].value and not getattr(x.index[-1], "index", ())):
+        said = Rel("=", t.Expect(t.MapApply(fn, point)), point)
+        yield h.Assumption((*(x for x in index_letters(said) if x != fn.index[-1]), point), said)
 
 
 @_rule(

@@ -13,27 +13,29 @@ from plsgd_sym.notation.vocabulary import Vocabulary
 
 _VERBS = r"(?:draw|sampl|pick|choos|chos|select|выб[еи]р)\w*"
 _DRAWN = re.compile(
-    rf"\b{_VERBS}(?:(?!\b(?:on|at|of|for|by|from)\b)[^§.,]){{0,40}}(§)|(§)(?: is| are|"
+    rf"\b{_VERBS}(?: § (?=\w+s §))?(?:(?!\b(?:on|at|of|for|by|from)\b)[^§.,]){{0,40}}(§)|(§)(?: is| are|"
     rf",)[^§.,]{{0,25}}\b(?:{_VERBS}(?<=[dn])|uniform(?:ly)?|i\.i\.d)\b|(§) (?:{_VERBS}(?<=[dn])|uniformly)\b"
 )
 _ORDINAL = re.compile(r"[- ]*(?:th|го|й|м)\b")
 _AT_RANDOM = re.compile(r"random|uniform|independent|i\.i\.d|\bdraw|\bsampl|случайн|равномерн")
 _INDEPENDENT = re.compile(r"independen|i\.i\.d|\biid\b|независим")
+_WITHOUT_REPLACEMENT = re.compile(r"without replacement|без возвращения")
 _WITH_REPLACEMENT = re.compile(r"with replacement|independen|i\.i\.d|\biid\b|с возвращением|независим")
 
 
 def note_sampling(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Vocabulary) -> None:
     usage, sentences = vocabulary.usage, [passage.sentence for passage in outline.passages]
     usage.speaks_of_independence = any(_INDEPENDENT.search(x.text) for x in sentences)
-    is_exhaustive = any("without replacement" in x.text for x in sentences)
+    is_exhaustive = usage.draws_without_replacement = any(_WITHOUT_REPLACEMENT.search(x.text) for x in sentences)
     counts = {x.value for total in usage.ranges.values() for x in total.sup or ()}
     for sentence in (x for x in sentences if x.spots):
         for atom in _drawn(sentence, cuts):
             named = resolve(atom, vocabulary, {})
+            is_index = named.symbol in usage.samples or not usage.indices.isdisjoint([named.symbol, (named.name, 0)])
             if named.name in usage.summed_over and _WITH_REPLACEMENT.search(sentence.text) and not is_exhaustive:
                 usage.batches[named.name] = usage.summed_over[named.name]
                 usage.drawn_each_step.add((draw_of(named.name), 1))
-            elif named.symbol in usage.samples | usage.indices and named.name not in usage.steps | counts:
+            elif is_index and named.name not in usage.steps | counts:
                 is_stepped = any(x.value in usage.steps for x in walk([atom]))
                 usage.drawn_each_step.update([named.symbol] * (not is_stepped))
 

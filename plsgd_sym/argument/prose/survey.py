@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from plsgd_sym.argument.prose.suppositions import SentenceReading, Supposition
+from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.notation.vocabulary import Usage, Vocabulary
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_optimum, is_update_rule

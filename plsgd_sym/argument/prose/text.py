@@ -16,16 +16,18 @@ from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
+from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import least_eigenvalue
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
+from plsgd_sym.argument.prose.outputs import Outputs
 from plsgd_sym.argument.prose.reach import InForce, Reaches, topics
 from plsgd_sym.argument.prose.roles import roles
 from plsgd_sym.argument.prose.stacks import stacks
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.starts import started
-from plsgd_sym.argument.prose.suppositions import Attitude, Reach, Supposition, Suppositions
+from plsgd_sym.argument.prose.suppositions import Attitude, Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
 from plsgd_sym.terms import hypotheses as h
@@ -95,6 +97,7 @@ class ProseReader:
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)
         self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey))
+        self._outputs = Outputs(text.readings, survey)
         self._on_convexity = [x for x in stated if "convex" in getattr(x.hypothesis, "kind", "")]
         self._uses: Counter[Symbol] = Counter()
         self._contexts: dict[tuple[int, ...], Context] = {}
@@ -170,6 +173,7 @@ class ProseReader:
         starts = (x for x in ranges if _counter_started_by(x) not in told - {None})
         needed += (x for x in starts if not is_pinned and x not in needed and x not in said)
         needed += () if is_pinned else (*positive_denominators(statement), *self._customs.between_norms(statement))
+        needed += self._outputs.means(statement)
         needed = of_one_sort([statement, *written, *said], (x for x in needed if not fault(x)))
         local = tuple(x for x in in_force.local if x in said)
         claim = replace(

@@ -159,6 +159,12 @@ class Question:
             for x, name in equations.items()
             if isinstance(x, h.Definition) and is_abbreviation(x) and symbols(x) & one_sided
         }
+        # A closed bound on a sequence of numbers rests on the values in the recursions that it obeys.
+        is_closed = is_about_parameters(self.statement) and sum(bool(name[1]) for name in present) == 1
+        lines = (x for x in (*self.context, *self.premises[:3]) if isinstance(x, Assumption) and x not in equations)
+        recursions = (x for x in lines if is_closed and any(name[1] for name in symbols(x) & present))
+        one_sided = one_sided.union(*(own := [symbols(x) - present for x in recursions]))
+        bounded = bounded.difference(*own)
         levels = [
             _needed(one_sided - bounded | names & bounded - present, present, equations),
             _needed(one_sided, present, equations),

@@ -93,6 +93,18 @@ def eigenvalue_bound(frame: Frame, matrix: Expr, x: Expr, upper: bool) -> Infere
 
 
 @rule
+def weyl(frame: Frame, eigenvalue: t.Operation, other: Expr) -> Inference:
+    insist(eigenvalue.name in ("least eigenvalue", "largest eigenvalue"), "an extreme eigenvalue is needed")
+    distance = OtherNorm("op", eigenvalue.args[0] - other)
+    return Inference(Rel("<=", eigenvalue, t.Operation(eigenvalue.name, (other,)) + distance))
+
+
+@rule
+def frobenius_bound(frame: Frame, matrix: Expr) -> Inference:
+    return Inference(Rel("<=", OtherNorm("op", matrix), Norm(matrix)))
+
+
+@rule
 def operator_norm(frame: Frame, matrix: Expr, transposed: bool, x: Expr) -> Inference:
     """`x` may be a matrix too, in the norm of Frobenius."""
     insist(x.sort in t.ARRAYS, "a matrix acts on vectors and matrices")

@@ -215,8 +215,11 @@ def _compared(frame: SearchFrame, value: Scalar, bound: _Bound, depth: int) -> S
     quantity = bound.value
     if value == quantity:
         return _about(lambda: value.tree, lambda: bound.tree, bound.sign)
-    if value == -quantity:
-        return _about(lambda: value.tree, lambda: -bound.tree, _times(Sign(NEGATIVE), bound.sign))
+    if value.terms.keys() == quantity.terms.keys() and value.below == quantity.below:
+        multiple = Scalar.of(value.terms[first := min(value.terms)] / quantity.terms[first])
+        if multiple * quantity == value:
+            sign = _times(Sign(POSITIVE if (multiple.constant or 0) > 0 else NEGATIVE), bound.sign)
+            return _about(lambda: value.tree, lambda: multiple.tree * bound.tree, sign)
     if max(len(value.terms), len(quantity.terms)) > tuning.COMPARED_TERMS or value.below:
         return _UNKNOWN
     top = Scalar(quantity.terms)

@@ -39,7 +39,7 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
     for power in powers:
         base, exponent = power.base, power.exponent
         yield from _sign_of(search, frame, power, [base])
-        is_small, is_large = (frame.holds(Rel(op, base, ONE)) for op in ("<=", ">="))  # type: ignore[arg-type]
+        is_small, is_large = (frame.holds(Rel(op, base, ONE)) for op in ("<=", ">="))
         for other in dict.fromkeys([ZERO, *(x.exponent for x in powers if x.base == base and x != power)]):
             if is_small or not is_large:
                 yield from fact(("powers of ", base, " decrease"), "power_of_small_base", base, exponent, other)

@@ -167,13 +167,15 @@ def _at_site(
     givens = list(dict.fromkeys([*outer, *survey.givens]))
     found += batches_of_draws(search, survey, givens)
     if depth < tuning.SUM_DEPTH.most:
-        found += _sums(search, survey, breadth, givens, depth)
+        found += (sums := list(_sums(search, survey, breadth, givens, depth)))
+        found += inner_products(search, survey, sums)
     elif survey.ranges:
         search.cuts[tuning.SUM_DEPTH] = None
     lifted = [x for x in making.distinct(found) if x.op == "=" or not breadth.equations] if givens else []
     found += [x for given in givens for fact in lifted for x in making.averaged(search, frame, fact, given)]
-    if survey.ranges:
-        found += series.identities(search, survey, found)
+    found += (
+        series.identities(search, survey, found) if survey.ranges else list(series.last_terms(search, frame, found))
+    )
     return found
 
 
@@ -252,6 +254,10 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
             key = inside, tuple(site.trees), replace(breadth, invented=False), tuple(givens), depth, len(found)
             found = search.once(key, partial(_at_site, search, site, key[2], found, givens, depth + 1))
             weights = search.first(tuning.WEIGHTS, _weights(frame, survey, var, low, high))
+            # As each worker's steps add up to its displacement.
+            equations = (x for x in found if is_vector(x.value.tree) and x.op == "=" and var in free(x.statement))
+            for fact in making.distinct(equations) if site.ranges or (depth and is_vector(bigs[0])) else ():
+                yield from making.summed(search, frame, fact, var, low, high)
             for fact in making.distinct(x for x in found if isinstance(x.value, Scalar) and var in free(x.statement)):
                 for weight in weights:
                     for weighted in making.scaled(search, inside, fact, weight):

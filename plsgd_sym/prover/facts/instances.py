@@ -111,6 +111,8 @@ def values_for(search: Search, survey: Survey, var: Var, statement: Node, points
     if var.sort is Sort.REAL and _is_an_argument(var, statement):
         scales = (c.tree for x in points if is_vector(x) for c in survey.frame.vector(x).parts.values() if c.atoms)
         points = [*points, *search.first(tuning.INDICES, dict.fromkeys(scales))]
+    if var.sort is Sort.VECTOR and _is_only_part_of_an_argument(var, statement):
+        points = [*(base.tree for x in points if is_vector(x) for base in survey.frame.vector(x).parts), *points]
     if var.sort is Sort.MATRIX:
         points = [x for x in survey.of_type(Var, t.MapApply) if x.sort is Sort.MATRIX]
     if var.sort in t.ARRAYS and not _is_an_argument(var, statement):
@@ -123,6 +125,11 @@ def values_for(search: Search, survey: Survey, var: Var, statement: Node, points
 def _is_an_argument(var: Var, statement: Node) -> bool:
     calls = (x for x in subtrees(statement) if isinstance(x, t.Apply | t.Grad | t.MapApply | t.Member))
     return any(var in free(x) for x in calls)
+
+
+def _is_only_part_of_an_argument(var: Var, statement: Node) -> bool:
+    arguments = [x.arg for x in subtrees(statement) if isinstance(x, t.Apply | t.Grad) and var in free(x.arg)]
+    return bool(arguments) and var not in arguments
 
 
 def _measured(survey: Survey) -> list[Expr]:
@@ -162,7 +169,9 @@ def _indices_for(survey: Survey, var: Var, statement: Node) -> list[Expr]:
     for value, (role, shift) in product(options, shifts):
         misses[value] += value + shift not in present.get(role, steps)
     options.sort(key=lambda x: (misses[x], -hits[x]))
-    return [x.tree for x in options if misses[x] <= misses[options[0]] + survey.slack]
+    # A first term may be given by a recursion at the step before, of which the goal has nothing else.
+    slack = survey.slack + (len(options) == 2 and not any(x.atoms for x in options))
+    return [x.tree for x in options if misses[x] <= misses[options[0]] + slack]
 
 
 @remembered

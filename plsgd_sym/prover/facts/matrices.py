@@ -69,6 +69,16 @@ class _Matrices:
             elif isinstance(node, t.OtherNorm) and node.kind == "op":
                 yield from self._operator_norm(node)
         yield from self._triangles()
+        yield from self._between_sizes()
+
+    def _between_sizes(self) -> Iterator[Fact]:
+        axiom = partial(ruled, self.search, self.frame, "axiom")
+        eigenvalues = (x for x in self.nodes if isinstance(x, t.Operation) and x.name.endswith("eigenvalue"))
+        for one, other in permutations(self.search.first(tuning.PAIRED, eigenvalues), 2):
+            yield from axiom(("Weyl's inequality",), "weyl", one, other.args[0]) if one.name == other.name else ()
+        sized = (x.arg for x in self.nodes if isinstance(x, Norm) and x.arg.sort is Sort.MATRIX)
+        for matrix in sized if any(map(_is_operator_norm, self.nodes)) else ():
+            yield from axiom(("the operator norm is at most that of Frobenius",), "frobenius_bound", matrix)
 
     def _triangles(self) -> Iterator[Fact]:
         """Between operator norms, and between the images that the goal's products of two norms bound."""

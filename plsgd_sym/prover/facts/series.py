@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import product
+from itertools import permutations, product
 
 from plsgd_sym.kernel import ProofStep, Rejected, Scalar, Vector, linear_factors, with_factor
 from plsgd_sym.prover import tuning
@@ -123,7 +123,10 @@ def displacements(search: Search, survey: Survey) -> Iterator[Fact]:
         var = frame.unused(big.var, *survey.trees)
         for last, place in ((x, place) for x in points for place, i in enumerate(x.index) if is_integer(i)):
             shift = frame.scalar(last.index[place] - big.high - 1).constant
-            if shift in (0, -1) and (place or any(x != last and symbol(x) == symbol(last) for x in points)):
+            has_start = len(frame.scope.equations.get(symbol(last), ())) > 1 and len(last.index) > 1
+            if shift in (0, -1) and (
+                place or has_start or any(x != last and symbol(x) == symbol(last) for x in points)
+            ):
                 index = (*last.index[:place], plus(var, int(shift or 0)), *last.index[place + 1 :])
                 steps = replace(big, var=var, body=replace(last, index=index))
                 yield from _identity(search, frame, "the steps add up", "telescope", steps)
@@ -272,6 +275,15 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
                 seen.update(new)
                 pending += new
     return found
+
+
+def last_terms(search: Search, frame: SearchFrame, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """Where an equation for a running sum is at hand at two steps in a row."""
+    equations = (x.scalar for x in facts if x.op == "=" and x.kind != "algebra" and isinstance(x.value, Scalar))
+    sums = search.first(tuning.SUMS, dict.fromkeys(big for x in equations for big in sums_in(x)))
+    for longer, shorter in permutations(sums, 2):
+        if replace(longer, high=shorter.high) == shorter and frame.scalar(longer.high - shorter.high).constant == 1:
+            yield from _identity(search, frame, "a term is split off the sum", "split_range", longer, shorter.high)
 
 
 def _renumbered(search: Search, frame: SearchFrame, big: Big) -> Iterator[Fact]:

@@ -55,6 +55,9 @@ class Positivity:
     def _moves(self, value: Scalar, strict: bool, depth: int) -> Iterator[Move]:
         if not value:
             return
+        if strict and self.frame.has_sign(value, "!="):
+            yield partial(self._not_zero, value, depth + 1)
+            return
         factors = value.factors[1]
         if len(factors) > 1 or any(exponent != 1 for _, exponent in factors):
             yield partial(self._by_factors, value, strict, depth + 1)
@@ -72,6 +75,11 @@ class Positivity:
         for base in sorted(value.atoms):
             if max(by_degree := coefficients(value, base)) == 1 and not self._has_one_sign(by_degree[1]):
                 yield partial(self._by_cases, value, strict, depth, by_degree[1])
+
+    def _not_zero(self, value: Scalar, depth: int) -> ProofStep | None:
+        proof = aside(claim(value, False), self.prove(value, False, depth), None)
+        self.search.check(self.frame, claim(value, True), proof)
+        return proof
 
     def _has_one_sign(self, value: Scalar) -> bool:
         return self._plausible(value) or self._plausible(-value)

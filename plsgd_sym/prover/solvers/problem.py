@@ -59,7 +59,10 @@ def problems(
     facts = facts if everything else _connected(value, facts)
     plain = choosing.choose(frame, [value, *(fact.scalar for fact in facts)], False)
     common = choosing.common_root(frame, plain, [x.scalar for x in facts if x.kind == "lemma"])
-    for atoms in dict.fromkeys([plain, plain | choosing.choose(frame, [value], True), plain | common]):
+    # The size of a matrix is a parameter only for the sake of facts that the goal may do without.
+    own = choosing.choose(frame, [value], False)
+    linear = frozenset(x for x in plain if x in own or is_numeric(x) or x not in value.atoms)
+    for atoms in dict.fromkeys([plain, plain | choosing.choose(frame, [value], True), plain | common, linear]):
         parameters = choosing.with_conditions(frame, atoms, facts)
         usable = [x for x in facts if not x.scalar.atoms <= atoms and (goal.op != "=" or x.op == "=")]
         if goal.op != "=":

@@ -24,7 +24,7 @@ from plsgd_sym.prover.tactics import rounds
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import EARLIER
 from plsgd_sym.terms.habits import is_about_parameters
-from plsgd_sym.terms.hypotheses import unguarded
+from plsgd_sym.terms.hypotheses import Assumption, unguarded
 from plsgd_sym.terms.tree import Expr, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_scalar, substitute, subtrees, variables
 
@@ -189,7 +189,8 @@ def _iterated(search: Search, frame: SearchFrame, goal: Rel, counter: Var, indic
 
 
 def _recursions(search: Search, frame: SearchFrame) -> Iterator[tuple[Expr, Var, Scalar, Scalar]]:
-    for lemma in (frame.expand(premise.statement) for premise in frame.scope.premises):
+    assumed = (x.statement for x in frame.scope.context if isinstance(x, Assumption) and x.forall)
+    for lemma in map(frame.expand, (*(x.statement for x in frame.scope.premises), *assumed)):
         if isinstance(lemma, Rel) and lemma.op in ("<=", "<") and len(counters(lemma)) == 1:
             with suppress(Rejected, Failed):
                 [k] = counters(lemma)
