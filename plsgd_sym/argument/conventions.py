@@ -29,6 +29,9 @@ _SENTENCES: dict[str, Text] = {
     "exp": ("An undeclared e with an exponent is the exponential function.",),
     "log": ("Logarithms are natural.",),
     "prime": ("A prime on a function is its gradient.",),
+    "singular value": (
+        "σ_min(A) is the root of λ_min(AᵀA), but of λ_min(AAᵀ) for a matrix that is given as a function.",
+    ),
     "at iterate": ("A function or gradient with an index and no argument is taken at that iterate.",),
     "sample": ("A function's second argument, a sample, picks a member of a family.",),
     "undefined macro": ("An undefined macro that has a subscript and acts on nothing is a symbol of that name.",),

@@ -9,7 +9,7 @@ from plsgd_sym.source.view import View
 
 _NAME = r"(?P<name>(?:\\[a-z]+\s*\{\s*)*(?:\\[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])(?:\s*\})*)(?P<sub>_(?:\w|\{\w+\}))?"
 _CALL = re.compile(rf"{_NAME}\s*(?P<open>[(\[])\s*(?P<step>[A-Za-z]|\d)\s*(?P<shift>[+-]\s*\d)?\s*(?P<close>[)\]])")
-_NEXT_STEP = re.compile(r"[_,{]\s*([a-z])\s*\+\s*1\s*\}")
+_NEXT_STEP = re.compile(r"[_,{]\s*([a-z])\s*[+-]\s*1\s*\}")
 _EQUALS = re.compile(r"\s*&?\s*(?::?=|\\(?:gets|leftarrow|coloneqq))")
 
 
@@ -18,15 +18,17 @@ def with_indices(items: Sequence[Item]) -> list[Item]:
     calls = {id(x): list(_CALL.finditer(x.tex.text)) for x in formulas}
     steps = {step for own in calls.values() for step in _steps_of_rules(own)}
     names = {_name(x) for own in calls.values() for x in own if x["step"] + x["open"] in steps and not x["shift"]}
-    names |= _called_at_steps(items, [x for own in calls.values() for x in own])
+    names |= _called_at_steps(formulas, [x for own in calls.values() for x in own])
     return [_rewritten(x, calls[id(x)], names) if isinstance(x, Formula) and calls.get(id(x)) else x for x in items]
 
 
-def _called_at_steps(items: Sequence[Item], calls: Sequence[re.Match[str]]) -> set[str]:
-    """As `I_1(t)` is, where t is a subscript that counts steps."""
-    steps = {x[1] for item in items if isinstance(item, Formula) for x in _NEXT_STEP.finditer(item.tex.text)}
-    labelled = (x for x in calls if (x["sub"] or "").strip("_{}").isdigit() and not x["shift"])
-    return {_name(x) for x in labelled if x["step"] in steps and x["name"][-1].isupper()}
+def _called_at_steps(formulas: Sequence[Formula], calls: Sequence[re.Match[str]]) -> set[str]:
+    """As `I_1(t)` is, and the draw in `f_{i(t)}`, where t is a subscript that counts steps."""
+    steps = {x[1] for formula in formulas for x in _NEXT_STEP.finditer(formula.tex.text)}
+    plain = [x for x in calls if x["step"] in steps and not x["shift"]]
+    labelled = (x for x in plain if (x["sub"] or "").strip("_{}").isdigit() and x["name"][-1].isupper())
+    scripts = (x for x in plain if x.string.endswith(("_{", "^{"), 0, x.start()) and x["name"] in tuple("ijkl"))
+    return {_name(x) for x in (*labelled, *scripts)}
 
 
 def _name(call: re.Match[str]) -> str:

@@ -155,7 +155,24 @@ def _conventional(parser: Parser, atom: Scripted, named: Named, run: Run) -> Fac
         if vocabulary.looks(matrix) is Sort.MATRIX:
             value = t.Operation(_EIGENVALUES[named.lower], (matrix,), span=parser.base_span(atom.start, run.take()))
             return parser.scripted(value, atom.start, call, run)
+    if call and core(letter) == r"\sigma" and named.lower in _EIGENVALUES and not named.transposed:
+        matrix = parser.expression(call.body, call)
+        if vocabulary.looks(matrix) is Sort.MATRIX:
+            value = replace(_singular_value(parser, matrix, named.lower), span=parser.base_span(atom.start, run.take()))
+            if named.power:
+                return parser.raised(replace(value, span=None), named.power, False, atom.start, call, run)
+            return parser.scripted(value, atom.start, call, run)
     return _derived(parser, atom, named, run)
+
+
+def _singular_value(parser: Parser, matrix: Expr, end: str) -> Expr:
+    """A Jacobian, which is given as a function, is taken to be wide, and any other matrix to be tall."""
+    if _EIGENVALUES[end] == "largest eigenvalue":
+        return t.OtherNorm("op", matrix)
+    parser.relied.add("singular value")
+    turned = t.transposed(without_spans(matrix))
+    gram = t.Mul(matrix, turned) if isinstance(matrix, t.MapApply) else t.Mul(turned, matrix)
+    return t.Call("sqrt", (t.Operation("least eigenvalue", (gram,)),))
 
 
 def _is_point(parser: Parser, atom: Scripted) -> bool:
@@ -180,7 +197,7 @@ def _is_identity(parser: Parser, atom: Scripted, run: Run) -> bool:
 
 def _is_matrix(parser: Parser, named: Named) -> bool:
     usage = parser.vocabulary.usage
-    if named.symbol in usage.functions or named.name in parser.bound:
+    if named.symbol in usage.functions or named.name in parser.bound or named.letter in usage.flattened:
         return False
     if named.letter in usage.matrices or parser.vocabulary.leans(named.symbol) is Sort.MATRIX:
         return True

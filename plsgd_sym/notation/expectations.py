@@ -108,6 +108,8 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
         return None
     items = [item for stretch in conditions for item in split(stretch, Kind.COMMA)]
     given = _history(parser, items, atom) or [_condition(parser, item, atom) for item in items]
+    # The history within a round is the past of that round, and more.
+    given = [*(t.Past(x.index[0]) for x in given if isinstance(x, t.Var) and _is_field(parser, x)), *given]
     if any(isinstance(item, t.Opaque) for item in given) or (atom.sub and atom.sup):
         return None
     if not (script := atom.sub or atom.sup):
@@ -146,12 +148,13 @@ def _condition(parser: Parser, atoms: list[Scripted], owner: Scripted) -> t.Past
         if step := parser.index(script, atoms[0]):
             return t.Past(_led(parser, step), span=parser.span(atoms[0].start, atoms[0].end))
     given = parser.expression(atoms, owner)
-    is_unknown_field = (
-        isinstance(given, t.Var) and "mathcal" in given.name and symbol(given) not in parser.vocabulary.roles
-    )
-    if is_unknown_field and isinstance(given, t.Var) and len(given.index) == 1:
-        return t.Past(given.index[0], span=given.span)
-    return t.Opaque(r"\sigma", "a σ-algebra") if is_unknown_field else given
+    if not isinstance(given, t.Var) or not _is_field(parser, given) or len(given.index) == 2:
+        return given
+    return t.Past(given.index[0], span=given.span) if len(given.index) == 1 else t.Opaque(r"\sigma", "a σ-algebra")
+
+
+def _is_field(parser: Parser, given: t.Var) -> bool:
+    return "mathcal" in given.name and symbol(given) not in parser.vocabulary.roles
 
 
 def _led(parser: Parser, step: Expr) -> Expr:

@@ -30,7 +30,8 @@ def marked(parser: Parser, base: Expr, group: Scripted) -> Expr | None:
     if not script and parser.vocabulary.has_general_norm and not base.single_bars and not is_matrix:
         return t.OtherNorm("any", base.arg, span=base.span)
     if mark in ("", "2", "F"):
-        return replace(base, frobenius=mark == "F")
+        is_flattened = bool(parser.vocabulary.usage.flattened) and parser.vocabulary.looks(base.arg) is Sort.VECTOR
+        return replace(base, frobenius=mark == "F" and not is_flattened)
     if mark in _KINDS and (not is_matrix or mark == "op"):
         return t.OtherNorm(_KINDS[mark], base.arg, span=base.span)
     weights = None if is_matrix else _weights(parser, script)

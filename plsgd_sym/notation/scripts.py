@@ -11,7 +11,7 @@ from plsgd_sym.terms.walk import Symbol
 
 Bound = Mapping[str, Sort]
 _HALF_STEP = word_label("half")
-_INDEX_LETTERS = set("ijklmnst")
+INDEX_LETTERS = set("ijklmnst")
 
 
 @dataclass(slots=True)
@@ -121,7 +121,7 @@ def _word_or_mark(script: list[Scripted], vocabulary: Vocabulary, bound: Bound) 
         return ""
     letters = [atom.value for atom in script]
     if (
-        all(letter in _INDEX_LETTERS or _is_natural(letter, vocabulary, bound) for letter in letters)
+        all(letter in INDEX_LETTERS or _is_natural(letter, vocabulary, bound) for letter in letters)
         and len(letters) < 3
     ):
         return ""
@@ -150,7 +150,7 @@ def _read_subscript(named: Named, sub: list[Scripted], vocabulary: Vocabulary, b
         # `D_{f_t}` belongs to a function of a family.
         named.lower, named.index = sub[0].value, split(sub[0].sub, Kind.COMMA)
     elif len(sub) == 2 and all(
-        atom.kind is Kind.NAME and atom.value in _INDEX_LETTERS and not atom.has_scripts for atom in sub
+        atom.kind is Kind.NAME and atom.value in INDEX_LETTERS and not atom.has_scripts for atom in sub
     ):
         named.index = [[sub[0]], [sub[1]]]
     else:
@@ -186,6 +186,8 @@ def _is_label(named: Named, letter: Scripted, vocabulary: Vocabulary, bound: Bou
         return False
     return (
         (name.startswith("\\") and name != r"\ell")
+        or name in usage.labels
+        or (name in usage.matrices and (name, 0) not in usage.scalars)
         or any((name, 0) in found for found in (usage.functions, usage.vectors))
         or (name.isupper() and (name, 0) in usage.called)
     )

@@ -8,9 +8,10 @@ from itertools import pairwise
 from plsgd_sym.notation import branches
 from plsgd_sym.notation.binders import is_space
 from plsgd_sym.notation.elisions import note_random_map
+from plsgd_sym.notation.flattening import flattened
 from plsgd_sym.notation.norms import weighting_letters
 from plsgd_sym.notation.runs import Run
-from plsgd_sym.notation.scripts import Named, is_plain_t, is_transpose, resolve
+from plsgd_sym.notation.scripts import INDEX_LETTERS, Named, is_plain_t, is_transpose, resolve
 from plsgd_sym.notation.spellings import MATRIX_ORDERS, ORDERS
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
@@ -34,6 +35,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
     ]
     # Each pass needs what the one before has found.
     surveyor.note_indexed(walk([atom for chain in every for side in chain.sides for atom in side.atoms]))
+    surveyor.note_labels([atom for level, _ in levels for atom in level])
     for level, _ in levels:
         surveyor.note_operators(level)
         surveyor.note_variables_of_integration(level)
@@ -41,6 +43,8 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_raised(atom)
     for level, _ in levels:
         surveyor.note_vectors(level)
+    for level, _ in levels:
+        surveyor.note_primed_members(level)
     for chain in every:
         surveyor.note_random_maps(chain)
         surveyor.note_directions(chain)
@@ -56,6 +60,10 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_sums_over_sets(level)
     surveyor.note_step_positions(atom for level, _ in levels for atom in level)
     usage = surveyor.usage
+    usage.flattened = flattened([level for level, _ in levels])
+    usage.matrices -= usage.flattened
+    flat = (atom for level, _ in levels for atom in level if atom.kind is Kind.NAME and atom.value in usage.flattened)
+    usage.vectors.update(resolve(atom, surveyor.vocabulary, {}).symbol for atom in flat)
     # Where `f_i` is ever given an argument, it is a member of a family.
     usage.abbreviated -= {name for name, count in usage.functions if count}
     vectors = {core(name) for name, _ in usage.vectors if is_bold(name)}
@@ -114,6 +122,17 @@ class _Surveyor:
                 spelling = tuple(inner.value for inner in (*atom.sub, *atom.sup))
                 limits.setdefault(atom.sub[0].value, {}).setdefault(spelling, []).append(atom)
         self.usage.ranges = {letter: max(found.values(), key=len)[0] for letter, found in limits.items()}
+
+    def note_labels(self, atoms: Level) -> None:
+        """A letter that is never anything but the whole subscript of a Greek letter, as in `η_g`, counts nothing."""
+        lone, others = set[str](), set(INDEX_LETTERS)
+        for atom in atoms:
+            is_greek = atom.kind is Kind.NAME and atom.value.startswith("\\") and core(atom.value) == atom.value
+            sub = atom.sub or []
+            is_lone = is_greek and len(sub) == 1 and not sub[0].has_scripts and atom.value not in SAMPLE_LETTERS
+            (lone if is_lone else others).update(x.value for x in walk(sub) if x.kind is Kind.NAME)
+            others.update(x.value for x in (atom, *walk(atom.sup or [])))
+        self.usage.labels = lone - others
 
     def note_matrices(self, level: Level) -> None:
         """A capital that is inverted, transposed or applied to a vector, and is nowhere plainly a number."""
@@ -264,6 +283,14 @@ class _Surveyor:
                     self._note_argument(named, call)
                 elif atom.primes == 1 and atom.sub and not call and atom.value in self.primed:
                     self.usage.abbreviated.add(atom.value)
+
+    def note_primed_members(self, level: Level) -> None:
+        """`f_i'(x)` is the gradient of a member of a family, even if its value is never written."""
+        for position, atom in enumerate(level):
+            call = _call_after(level, position) if atom.kind is Kind.NAME and atom.primes == 1 and atom.sub else None
+            if call and len(call.body) == 1 and self._named(call.body[0]).symbol in self.usage.vectors:
+                member = self._named(replace(atom, primes=0)).symbol
+                self.usage.functions.update({member} - self.usage.vectors)
 
     def _note_argument(self, function: Named, call: Scripted) -> None:
         if (

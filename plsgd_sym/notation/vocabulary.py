@@ -68,6 +68,8 @@ class Usage:
     # Bold letters that the document also puts under a norm: these are vectors wherever they stand.
     bold: set[Symbol] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
+    # Capitals that are read as vectors, whatever the text calls them.
+    flattened: set[str] = field(default_factory=set)
     # Names whose superscript is an index.
     raised: set[str] = field(default_factory=set)
     # Letters that count steps, as in `x_{k+1}`.
@@ -78,6 +80,8 @@ class Usage:
     step_at: dict[Symbol, int] = field(default_factory=dict)
     # Letters that stand alone as a subscript.
     indices: set[Symbol] = field(default_factory=set)
+    # Those of them that only tell one constant from another.
+    labels: set[str] = field(default_factory=set)
     # For each function, the sequences that it is applied to; and those functions written `∇f_k` with no argument.
     arguments: dict[str, Counter[tuple[str, IndexStyle]]] = field(default_factory=dict)
     abbreviated: set[str] = field(default_factory=set)
@@ -88,9 +92,9 @@ class Usage:
     indexed: set[str] = field(default_factory=set)
     # For a letter that is summed over: the sum sign with its commonest limits.
     ranges: dict[str, Scripted] = field(default_factory=dict)
-    # Letters that pick a function or stand as its sample, as in `f_{i_k}` and `F(x; ξ)`.
     # Functions of one real number.
     of_reals: set[Symbol] = field(default_factory=set)
+    # Letters that pick a function or stand as its sample, as in `f_{i_k}` and `F(x; ξ)`.
     samples: set[Symbol] = field(default_factory=set)
     # Letters that something is a member of, or is projected onto.
     sets: set[Symbol] = field(default_factory=set)

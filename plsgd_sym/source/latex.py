@@ -68,7 +68,7 @@ _PSEUDOCODE = {
     **dict.fromkeys(("if", "eif", "uif"), "if"),
     **dict.fromkeys(("elsif", "elseif"), "else if"),
     **dict.fromkeys(("while", "until", "ensure", "kwout"), "until"),
-    **dict.fromkeys(("comment", "tcp"), "comment"),
+    **dict.fromkeys(("comment", "tcp", "tcc"), "comment"),
     "else": "else",
     "endif": "end if",
 }
@@ -234,6 +234,9 @@ class LatexReader:
         """As plain sentences. In algorithm2e a branch is an argument, and has no command to end it."""
         word, stream = _PSEUDOCODE[token.text[1:].lower()], self.stream
         self._words(f"{PARAGRAPH}{word} ", token)
+        if word == "comment":
+            stream.accept("*")
+            stream.optional()
         if word.split(" ")[-1] in ("if", "for", "until", "comment") and word != "end if" and stream.peek() == "{":
             pushed = [*(stream.argument() or []), token._replace(text=r"\State")]
             for closer in (r"\Else", r"\EndIf")[token.text != r"\eIf" :] if word.endswith("if") else ():

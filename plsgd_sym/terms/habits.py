@@ -9,7 +9,7 @@ from plsgd_sym.terms.hypotheses import Definition, Hypothesis
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.names import word_label
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Rel, Sort, Var
-from plsgd_sym.terms.walk import Symbol, children, free, kinds, subtrees, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, children, free, kinds, plus, subtrees, symbol, symbols
 
 _OPTIMAL = re.compile(r"[_^](?:\*|\{\\(?:min|mathrm\{(?:opt|min|OPT)\})\})")
 
@@ -118,3 +118,11 @@ def is_sign(stated: Hypothesis) -> bool:
     """It only compares one symbol with zero."""
     said = stated.says
     return isinstance(said, Rel) and said.op != "=" and t.ZERO in (said.left, said.right) and len(subjects(said)) == 1
+
+
+def count_between(first: Expr, last: Expr) -> Expr:
+    """Both included, and as a person would write it."""
+    if not isinstance(first, t.Num):
+        return last - first + t.ONE
+    shift = 1 - int(first.value)
+    return last.left if isinstance(last, t.Sub) and last.right == t.number(shift) else plus(last, shift)

@@ -210,6 +210,7 @@ EXAMPLES = {
     "weyl": under(
         NUMBERS, *((t.Operation(f"{end} eigenvalue", (A,)), t.transposed(A) * A) for end in ("least", "largest"))
     ),
+    "weyl_for_singular_values": under(NUMBERS, (A, t.Identity(), False), (A, A + t.transposed(A), True)),
     "frobenius_bound": under(NUMBERS, (A,), (A + t.Identity(),)),
     "operator_norm": under(NUMBERS, (A, False, u), (A, True, u)),
     "squared_operator_norm": under(

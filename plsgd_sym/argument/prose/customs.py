@@ -154,8 +154,13 @@ class Customs:
             yield h.Definition(letters, replace(term, index=(letters[0] + 1,)), value)
         elif term.sort is Sort.VECTOR and key in self._directions and t.Expect in survey.kinds:
             yield h.Random(letters, term)
+        elif key in self._histories:
+            yield h.Random(letters, term, implicit=True)
         elif survey.taken_at.get(key) and letters and letters[0].name in self._steps and t.Expect in survey.kinds:
-            yield h.Assumption(letters, t.Known(term, (t.Past(letters[0]),)))
+            is_inner = any(x.name in survey.vocabulary.usage.inner_steps for x in letters)
+            yield h.Random(letters, term) if is_inner else h.Assumption(letters, t.Known(term, (t.Past(letters[0]),)))
+        elif term.sort is Sort.NATURAL and not letters and key in self._counts:
+            yield h.Assumption((), Rel(">=", term, t.ONE), implicit=True)
         elif term.sort is Sort.REAL and key in self._positive:
             constant = survey.terms.get((term.name, 0))
             if is_constant and isinstance(constant, Var) and constant.sort is Sort.REAL:
@@ -195,9 +200,7 @@ class Customs:
         fn = next(iter(sorted(taken, key=lambda fn: symbol(fn) not in present)), None)
         if not fn or point in self._not_global:
             return None
-        whole = next((x.named for x in self._sums if fn in free(x.value)), None)
-        is_sum = fn in [x.named for x in self._sums]
-        return whole if isinstance(whole, Fn) else fn if is_sum or t.Prox not in self._survey.kinds else None
+        return self._survey.sum_of(fn) or (fn if t.Prox not in self._survey.kinds else None)
 
     @cached_property
     def _single_steps(self) -> dict[str, h.Definition]:
@@ -206,22 +209,22 @@ class Customs:
         return {x.named.name.removesuffix("^+"): x for x in steps if x.named.name.endswith("^+") and not x.forall}
 
     @cached_property
-    def _taken(self) -> Counter[Fn]:
-        return sum(self._survey.taken_at.values(), Counter())
+    def _histories(self) -> set[Symbol]:
+        """What a conditional expectation is given within a round."""
+        given = (x for mean in found(t.Expect, *self._survey.trees) for x in mean.given if isinstance(x, Var))
+        return {symbol(x) for x in given if len(x.index) > 1 and x.sort is Sort.REAL}
 
     @cached_property
-    def _sums(self) -> list[h.Definition]:
-        definitions = (x for x in self._stated if isinstance(x, h.Definition) and isinstance(x.target, t.Apply))
-        return [x for x in definitions if isinstance(x.value, t.Add) and not x.named.index and self._adds_functions(x)]
+    def _counts(self) -> set[Symbol]:
+        """Numbers of terms that an average is taken over."""
+        below = {symbol(x) for y in found(t.Div, *self._survey.trees) for x in factors(y.right) if isinstance(x, Var)}
+        lasts = {symbol(x) for big in found(t.Big, *self._survey.trees) for x in free(big.high) if not x.index}
+        indices = {name for x in found(Var, *self._survey.trees) for i in x.index[:1] for name in symbols(i)}
+        return below & lasts - indices
 
-    @staticmethod
-    def _adds_functions(definition: h.Definition) -> bool:
-        calls = list(found(t.Apply, definition.value))
-        return (
-            bool(calls)
-            and all(x.arg == getattr(definition.target, "arg", None) for x in calls)
-            and t.Grad not in map(type, subtrees(definition.value))
-        )
+    @cached_property
+    def _taken(self) -> Counter[Fn]:
+        return sum(self._survey.taken_at.values(), Counter())
 
     @cached_property
     def _not_global(self) -> set[Symbol]:

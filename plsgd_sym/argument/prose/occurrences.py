@@ -18,12 +18,13 @@ from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, is_dots, split
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, is_opaque, relation
 from plsgd_sym.terms.tree import Expr, Fn, Sort, Var
-from plsgd_sym.terms.walk import Symbol, is_scalar, is_vector, size, symbols
+from plsgd_sym.terms.walk import Symbol, is_scalar, is_vector, size, symbol, symbols
 
 # What stands for a formula in the text of its sentence.
 FUNCTION, GRADIENT, NUMBER, POINT, OTHER = "ⒻⒼⓈⓋⓍ"
 # In nodes: `γ_{k+1} ≤ γ_k` is a condition, and a longer relation between two steps is a line of the argument.
 _SHORT = 10
+_MEMBER = Var("i", Sort.NATURAL)
 
 
 @dataclass(eq=False)
@@ -136,23 +137,51 @@ class Occurrence:
     @cached_property
     def value(self) -> Expr | None:
         """The term itself, or the symbol that `L > 0` or `x ∈ C` brings in."""
+        if (ends := self.listed_terms) and ends[1].sort is Sort.VECTOR:
+            # What is said of a list is said of any member.
+            letters = (_MEMBER if a != b else b for a, b in zip(ends[0].index, ends[1].index, strict=True))
+            return replace(ends[1], index=tuple(letters))
         if self.mention:
             return None if is_opaque(self.mention.expr) else self.mention.expr
         sides = [side.atoms for chain in self.place.cut.chains[:1] for side in chain.sides]
         for atoms in sides:
             is_alone = len(atoms) == 1 or (len(atoms) == 2 and atoms[1].value == "-")
-            if is_alone and atoms[0].kind is Kind.NAME:
-                vocabulary = self.scope.vocabulary
-                named = resolve(atoms[0], vocabulary, {})
-                try:
-                    var = calls.variable(Parser(self.place.cut.places, vocabulary), atoms[0], named)
-                except Unreadable:
-                    return None
-                if isinstance(var, Var):
-                    index = tuple(_letter(x, Sort.NATURAL) if isinstance(x, Var) else x for x in var.index)
-                    var = replace(var, sort=vocabulary.leans(named.symbol) or Sort.REAL, index=index)
-                    return t.Pow(var, t.TWO) if [x.value for x in named.power] == ["2"] else var
+            if is_alone and atoms[0].kind is Kind.NAME and (var := self._variable(atoms[0])):
+                is_squared = [x.value for x in resolve(atoms[0], self.scope.vocabulary, {}).power] == ["2"]
+                return t.Pow(var, t.TWO) if is_squared else var
         return None
+
+    def _variable(self, atom: Scripted) -> Var | None:
+        vocabulary = self.scope.vocabulary
+        named = resolve(atom, vocabulary, {})
+        try:
+            var = calls.variable(Parser(self.place.cut.places, vocabulary), atom, named)
+        except Unreadable:
+            return None
+        if not isinstance(var, Var):
+            return None
+        index = tuple(_letter(x, Sort.NATURAL) if isinstance(x, Var) else x for x in var.index)
+        return replace(var, sort=vocabulary.leans(named.symbol) or Sort.REAL, index=index)
+
+    @cached_property
+    def listed(self) -> list[Scripted]:
+        """The first and the last of `a_1, …, a_n`."""
+        atoms = [x for chain in self.place.cut.chains for side in chain.sides for x in side.atoms] * (not self.links)
+        ends = [x for x in (*atoms[:1], *atoms[-1:]) if x.kind is Kind.NAME and x.has_scripts]
+        is_run = len(ends) == 2 and ends[0].value == ends[1].value and any(x.value == "dots" for x in atoms)
+        return ends if is_run else []
+
+    @cached_property
+    def listed_terms(self) -> tuple[Var, Var] | None:
+        first, last = map(self._variable, self.listed) if self.listed else (None, None)
+        if not first or not last:
+            return None
+        # A raised numeral looks like a power until it is compared with the last term.
+        is_short = len(first.index) + 1 == len(last.index) and last.style != "_"
+        power = resolve(self.listed[0], self.scope.vocabulary, {}).power
+        if is_short and len(power) == 1 and power[0].value.isdigit():
+            first = replace(last, index=(*first.index, t.number(int(power[0].value))))
+        return (first, last) if symbol(first) == symbol(last) else None
 
     @cached_property
     def mark(self) -> str:

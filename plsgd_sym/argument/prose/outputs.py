@@ -13,10 +13,10 @@ from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found
+from plsgd_sym.terms.habits import count_between, found
 from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Expr, Fn, Prop, Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, fresh, plus, replaced, symbol, symbols, without_spans
+from plsgd_sym.terms.walk import Symbol, free, fresh, replaced, symbol, symbols, without_spans
 
 _ANY = "[ⓈⓋⓍ]"
 _UNIFORM = re.compile(
@@ -50,7 +50,7 @@ class Outputs:
                     step = fresh(Var("t", Sort.NATURAL), symbols(statement) | symbols(output.first + output.last))
                     term = replaced(output.among, output.among.index[0], step) if output.among else step
                     total = t.Big("sum", step, output.first, output.last, replaced(mean, chosen, term))
-                    said = t.Rel("=", mean, t.Div(total, _count(output)))
+                    said = t.Rel("=", mean, t.Div(total, count_between(output.first, output.last)))
                     yield h.Assumption((), said, guessed=True, span=output.span)
 
     def _output(self, reading: SentenceReading, match: re.Match[str]) -> _Output | None:
@@ -102,12 +102,3 @@ def _listed(values: Occurrence, atoms: list[Scripted]) -> tuple[Symbol | None, E
 def _is_sole(chosen: Var, output: _Output, mean: t.Expect) -> bool:
     """A number that picks a member of a family of functions is a sample, and the iterates may depend on it."""
     return bool(output.among) or not any(chosen in free(x) for fn in found(Fn, mean) for x in fn.index)
-
-
-def _count(output: _Output) -> Expr:
-    if not isinstance(output.first, t.Num):
-        return output.last - output.first + t.ONE
-    shift = 1 - int(output.first.value)
-    if isinstance(output.last, t.Sub) and output.last.right == t.number(shift):
-        return output.last.left
-    return plus(output.last, shift)

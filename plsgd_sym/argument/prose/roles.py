@@ -14,15 +14,18 @@ from plsgd_sym.notation import binders, calls
 from plsgd_sym.notation.directives.spaces import jacobian, symmetric
 from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.parser import Parser
+from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.scripts import resolve
-from plsgd_sym.notation.tokens import Kind, Unreadable
+from plsgd_sym.notation.spellings import DEFINING
+from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters
+from plsgd_sym.terms.habits import count_between, is_about_parameters
 from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Expr, Fn, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, is_scalar, symbol, symbols
+from plsgd_sym.terms.walk import children, free, fresh, is_scalar, symbol, symbols
 
 Rule = Callable[[SentenceReading, re.Match[str], Census], Iterator[Hypothesis]]
 _RULES: list[tuple[re.Pattern[str], Rule]] = []
@@ -33,6 +36,10 @@ _MINIMIZER = (
     r"(?<=optimal )point|solution(?! (?:of|to) (?!the problem))|optimum|точка минимума|решение)"
 )
 _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{_ANY}))?"
+
+
+_LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {_ANY}")
+_OBJECTIVE = Fn(spell("F", 0, word_label("whole")))
 
 
 def _rule(*patterns: str) -> Callable[[Rule], Rule]:
@@ -98,7 +105,20 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
     atoms = chains[0].sides[-1].atoms if chains else []
     region = calls.set_named(Parser(over.place.cut.places, over.scope.vocabulary), atoms) if over else None
     is_whole = len(atoms) == 1 and binders.is_space(atoms[0])
-    if not over and not match.groupdict().get("fn"):
+    if inside := _LIES_IN.match(reading.marked, match.end()):
+        holder = reading.at(inside.end() - 1)
+        held = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+        yield from [h.Assumption((), t.Member(point, held))] if held else ()
+    is_global = bool(inside) and "global" in reading.marked[: match.end()]
+    is_named = bool(match.groupdict().get("fn"))
+    if not over and not is_named and (terms := survey.proximal - {fn}):
+        # What is minimised has the function of the proximal step in it too.
+        whole = survey.sum_of(fn)
+        x, fn, smooth = Var("x", Sort.VECTOR), whole or _OBJECTIVE, fn
+        if not whole:
+            total = sum((t.Apply(term, x) for term in sorted(terms, key=repr)), t.Apply(smooth, x))
+            yield h.Definition((x,), t.Apply(fn, x), total)
+    if not over and not is_named and not is_global:
         posed = (Fn(name) for name, count in sorted(survey.vocabulary.usage.feasible) if not count)
         region = next(iter([*survey.projected_onto, *posed]), None)
     if (region or is_whole or not over) and set(index_letters(fn)) <= set(index_letters(point)):
@@ -115,12 +135,14 @@ def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census)
 
 @_rule(
     rf"(?P<subject>[ⓈⓍ])[^ⒻⓋⓈⓍ]{{0,40}}(?:uniform|равномерн)[^ⒻⓋⓈⓍ]{{0,40}}?(?:from|on|over|in|из) (?P<values>{_ANY})",
+    rf"(?P<subject>[ⓈⓍ]) (?:from|in|из) (?P<values>{_ANY})[^ⒻⓋⓈⓍ]{{0,30}}(?:uniform|равномерн)",
     r"(?P<subject>[ⓈⓍ])[^ⒻⓋⓈⓍ]{0,30}(?:uniform|равномерн)",
 )
 def _uniform(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     subject, values = reading.at(match.start("subject")), _part(reading, match, "values")
-    draw, part = _symbol(reading, match, survey) or (values and _listed_draws(subject, survey)), values or subject
-    if not draw or draw.sort is not Sort.NATURAL or (letters := letters_of(draw)) is None:
+    draw = _listed_draws(subject, survey) if subject.listed else _symbol(reading, match, survey)
+    part = values or (subject if subject.links else None)
+    if not draw or draw.sort is not Sort.NATURAL or not part or (letters := letters_of(draw)) is None:
         return
     if len(letters) > 1 and survey.vocabulary.usage.draws_without_replacement:
         return
@@ -135,10 +157,7 @@ def _uniform(reading: SentenceReading, match: re.Match[str], survey: Census) -> 
 
 def _listed_draws(listed: Occurrence, survey: Census) -> Var | None:
     """Of `i_1, …, i_b`, with the step that the text may leave out."""
-    atoms = [x for chain in listed.place.cut.chains for side in chain.sides for x in side.atoms]
-    if not any(x.value == "dots" for x in atoms) or atoms[0].kind is not Kind.NAME:
-        return None
-    name, count = resolve(atoms[0], listed.scope.vocabulary, {}).symbol
+    name, count = resolve(listed.listed[0], listed.scope.vocabulary, {}).symbol
     draw = survey.terms.get((name, count + 1)) or survey.terms.get((name, count))
     return draw if isinstance(draw, Var) else None
 
@@ -152,6 +171,22 @@ def _name(reading: SentenceReading, match: re.Match[str], survey: Census) -> Ite
     is_term = value is not None and not isinstance(value, Var) and " of " not in match[0]
     if name and value and is_term and not t.unlike(name, value) and (letters := letters_of(name)) is not None:
         yield h.Definition(letters, name, value)
+
+
+@_rule(rf"(?P<subject>[ⓋⓈ]){_IS} (?:the|their) (?:mean|average) of (?:the )?(?:[a-z]+ )?(?P<value>{_ANY})")
+def _mean(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    name, ends = _symbol(reading, match, survey), reading.at(match.start("value")).listed_terms
+    if not name or not ends or (letters := letters_of(name)) is None or symbol(name) in survey.defined:
+        return
+    first, last = (survey.resorted(survey.as_in_claims(x)) for x in ends)
+    known = survey.terms.get(symbol(ends[1]))
+    places = [n for n, (a, b) in enumerate(zip(children(first), children(last), strict=True)) if a != b]
+    if isinstance(known, Var) and isinstance(first, Var) and isinstance(last, Var) and len(places) == 1:
+        low, high, [place] = first.index[places[0]], last.index[places[0]], places
+        letter = fresh(Var("j", Sort.NATURAL), symbols(last) | symbols(name))
+        term = replace(last, sort=known.sort, index=(*last.index[:place], letter, *last.index[place + 1 :]))
+        if not t.unlike(name, term):
+            yield h.Definition(letters, name, t.Big("sum", letter, low, high, term) / count_between(low, high))
 
 
 @_rule(r"let (?P<subject>Ⓥ) be (?P<value>Ⓥ)(?! *[a-z]+ Ⓥ)")
@@ -201,8 +236,32 @@ def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census)
     rf"diameter of (?P<over>{_ANY}) (?:is |be )?(?:at most |bounded by |by )(?P<value>Ⓢ)",
 )
 def _diameter(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    over, bound = reading.at(match.start("over")), _value(reading, match)
-    region = calls.set_named(Parser(over.place.cut.places, over.scope.vocabulary), over.head)
+    over = reading.at(match.start("over"))
+    yield from _within(over, over.head, _value(reading, match), survey)
+
+
+@_rule(r"(?P<subject>[ⓈⓍ])")
+def _diameter_by_formula(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    """`diam(C) ≤ D`, or D as the largest `‖x − y‖` over the set."""
+    formula = reading.at(match.start())
+    for link in (x for x in formula.links if x.sign.value in ("=", "<=", ">=", *DEFINING)):
+        pairs = [(link.left, link.right)] * (link.sign.value != ">=") + [(link.right, link.left)] * (
+            link.sign.value != "<="
+        )
+        for size, bound in ((x, y) for x, y in pairs if len(x.atoms) == 2 and len(letters(y.atoms)) == 1):
+            head, argument = size.atoms
+            under = split(head.sub or [], Kind.RELATION)
+            is_largest = head.value in ("max", "a supremum") and len(under) == 2 and len(letters(under[0])) == 2
+            is_largest = is_largest and argument.is_(Kind.GROUP, "‖") and not argument.has_scripts
+            is_largest = is_largest and {x.value for x in argument.body} == {"-", *(x.value for x in letters(under[0]))}
+            if is_largest or (head.value == "a diameter" and argument.kind is Kind.GROUP):
+                named = resolve(bound.atoms[0], formula.scope.vocabulary, {})
+                value = None if named.index or named.power else Var(named.name, Sort.REAL)
+                yield from _within(formula, under[1] if is_largest else argument.body, value, survey)
+
+
+def _within(owner: Occurrence, atoms: list[Scripted], bound: Expr | None, survey: Census) -> Iterator[Hypothesis]:
+    region = calls.set_named(Parser(owner.place.cut.places, owner.scope.vocabulary), atoms)
     x, y = Var("x", Sort.VECTOR), Var("y", Sort.VECTOR)
     distance = t.OtherNorm("any", x - y) if survey.vocabulary.has_general_norm else t.Norm(x - y)
     if region and bound:

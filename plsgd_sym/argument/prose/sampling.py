@@ -13,7 +13,8 @@ from plsgd_sym.notation.vocabulary import Vocabulary
 
 _VERBS = r"(?:draw|sampl|pick|choos|chos|select|выб[еи]р)\w*"
 _DRAWN = re.compile(
-    rf"\b{_VERBS}(?: § (?=\w+s §))?(?:(?!\b(?:on|at|of|for|by|from)\b)[^§.,]){{0,40}}(§)|(§)(?: is| are|"
+    rf"(?<!each )(?<!every )(?<!all )\b{_VERBS}(?: § (?=\w+s §))?(?:(?!\b(?:on|at|of|for|by|"
+    rf"from)\b)[^§.,]){{0,40}}(§)|(§)(?: is| are|"
     rf",)[^§.,]{{0,25}}\b(?:{_VERBS}(?<=[dn])|uniform(?:ly)?|i\.i\.d)\b|(§) (?:{_VERBS}(?<=[dn])|uniformly)\b"
 )
 _ORDINAL = re.compile(r"[- ]*(?:th|го|й|м)\b")

@@ -43,6 +43,7 @@ from plsgd_sym.terms.walk import Symbol, free, symbol, symbols, variables
 
 _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
+_SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 _LONGEST_SUPPOSED_CHAIN = 4
 
 
@@ -69,6 +70,8 @@ class Suppositions:
         self.attitudes: dict[Claim, Attitude] = {}
         self._seen: set[Symbol] = set()
         self.extents = Extents(self.readings, self._seen)
+        # Before the sentence at hand.
+        self._seen_before: set[Symbol] = set()
         self._seen_at_any_step: set[Symbol] = set()
         self._defined: set[Symbol] = set()
         # Those of them that abbreviate a term at their own step, each with its section.
@@ -98,6 +101,7 @@ class Suppositions:
 
     def _read(self, reading: SentenceReading) -> None:
         start, freed = len(self.found), set[Symbol]()
+        self._seen_before.update(self._seen if reading.spots and len(self._seen) > len(self._seen_before) else ())
         for spot in list(reading.asserted) if reading.passage.part == "text" else ():
             claims = reading.spots[spot].claims
             if all(self._verb(reading, spot, link, claim) == "let" for link, claim in claims.items()):
@@ -169,7 +173,8 @@ class Suppositions:
         if is_asserted(mood) or (is_shown and subject and is_general(subject) and symbol(subject) in self._defined):
             if subject and link.number == 0 and self._defines(subject, claim, reading, mood):
                 return "let"
-            return "assume" if self._brings_in_a_bound(claim, reading, spot) else None
+            is_put = self._brings_in_a_bound(claim, reading, spot) or self._says_what_it_is(claim, reading, spot)
+            return "assume" if is_put else None
         if part == "proof" and spot.stands_alone and _EXISTS.search(reading.passage.sentence.text, 0, spot.offset):
             # That there is such a thing has to be shown.
             return None
@@ -178,6 +183,8 @@ class Suppositions:
         if subject and (link.number == 0 or (is_new_name and is_about_parameters(claim.readings[0]))):
             return "assume" if mood is Mood.CONDITION and subject.index else "let"
         is_derived = (link.number > 0 and signs[0] == "=") or any(sign in DEFINING for sign in signs)
+        # In a block of assumptions, `λ := … > 0` assumes the sign.
+        is_derived &= part != "assumption" or link.sign.value in ("=", *DEFINING) or len(signs) > 2
         is_of_a_name = mood is Mood.GLOSSED and bool(subjects(claim.readings[0]) & self._defined)
         return None if is_derived or is_of_a_name or len(signs) > _LONGEST_SUPPOSED_CHAIN else "assume"
 
@@ -196,6 +203,30 @@ class Suppositions:
         is_norm = isinstance(size.base if isinstance(size, t.Pow) else size, t.Norm | t.OtherNorm)
         return is_new and is_norm and "epsilon" not in getattr(bound, "name", "") and bound not in free(small)
 
+    def _says_what_it_is(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
+        """Nothing could show a relation for a symbol in the sentence of running text that brings that symbol in."""
+        passage, rel = reading.passage, relation(claim.readings[0])
+        if not rel or passage.part != "text" or passage.unit.kind or reading.stance.hedge(spot):
+            return False
+        new = {x for x in free(rel) if isinstance(x, Var) and symbol(x) not in self._seen_before | self._defined}
+        is_plain = reading.moods[spot] is Mood.STATED
+        if spot.stands_alone:
+            # As `P d_k = −g_k` beside the rule that uses d_k.
+            rules = (y for x in reading.spots[spot].claims.values() for y in x.readings[:1] if x is not claim)
+            used = {
+                y
+                for x in rules
+                if (r := relation(x)) and r.op == "=" and r.left.sort is Sort.VECTOR
+                for y in free(r.right)
+            }
+            return is_plain and rel.op == "=" and any(x.sort is Sort.VECTOR and is_general(x) for x in new & used)
+        match rel.left, rel.right:
+            case Var() as named, t.Num():
+                return is_plain and named in new and named.sort is Sort.REAL and rel.op != "="
+            case t.Big("sum", _, _, _, Var() as weight), t.ONE:
+                return rel.op == "=" and symbol(weight) not in self._seen_before | self._defined
+        return False
+
     def _is_objective(self, occurrence: Occurrence, link: Link) -> bool:
         """As `f = (1/n) Σ f_i` is, which reads as no claim since its functions have no arguments."""
         defining, vocabulary = definitions.oriented(link), occurrence.scope.vocabulary
@@ -209,7 +240,13 @@ class Suppositions:
         rel, part = relation(claim.readings[0]), reading.passage.part
         assert rel
         is_recurrence = symbol(subject) in symbols(rel.right)
-        if part == "statement" or is_counter(subject) or subject in free(rel.right):
+        # "Then x̄ = … satisfies" names the subject of what follows.
+        is_apposition = not claim.formula.display and symbol(subject) not in self._seen
+        is_apposition &= any(
+            x.formula is claim.formula and _SUBJECT.match(reading.passage.sentence.text, x.offset + 1)
+            for x in reading.spots
+        )
+        if (part == "statement" and not is_apposition) or is_counter(subject) or subject in free(rel.right):
             return False
         if isinstance(subject, Fn):
             is_mean = any(fn.index for fn in found(Fn, rel.right)) or t.Expect in map(type, [rel.right])

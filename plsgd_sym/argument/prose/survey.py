@@ -10,11 +10,11 @@ from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.notation.vocabulary import Usage, Vocabulary
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_optimum, is_update_rule
-from plsgd_sym.terms.hypotheses import Definition, Minimizer
+from plsgd_sym.terms.hypotheses import Definition, Hypothesis, Minimizer
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, map_children, shifted, subtrees, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, kinds, map_children, shifted, subtrees, symbol, symbols
 
 # In sentences.
 _NEAR = 12
@@ -36,6 +36,7 @@ class Census:
         self.ranges: dict[Symbol, tuple[Expr, Expr]] = {}
         self.starts: dict[Symbol, set[int]] = defaultdict(set)
         self.projected_onto: dict[Fn, None] = {}
+        self.proximal: set[Fn] = set()
         self.maps: set[Symbol] = set()
         self.kinds: set[type[Node]] = set()
         self.vocabulary = next((x.scope.vocabulary for y in readings for x in y.spots.values()), Vocabulary(Usage()))
@@ -43,6 +44,7 @@ class Census:
         definitions = (x.hypothesis for x in stated if isinstance(x.hypothesis, Definition))
         self.defined = {symbol(x.named) for x in definitions if x.forall or not x.named.index}
         self.defined |= {symbol(x.point) for x in found(Minimizer, *(x.hypothesis for x in stated)) if x.forall}
+        self._sums = [x.hypothesis for x in stated if _adds_functions(x.hypothesis)]
         self._rules = [x for x in stated if is_update_rule(x.hypothesis)]
         for number, trees in enumerate(self._trees):
             for node in (node for tree in trees for node in subtrees(tree)):
@@ -71,6 +73,8 @@ class Census:
                 self.taken_at[symbol(point)][fn] += 1 + 2 * (isinstance(node, t.Apply) and is_optimum(point))
             case t.MapApply():
                 self.maps.add(symbol(node.fn))
+            case t.Prox() if not node.fn.index:
+                self.proximal.add(replace(node.fn, span=None))
             case t.Proj():
                 self.projected_onto[node.onto] = None
             case t.Big("sum", var, low, high, body):
@@ -80,6 +84,12 @@ class Census:
     def _is_sample(self, argument: Var) -> bool:
         """Unlike the second point of a divergence."""
         return argument.sort is Sort.NATURAL or symbol(argument) not in self.vocabulary.usage.vectors
+
+    def sum_of(self, fn: Fn) -> Fn | None:
+        """The function that is defined as a sum with this one in it, or this one if it is such a sum."""
+        sums = [x for x in self._sums if isinstance(x, Definition) and isinstance(x.named, Fn)]
+        wholes = (x.named for x in sums if fn in free(x.value)), (x.named for x in sums if x.named == fn)
+        return next((x for own in wholes for x in own if isinstance(x, Fn)), None)
 
     def as_called(self, fn: Fn) -> Fn:
         """With its sample, if no formula has it without one."""
@@ -134,6 +144,14 @@ class Census:
 
     def families_near(self, reading: SentenceReading) -> list[Fn]:
         return [fn for fn in self._near(reading) if fn.index]
+
+
+def _adds_functions(stated: Hypothesis) -> bool:
+    if not isinstance(stated, Definition) or not isinstance(stated.target, t.Apply) or stated.named.index:
+        return False
+    calls = list(found(t.Apply, stated.value))
+    is_pointwise = bool(calls) and all(x.arg == stated.target.arg for x in calls)
+    return isinstance(stated.value, t.Add) and is_pointwise and t.Grad not in kinds(stated.value)
 
 
 def _commonest(trees: Sequence[Node]) -> list[Fn]:

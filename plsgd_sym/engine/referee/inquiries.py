@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from plsgd_sym.argument.implicit import existence
 from plsgd_sym.argument.prose.averages import given_past, step_of_noise
+from plsgd_sym.argument.prose.classes import classes_named
 from plsgd_sym.argument.prose.induction import INDUCTION
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.engine import tuning
@@ -73,7 +74,8 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     elsewhere = of_one_sort([statement, *step.context, *offered], claim.elsewhere)
     context = compatible(relevant((*step.context, *conditions, *elsewhere), [statement, *premises]))
     is_long = has_rate(statement) or _sums_over_steps(statement) or _is_by_induction(step) or _looks_back(step)
-    effort = Effort.DIRECT if claim.is_prominent or step.is_stated else Effort.LEMMAS if premises else Effort.DIRECT
+    is_argued = claim.is_prominent or bool(claim.passage and classes_named(claim.passage.sentence.text))
+    effort = Effort.DIRECT if is_argued or step.is_stated else Effort.LEMMAS if premises else Effort.DIRECT
     effort = Effort.FULL if is_long and effort is Effort.DIRECT and (premises or not claim.continues) else effort
     remarks = frozenset(conditions) - frozenset(step.context)
     borrowed, left_out = (

@@ -100,6 +100,13 @@ def weyl(frame: Frame, eigenvalue: t.Operation, other: Expr) -> Inference:
 
 
 @rule
+def weyl_for_singular_values(frame: Frame, matrix: Expr, other: Expr, transposed: bool) -> Inference:
+    grams = (x * t.transposed(x) if transposed else t.transposed(x) * x for x in (matrix, other))
+    own, others = (t.Call("sqrt", (t.Operation("least eigenvalue", (x,)),)) for x in grams)
+    return Inference(Rel("<=", own, others + OtherNorm("op", matrix - other)))
+
+
+@rule
 def frobenius_bound(frame: Frame, matrix: Expr) -> Inference:
     return Inference(Rel("<=", OtherNorm("op", matrix), Norm(matrix)))
 

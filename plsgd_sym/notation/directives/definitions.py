@@ -143,7 +143,8 @@ def _definition(
                 where.append(premise)
         elif isinstance(premise, t.Rel) and set(variables(premise)) & set(indices):
             where.append(premise)
-        else:
+        elif not (stating.guessed and arguments and isinstance(premise, t.OpaqueProp | t.Member)):
+            # Where the text says which arguments it has in mind, the formula is no less a definition.
             return None
     target = equation.left
     definition = h.Definition((*indices, *arguments), target, equation.right, tuple(where))

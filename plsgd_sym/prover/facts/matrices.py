@@ -76,6 +76,11 @@ class _Matrices:
         eigenvalues = (x for x in self.nodes if isinstance(x, t.Operation) and x.name.endswith("eigenvalue"))
         for one, other in permutations(self.search.first(tuning.PAIRED, eigenvalues), 2):
             yield from axiom(("Weyl's inequality",), "weyl", one, other.args[0]) if one.name == other.name else ()
+            match one.args[0], other.args[0]:
+                case t.Mul(a, b), t.Mul(c, d) if one.name == other.name == "least eigenvalue":
+                    is_wide = _is_transpose(b)
+                    args = (a, c, True) if is_wide else (b, d, False)
+                    yield from axiom(("Weyl's inequality for singular values",), "weyl_for_singular_values", *args)
         sized = (x.arg for x in self.nodes if isinstance(x, Norm) and x.arg.sort is Sort.MATRIX)
         for matrix in sized if any(map(_is_operator_norm, self.nodes)) else ():
             yield from axiom(("the operator norm is at most that of Frobenius",), "frobenius_bound", matrix)

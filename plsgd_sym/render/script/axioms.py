@@ -80,6 +80,7 @@ AXIOMS = {
     "by_quadratic_forms": "matrices are ordered by their quadratic forms",
     "eigenvalue_bound": "a quadratic form lies between the extreme eigenvalues",
     "weyl": "an extreme eigenvalue moves by at most the operator norm of the change",
+    "weyl_for_singular_values": "the least singular value moves by at most the operator norm of the change",
     "frobenius_bound": "the operator norm is at most that of Frobenius",
     "operator_norm": "the operator norm bounds the image",
     "squared_operator_norm": "the operator norm bounds the image",
