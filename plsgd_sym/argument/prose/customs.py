@@ -129,16 +129,18 @@ class Customs:
             yield from (h.Assumption((), Rel(">", x, t.ZERO)) for x in numbered)
         if (letters := letters_of(term)) is None:
             return
+        is_picked = key in survey.pickers and (key[0], key[1] - 1) in survey.vocabulary.usage.drawn_each_step
+        is_drawn = key in survey.samples or is_picked
         if term == _EULER and self._has_exponentials and key not in survey.defined:
             yield h.Definition((), term, t.Call("exp", (t.ONE,)))
         elif objective:
             yield h.Minimizer((), term, objective, self._feasible)
         elif is_optimum(term, Sort.REAL) and not self._feasible and (fn := self._least_values.get(key)):
             yield h.Definition((), term, t.Inf(fn))
-        elif key in survey.samples and len(letters) > 1 and survey.vocabulary.usage.draws_without_replacement:
+        elif is_drawn and len(letters) > 1 and survey.vocabulary.usage.draws_without_replacement:
             yield h.Random(letters, term, implicit=True)
-        elif key in survey.samples and t.Expect in survey.kinds:
-            ends = survey.ranges.get(symbol(survey.samples[key]))
+        elif is_drawn and t.Expect in survey.kinds:
+            ends = survey.ranges.get(symbol(survey.samples[key]) if key in survey.samples else (term.name, 0))
             is_index = ends and term.sort is Sort.NATURAL and not free(term) & free(ends[1])
             weights = next((x for x in self._distributions if is_index and (x.low, x.high) == ends), None)
             if ends and is_index and self._is_uniform and not weights:

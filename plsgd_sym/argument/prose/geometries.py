@@ -8,7 +8,7 @@ from functools import partial
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
-from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import norms, regions
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import habits
@@ -16,7 +16,7 @@ from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_plain_point, ordered
 from plsgd_sym.terms.tree import Expr, Prop, Var
-from plsgd_sym.terms.walk import free, substitute
+from plsgd_sym.terms.walk import free, substitute, symbol, symbols
 from plsgd_sym.theory.geometry import Geometry, restated
 
 _GAP = r"(?:[^.,;:ⒻⒼⓍⓋ]{0,40}?)"
@@ -101,3 +101,18 @@ def least_eigenvalue(stated: h.Hypothesis, survey: Census) -> Iterator[h.Hypothe
         eigenvalue = t.Operation("least eigenvalue", (sides[1],))
         if eigenvalue in habits.found(t.Operation, *survey.trees):
             yield replace(stated, statement=t.Rel(">", eigenvalue, t.ZERO))  # type: ignore[call-arg]
+
+
+def solved(stated: h.Hypothesis, survey: Census) -> h.Hypothesis:
+    """`P d_k = −g_k` defines d_k, where the text inverts P."""
+    match stated.says and h.unguarded(stated.says)[1]:
+        case t.Rel("=", t.Mul(Var(sort=t.Sort.MATRIX) as matrix, Var(sort=t.Sort.VECTOR) as unknown), right):
+            inverse, letters = t.Pow(matrix, t.Neg(t.ONE)), letters_of(unknown)
+            is_open = (
+                letters
+                and set(letters) == set(stated.forall)
+                and symbol(unknown) not in survey.defined | symbols(right)
+            )
+            if letters and is_open and symbol(matrix) in survey.inverted and not survey.taken_at.get(symbol(unknown)):
+                return h.Definition(letters, unknown, inverse * right, span=stated.span, guessed=stated.guessed)
+    return stated

@@ -33,9 +33,12 @@ class Census:
         self.taken_at: dict[Symbol, Counter[Fn]] = defaultdict(Counter)
         # Sequences that pick a function or are its sample, with that function.
         self.samples: dict[Symbol, Fn] = {}
+        # Those that pick a member of a family of points, as the clients of a round do.
+        self.pickers: set[Symbol] = set()
         self.ranges: dict[Symbol, tuple[Expr, Expr]] = {}
         self.starts: dict[Symbol, set[int]] = defaultdict(set)
         self.projected_onto: dict[Fn, None] = {}
+        self.inverted: set[Symbol] = set()
         self.proximal: set[Fn] = set()
         self.maps: set[Symbol] = set()
         self.kinds: set[type[Node]] = set()
@@ -69,15 +72,20 @@ class Census:
                 for index in node.index if isinstance(node, Fn) else ():
                     if isinstance(index, Var) and index.index and index_letters(index) and self._is_sample(index):
                         self.samples.setdefault(symbol(index), node)  # type: ignore[arg-type]
+                draws = (x for x in node.index[1:] if isinstance(x, Var) and x.index and index_letters(x))
+                self.pickers.update(symbol(x) for x in draws if x.sort is Sort.NATURAL)
             case t.Apply(fn, Var() as point) | t.Grad(fn, Var() as point):
                 self.taken_at[symbol(point)][fn] += 1 + 2 * (isinstance(node, t.Apply) and is_optimum(point))
             case t.MapApply():
                 self.maps.add(symbol(node.fn))
             case t.Prox() if not node.fn.index:
                 self.proximal.add(replace(node.fn, span=None))
+            case t.Pow(Var(sort=Sort.MATRIX) as matrix, t.Neg(t.ONE)):
+                self.inverted.add(symbol(matrix))
             case t.Proj():
                 self.projected_onto[node.onto] = None
             case t.Big("sum", var, low, high, body):
+                self.ranges.setdefault(symbol(var), (low, high))
                 for member in (x for x in free(body) if isinstance(x, Fn) and x.index == (var,)):
                     self.ranges.setdefault(symbol(member), (low, high))
 

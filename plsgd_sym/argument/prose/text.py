@@ -17,7 +17,7 @@ from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
 from plsgd_sym.argument.prose.extents import Reach, Supposition
-from plsgd_sym.argument.prose.geometries import least_eigenvalue
+from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
@@ -66,6 +66,9 @@ _BEFORE, _AFTER = 14, 6
 _MOST_SLIPS_OF_ONE_SYMBOL = 4
 # "When reversed" and "if needed" set no condition.
 _SAYS_SOMETHING = re.compile(r"[ⒻⒼⓈⓋⓍ]|\w+ \w+ \w+ \w|\b(?:is|are|holds?)\b")
+_CITES_ASSUMPTIONS = re.compile(
+    r"\w+ (?:\w+ ){0,2}(?:assumptions?|conditions?|hypothes[ie]s|предположени\w+|услови\w+)\b"
+)
 _DESCENT = re.compile(r"decreas|non-?increas|monoton|descent method|убыва|невозраст|монотон|fallend|decroiss")
 _SENTENCES_BACK = 2
 _DESCRIBED = re.compile(
@@ -109,7 +112,7 @@ class ProseReader:
         return is_step and x.reach is Reach.LASTING
 
     def _as_meant(self, x: Supposition) -> Iterator[Supposition]:
-        stated = averages.over_samples(x.hypothesis, self._survey)
+        stated = solved(averages.over_samples(x.hypothesis, self._survey), self._survey)
         if self._has_directives and not x.is_inferred:
             stated = replace(stated, guessed=False)
         step = averages.step_of_noise(stated.says, self._iterates) if stated.says else None
@@ -285,7 +288,8 @@ class ProseReader:
         is_late |= any(min(self._survey.starts.get(symbol(x)) or [0]) == 1 for x in defined if is_about_parameters(x))
         if is_late or self._survey.starting_at_one:
             steps = [x for x in index_letters(statement) if is_late or x.name in self._survey.vocabulary.usage.steps]
-            forms = [form for term in free(statement) if term.index and (form := shifted(term.index[0]))]
+            terms = (x for x in free(statement) if x.index and 0 not in self._survey.starts.get(symbol(x), ()))
+            forms = [form for term in terms if (form := shifted(term.index[0]))]
             yield from (_from(x, 1 - min([0, *(shift for letter, shift in forms if letter == x)])) for x in steps)
 
     def _caveat(self, claim: Claim, attitude: Attitude, in_force: InForce) -> Text:
@@ -309,7 +313,13 @@ class ProseReader:
         understood = [x.offset or None for x in in_force.firm.values() if x and x.passage is passage]
         for start, end in reading.stance.conditions():
             has_formula = any(start <= spot.offset < end and x.links for spot, x in reading.spots.items())
-            if not has_formula and not understood and _SAYS_SOMETHING.search(reading.marked, start, end):
+            is_cited = bool(_CITES_ASSUMPTIONS.match(reading.marked, start, end))
+            if (
+                not has_formula
+                and not understood
+                and not is_cited
+                and _SAYS_SOMETHING.search(reading.marked, start, end)
+            ):
                 return ("its sentence has a condition in words that was not understood",)
         if described := self._described(claim, passage, in_force):
             return ("what the text says of ", described, " in words was not understood")

@@ -7,10 +7,10 @@ from functools import lru_cache, reduce
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters
+from plsgd_sym.terms.habits import found, is_about_parameters
 from plsgd_sym.terms.hypotheses import Assumption, Context, implication
 from plsgd_sym.terms.tree import Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, is_abbreviation, kinds, plus, symbol, symbols
+from plsgd_sym.terms.walk import free, fresh, is_abbreviation, kinds, plus, shifted, substitute, symbol, symbols
 
 
 def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
@@ -39,10 +39,28 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
             if sum(symbol(x) == symbol(term) for x in free(statement)) > 1:
                 following = replace(term, index=(plus(rule.forall[0], 1),))
                 options.append([Rel(">=", following, term), Rel("<=", following, term)])
+        options += ([x] for x in _as_running_sum(rule, term, start, statement) if firsts)
         guards = [Rel(">=", rule.forall[0], t.number(start))] * bool(start)
         for props in options:
             stated = [Assumption(rule.forall, implication(guards, x), span=rule.span, guessed=True) for x in props]
             yield from [stated] * (stated[0] not in context)
+
+
+def _as_running_sum(rule: h.Definition, term: Var, start: int, statement: Prop) -> Iterator[Prop]:
+    """Where the statement has the sum of what each step adds to the term, or to its square."""
+    is_root = isinstance(rule.value, t.Call) and rule.value.name == "sqrt"
+    total = rule.value.args[0] if is_root and isinstance(rule.value, t.Call) else rule.value
+    [step], lag = rule.forall, (shifted(rule.named.index[0]) or (None, 0))[1]
+
+    def at(index: t.Expr) -> t.Expr:
+        return t.Pow(replace(term, index=(index,)), t.TWO) if is_root else replace(term, index=(index,))
+
+    if isinstance(total, t.Add) and total.left == at(plus(step, lag - 1)):
+        for big in (x for x in found(t.Big, statement) if x.op == "sum" and x.low == t.number(start + 1 - lag)):
+            if substitute(total.right, {step: big.var}) == big.body:
+                letter = fresh(big.var, symbols(rule) | symbols(step))
+                added = t.Big("sum", letter, big.low, plus(step, -lag), substitute(total.right, {step: letter}))
+                yield Rel("=", at(step), at(t.number(start)) + added)
 
 
 def is_extremum(rule: h.Definition) -> bool:

@@ -142,7 +142,7 @@ class Lines:
             line: bonus.get(line, 0) + self._likeness(line, changed, everything) * self._nearness(line, passage, place)
             for line in found
             if (line in bonus or self._is_for_reuse(line, step, passage, place) or _explains(line, unexplained))
-            and self._may_serve(line, step, passage)
+            and self._may_serve(line, step, passage, is_cited=bonus.get(line, 0) >= tuning.CITED)
             and (
                 subjects(line.statement) & _all_symbols(statement, definitions)
                 or bonus.get(line, 0) >= tuning.CITED
@@ -239,7 +239,7 @@ class Lines:
         return 0.5 if line.passage.part == "proof" else 0.9 if line.last.position < place else 0.5
 
     @staticmethod
-    def _may_serve(line: Line, step: Step, passage: Passage) -> bool:
+    def _may_serve(line: Line, step: Step, passage: Passage, is_cited: bool = False) -> bool:
         claim, at = line.last.claim, line.passage
         if step in line.links or (line.last.siblings is step.siblings and line.last.position > step.position):
             return False
@@ -250,7 +250,7 @@ class Lines:
             return False
         # The remark that explains a display does not rest on it.
         is_explained = claim.is_prominent and not step.claim.is_prominent and step.claim.formula.host is claim.formula
-        is_hedged = bool(claim.caveat) and at.unit is not passage.unit
+        is_hedged = bool(claim.caveat) and at.unit is not passage.unit and not is_cited
         return (
             not is_explained
             and not is_hedged

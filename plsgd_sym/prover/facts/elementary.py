@@ -211,6 +211,23 @@ def between_lengths(search: Search, survey: Survey, known: Sequence[Fact]) -> It
         yield from (_rooted if unsquared(survey) else _squared)(search, survey.frame, fact)
 
 
+def solved_squares(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
+    """From `a² = b`, that a is the root of b which the goal has."""
+    frame, roots = survey.frame, [x for x in survey.of_type(Call) if x.name == "sqrt"]
+    for fact in (x for x in known if x.op == "=") if roots else ():
+        match fact.statement.left:
+            case Pow(base, t.TWO) if is_scalar(base) and frame.holds(Rel(">=", base, ZERO)):
+                for root in (x for x in roots if frame.same(x.args[0], fact.statement.right)):
+                    for a, b, sign in ((base, root, -ONE), (root, base, ONE)):
+                        proof = partial(_by_squares, fact, a, b, sign)
+                        yield from derived(search, frame, fact, Rel("<=", a, b), proof)
+
+
+def _by_squares(equation: Fact, a: Expr, b: Expr, sign: Expr) -> ProofStep:
+    inner = combination(Rel("<=", a * a, b * b), [(sign, equation.statement, equation.proof(), None)])
+    return ProofStep("by_squares", (a, b, False), (inner, None))
+
+
 def vanishing_roots(search: Search, survey: Survey) -> Iterator[Fact]:
     """In the case in which one quantity vanishes, the roots in the goal may do so too."""
     frame, goal = survey.frame, survey.trees[0]

@@ -30,7 +30,7 @@ from plsgd_sym.prover.polynomials import of_monomial
 from plsgd_sym.prover.state import Failed, Search, aside
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters, ordered
+from plsgd_sym.terms.habits import factors, is_about_parameters, ordered
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Big, Expr, Given, Node, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_vector, kinds, subtrees, term_at
@@ -151,6 +151,7 @@ def _at_site(
         lemmas = [x for x in making.distinct(found) if x.kind == "lemma"]
         return found + [x for given in survey.givens for y in lemmas for x in making.averaged(search, frame, y, given)]
     found += list(matrices.facts(search, survey, found))
+    found += list(elementary.solved_squares(search, survey, found))
     if breadth.equations:
         found = [x for x in found if x.op == "=" or (x.is_numeric and not depth)]
     else:
@@ -305,8 +306,8 @@ def _weights(frame: SearchFrame, survey: Survey, var: Var, low: Expr, high: Expr
     for big in survey.ranges:
         if big.op == "sum" and frame.same(big.low, low) and frame.same(big.high, high):
             value = inside.folded.value(term := term_at(big, var))
-            if isinstance(term, t.Mul) and isinstance(term.left, t.Sub) and is_about_parameters(term.left):
-                found[term.left] = None
+            weights = (x.left if isinstance(x, t.Div) and var not in free(x.right) else x for x in factors(term)[:-1])
+            found |= dict.fromkeys(x for x in weights if isinstance(x, t.Sub) and is_about_parameters(x))
             for part in [value] if isinstance(value, Scalar) else value.parts.values():
                 below = Scalar(
                     Scalar.of(1).terms, {f: e for f, e in part.below.items() if var in free(Scalar(dict(f)).tree)}

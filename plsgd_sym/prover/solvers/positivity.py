@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from plsgd_sym.kernel import Atom, ProofStep, Rejected, Scalar, inverse, times
+from plsgd_sym.kernel import ONE, Atom, ProofStep, Rejected, Scalar, inverse, times
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.evident.frame import SearchFrame
-from plsgd_sym.prover.facts.fact import Fact, stated
-from plsgd_sym.prover.polynomials import cleared, coefficients, divided, in_denominator, size
+from plsgd_sym.prover.facts.fact import Fact, derived, stated
+from plsgd_sym.prover.polynomials import by_sign, cleared, coefficients, divided, in_denominator, size
 from plsgd_sym.prover.solvers.elimination import implied
 from plsgd_sym.prover.solvers.parameters import Parameters
 from plsgd_sym.prover.state import Failed, Search, aside, combination, introduced
@@ -114,8 +114,20 @@ class Positivity:
                 seen.add(rest)
                 yield fact, quotient, rest
 
+    def _without_roots_below(self, fact: Fact) -> Fact:
+        """A denominator with a root in it does not cancel, once that root has been squared."""
+        below = Scalar(ONE.terms, fact.scalar.below).reciprocal
+        if not below.has_roots or fact.op == "=" or not self._evident(below, True):
+            return fact
+        statement = claim(Scalar(fact.scalar.terms), False)
+
+        def proof() -> ProofStep:
+            return combination(statement, [(below.tree, fact.statement, fact.proof(), None)])
+
+        return next(iter(derived(self.search, self.frame, fact, statement, proof)), fact)
+
     def _quotients(self, value: Scalar) -> Iterator[tuple[Fact, Scalar]]:
-        for fact in self.parameters.conditions:
+        for fact in map(self._without_roots_below, self.parameters.conditions):
             shared = sorted(fact.scalar.atoms & value.atoms)
             if not shared or len(fact.scalar.terms) > 12:
                 continue
@@ -129,13 +141,16 @@ class Positivity:
                 multiple = cleared(fact.scalar * Scalar.of(length))
                 if (ours := min(value.terms)) in multiple.terms:
                     yield fact, Scalar.of(value.terms[ours] / multiple.terms[ours]) * multiple / fact.scalar
-            if len(value.terms) <= 8:
+            # For a root that the value does not have: `1 − a − r` times `1 + r` has its square instead.
+            foreign = [coefficients(top, x) for x in sorted(top.atoms - value.atoms) if x.square is not None][:1]
+            conjugates = (by_sign(x[0])[0] + x[0] - top for x in foreign if 0 in x)
+            for factor in (ONE, *conjugates) if len(value.terms) <= 8 else ():
                 # Cancels one negative term.
                 for ours, c in sorted(value.terms.items()):
-                    for theirs, d in sorted(top.terms.items()):
+                    for theirs, d in sorted((factor * top).terms.items()):
                         ratio = times(ours, inverse(theirs))
                         if c < 0 and d < 0 and all(base.square is None for base, _ in ratio):
-                            yield fact, Scalar({ratio: c / d}) * top / fact.scalar
+                            yield fact, Scalar({ratio: c / d}) * factor * (top / fact.scalar)
         for base in sorted(value.atoms):
             by_degree = coefficients(value, base)
             top_degree = max(by_degree)

@@ -145,7 +145,8 @@ def _is_plain_identity(frame: SearchFrame, goal: Rel) -> bool:
         isinstance(x, t.Call | t.Big) and getattr(x, "op", getattr(x, "name", "")) in ("min", "max")
         for x in subtrees(goal)
     )
-    return not is_extremum and kinds(goal).isdisjoint((t.Inf, t.InfOver, t.Proj, t.Prox))
+    is_root = any(isinstance(x, t.Call) and x.name == "sqrt" for x in (goal.left, goal.right))
+    return not is_extremum and not is_root and kinds(goal).isdisjoint((t.Inf, t.InfOver, t.Proj, t.Prox))
 
 
 def _by_its_inequality(search: Search, frame: SearchFrame, goal: t.InClass, effort: Effort) -> Found:
