@@ -171,7 +171,7 @@ class _Timing:
         relation, inside = _core(stated), _sources(stated)
         assert isinstance(relation, Rel)
         terms = [x for x in inside if not isinstance(x, t.Past)]
-        if not self._is_random(inside if relation.op == "=" else terms):
+        if not self._is_random(inside):
             return []
         candidates = self._open(terms)
         if relation.op != "=":
@@ -179,7 +179,7 @@ class _Timing:
             small = symbols(relation.left if large is relation.right else relation.right)
             # Of a point, an inequality asks for no more than that it depends on the past.
             tied = [x for x in candidates if _is_array_sequence(x) and symbol(x) not in self.points]
-            return tied + [
+            return tied * self._is_random(terms) + [
                 x for x in candidates if x.index and isinstance(x, Var) and x.sort in t.SCALARS and symbol(x) in small
             ]
         if any(var.sort is Sort.NATURAL for var in stated.forall):

@@ -204,6 +204,7 @@ def _read_superscript(
     is_number = all(atom.kind is not Kind.NAME for atom in (walk(inner) if bracket else inner))
     is_scalar = role in (Role.REAL, Role.NATURAL, Role.MATRIX) or named.letter in bound
     could_be_index = all(items) and (not is_number or (len(inner) == 1 and inner[0].value.isdigit()))
+    could_be_index |= all(items) and bool(bracket) and style not in (None, "_", "^")
     if not could_be_index or (is_plain_t(sup) and before_factor and vocabulary.leans(sequence) is not Sort.REAL):
         is_index = False
     elif style and style != "_":
