@@ -57,7 +57,8 @@ def refute(text: str, lines: Sequence[int]) -> list[Answer]:
     refuter = Refuter()
 
     def verdict(claim: Claim) -> str:
-        return "refuted" if all(refuter.refute(reading, claim.context) for reading in claim.readings) else "open"
+        context = (*claim.context, *claim.supposed)
+        return "refuted" if all(refuter.refute(reading, context) for reading in claim.readings) else "open"
 
     return _ask(text, lines, verdict)
 

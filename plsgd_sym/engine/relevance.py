@@ -78,7 +78,7 @@ def _bears(stated: Hypothesis, reached: set[Symbol], has_infimum: bool) -> bool:
     if len(points) == 1 and any(is_plain_point(x) and symbol(x) in reached for x in free(stated)):
         return True
     is_of_others = any(is_plain_point(x) or _is_averaged_over(x, stated) for x in points)
-    return not is_of_others and len({*map(symbol, points)}) <= (t.Expect in kinds(stated))
+    return not is_of_others and len({*map(symbol, points)}) <= (not kinds(stated).isdisjoint((t.Expect, t.Big)))
 
 
 def _is_averaged_over(letter: t.Var, stated: Hypothesis) -> bool:

@@ -207,6 +207,8 @@ EXAMPLES = {
         NUMBERS, (ge(t.transposed(A) * A, 0), ZERO), (gt(t.transposed(A) * A + t.Identity(), 0), ONE)
     ),
     "eigenvalue_bound": under(NUMBERS, (A, u, False), (A, u, True)),
+    "form_bound": under(NUMBERS, (A, u), (-A, u)),
+    "norm_of_product": under(NUMBERS, (A, A + t.Identity(), False, True), (A, A, True, False)),
     "weyl": under(
         NUMBERS, *((t.Operation(f"{end} eigenvalue", (A,)), t.transposed(A) * A) for end in ("least", "largest"))
     ),

@@ -28,6 +28,7 @@ from plsgd_sym.terms.walk import Symbol, children, free, kinds, symbol, symbols,
 
 _CASE = re.compile(r"\W*(?:case|случай|otherwise|in (?:both|either|all) cases?)\b")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
+_OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
 
@@ -109,6 +110,7 @@ class Extents:
             is_of_a_step = any(spot.stands_alone for spot in reading.asserted) or passage.part == "proof"
             lingers = (
                 is_of_a_step
+                and not any(_OTHERWISE.match(x.passage.sentence.text) for x in following)
                 and not is_of_counters
                 and not is_of_any_point
                 and not index_letters(stated.closed or stated)

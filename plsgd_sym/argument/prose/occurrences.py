@@ -18,7 +18,7 @@ from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, is_dots, split
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, is_opaque, relation
 from plsgd_sym.terms.tree import Expr, Fn, Sort, Var
-from plsgd_sym.terms.walk import Symbol, is_scalar, is_vector, size, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, is_scalar, is_vector, size, symbol, symbols
 
 # What stands for a formula in the text of its sentence.
 FUNCTION, GRADIENT, NUMBER, POINT, OTHER = "ⒻⒼⓈⓋⓍ"
@@ -68,6 +68,8 @@ class Occurrence:
         rel = relation(claim.readings[0]) if claim.readings else None
         if not rel:
             return len(link.left.atoms) == 1 or bool(letters(link.left.atoms))
+        if isinstance(rel.left, Var) and rel.left.sort is Sort.MATRIX and not free(rel.right):
+            return True
         is_recursion = any(key[1] for key in symbols(rel.left) & symbols(rel.right)) and size(rel) > _SHORT
         return is_about_parameters(rel) and not is_recursion
 

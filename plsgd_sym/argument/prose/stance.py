@@ -52,7 +52,8 @@ _CUES = {
     r"достаточно(?! больш| мал)|пока",
     "terminology": r"(?:is|are) (?:called|said)|we (?:say|call)|называется|называют|будем говорить|говорят",
     "supposed": r"assum(?:e|ed|es)|suppose|let|under the (?:assumption|condition)s? that|define[sd]?|denot(?:e|es|ing)|"
-    r"defining|we (?:set|put)|(?:method|algorithm|it|and|then) (?:then )?(?:sets|computes|updates)|"
+    r"^\s*throughout(?=, §)|defining|we (?:set|put)|(?:method|algorithm|it|and|then) (?:then )?"
+    r"(?:sets|computes|updates)|"
     r"^\s*(?:update|compute)|^\s*(?:set|put)|(?:input|initiali[sz]e)\b|пусть|"
     r"предполож\w+|допустим|положим|обознач\w+|"
     r"определ(?:им|яется)|введем|soit|supposons|sei|seien|sea|sia|设|假设",
@@ -275,7 +276,7 @@ class Stance:
         return ""
 
 
-_FOR_ALL = re.compile(r"for (?:all|every|each|any|arbitrary)\b|(?:для|при) (?:всех|люб\w+|кажд\w+)")
+_FOR_ALL = re.compile(r"(?:for|and(?= all §)) (?:all|every|each|any|arbitrary)\b|(?:для|при) (?:всех|люб\w+|кажд\w+)")
 
 
 def is_asserted(mood: Mood) -> bool:

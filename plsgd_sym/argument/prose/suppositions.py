@@ -43,6 +43,7 @@ from plsgd_sym.terms.walk import Symbol, free, symbol, symbols, variables
 
 _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
+_HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 _LONGEST_SUPPOSED_CHAIN = 4
 
@@ -104,7 +105,7 @@ class Suppositions:
         self._seen_before.update(self._seen if reading.spots and len(self._seen) > len(self._seen_before) else ())
         for spot in list(reading.asserted) if reading.passage.part == "text" else ():
             claims = reading.spots[spot].claims
-            if all(self._verb(reading, spot, link, claim) == "let" for link, claim in claims.items()):
+            if all(self._verb(reading, spot, link, claim) for link, claim in claims.items()):
                 reading.asserted.remove(spot)
         for spot, occurrence in reading.spots.items():
             mood, hedge = reading.moods[spot], reading.stance.hedge(spot)
@@ -191,8 +192,15 @@ class Suppositions:
     def _brings_in_a_bound(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
         """Running text that bounds a norm by a constant of which nothing has been said, says what that constant is."""
         passage, rel = reading.passage, relation(claim.readings[0])
-        is_plain = reading.moods[spot] is Mood.STATED and not reading.stance.hedge(spot) and not passage.unit.kind
-        if not is_plain or passage.part != "text" or not rel or len(reading.spots[spot].claims) > 1:
+        is_attached = passage.sentence.text.endswith((" with ", " where "), 0, spot.offset)
+        is_plain = (reading.moods[spot] is Mood.STATED or is_attached) and not reading.stance.hedge(spot)
+        if (
+            not is_plain
+            or passage.unit.kind
+            or passage.part != "text"
+            or not rel
+            or len(reading.spots[spot].claims) > 1
+        ):
             return False
         small, large = ordered(rel) or (t.ZERO, t.ZERO)
         size = small.body if isinstance(small, t.Expect) else small
@@ -206,10 +214,21 @@ class Suppositions:
     def _says_what_it_is(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
         """Nothing could show a relation for a symbol in the sentence of running text that brings that symbol in."""
         passage, rel = reading.passage, relation(claim.readings[0])
-        if not rel or passage.part != "text" or passage.unit.kind or reading.stance.hedge(spot):
+        if not rel or passage.part != "text" or passage.unit.kind:
             return False
         new = {x for x in free(rel) if isinstance(x, Var) and symbol(x) not in self._seen_before | self._defined}
         is_plain = reading.moods[spot] is Mood.STATED
+        if (
+            is_plain
+            and spot.stands_alone
+            and rel.op != "="
+            and _HAS_CONSTANTS.search(passage.sentence.text, 0, spot.offset)
+        ):
+            # "For some L and all x, y": an inequality for a function says what its constant is.
+            is_of_any_point = any(is_plain_point(x.arg) for x in found(t.Apply, rel))
+            return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
+        if reading.stance.hedge(spot):
+            return False
         if spot.stands_alone:
             # As `P d_k = −g_k` beside the rule that uses d_k.
             rules = (y for x in reading.spots[spot].claims.values() for y in x.readings[:1] if x is not claim)

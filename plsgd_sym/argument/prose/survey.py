@@ -72,7 +72,7 @@ class Census:
                 for index in node.index if isinstance(node, Fn) else ():
                     if isinstance(index, Var) and index.index and index_letters(index) and self._is_sample(index):
                         self.samples.setdefault(symbol(index), node)  # type: ignore[arg-type]
-                draws = (x for x in node.index[1:] if isinstance(x, Var) and x.index and index_letters(x))
+                draws = (x for x in node.index if isinstance(x, Var) and x.index and index_letters(x))
                 self.pickers.update(symbol(x) for x in draws if x.sort is Sort.NATURAL)
             case t.Apply(fn, Var() as point) | t.Grad(fn, Var() as point):
                 self.taken_at[symbol(point)][fn] += 1 + 2 * (isinstance(node, t.Apply) and is_optimum(point))

@@ -70,6 +70,7 @@ _CITES_ASSUMPTIONS = re.compile(
     r"\w+ (?:\w+ ){0,2}(?:assumptions?|conditions?|hypothes[ie]s|предположени\w+|услови\w+)\b"
 )
 _DESCENT = re.compile(r"decreas|non-?increas|monoton|descent method|убыва|невозраст|монотон|fallend|decroiss")
+_RANGE = re.compile(r"\s*[01]\s*(?:\\le\w*|<)\s*[a-z]\s*(?:\\le\w*|<)\s*[A-Za-z](?:\s*-\s*1)?\s*")
 _SENTENCES_BACK = 2
 _DESCRIBED = re.compile(
     r"(?:let |denote by )([ⓋⓈ])(?! (?:be|denote) (?:an?y? |an arbitrary )?(?:vector|point|real)s?\W*$)(?= be|"
@@ -392,9 +393,10 @@ def _given_past(claim: Claim, step: t.Expr) -> Claim:
 
 
 def _names_steps(claim: Claim, steps: Collection[str]) -> bool:
-    """As the `k = 0` of "summing from k = 0" does, and `t = 1, …, T`."""
+    """As the `k = 0` of "summing from k = 0" does, `t = 1, …, T` and `1 ≤ t ≤ T`."""
     letter, equals, _ = (x.strip() for x in claim.formula.tex.text.partition("="))
-    return bool(equals) and letter in steps and not claim.formula.host
+    is_range = _RANGE.fullmatch(claim.formula.tex.text) is not None and all(map(is_counter, free(claim.readings[0])))
+    return (is_range or (bool(equals) and letter in steps)) and not claim.formula.host
 
 
 def _symbols(claim: Claim) -> frozenset[Symbol]:

@@ -21,10 +21,11 @@ def vanishing(question: Question, among: Context) -> Iterator[Question]:
 
 
 def _lengths(statement: Prop) -> Iterator[Expr]:
-    """Those of its right side first. Nobody writes one that is known to be zero, except to say so."""
+    """Those that it changes first. Nobody writes one that is known to be zero, except to say so."""
     rel = relation(statement)
     if rel and t.ZERO not in (rel.left, rel.right):
-        yield from (x for side in (rel.right, rel.left) for x in _outside_operators(side) if _is_of_any_step(x))
+        lengths = [x for side in (rel.right, rel.left) for x in _outside_operators(side) if _is_of_any_step(x)]
+        yield from sorted(lengths, key=lengths.count)
 
 
 def _outside_operators(term: t.Node) -> Iterator[Expr]:

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters
+from plsgd_sym.terms.habits import found, is_about_parameters, is_general
 from plsgd_sym.terms.hypotheses import Assumption, Context, implication
 from plsgd_sym.terms.tree import Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, fresh, is_abbreviation, kinds, plus, shifted, substitute, symbol, symbols
@@ -39,7 +39,10 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
             if sum(symbol(x) == symbol(term) for x in free(statement)) > 1:
                 following = replace(term, index=(plus(rule.forall[0], 1),))
                 options.append([Rel(">=", following, term), Rel("<=", following, term)])
-        options += ([x] for x in _as_running_sum(rule, term, start, statement) if firsts)
+        is_unrolled = bool(firsts) and not any(
+            symbol(x) == symbol(term) and is_general(x) for x in found(Var, statement)
+        )
+        options += ([x] for x in _as_running_sum(rule, term, start, statement) if is_unrolled)
         guards = [Rel(">=", rule.forall[0], t.number(start))] * bool(start)
         for props in options:
             stated = [Assumption(rule.forall, implication(guards, x), span=rule.span, guessed=True) for x in props]

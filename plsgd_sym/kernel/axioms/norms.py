@@ -93,6 +93,17 @@ def eigenvalue_bound(frame: Frame, matrix: Expr, x: Expr, upper: bool) -> Infere
 
 
 @rule
+def form_bound(frame: Frame, matrix: Expr, x: Expr) -> Inference:
+    return Inference(Rel("<=", _form(matrix, x), OtherNorm("op", matrix) * squared_norm(x)))
+
+
+@rule
+def norm_of_product(frame: Frame, left: Expr, right: Expr, turn_left: bool, turn_right: bool) -> Inference:
+    a, b = (t.transposed(x) if turn else x for x, turn in ((left, turn_left), (right, turn_right)))
+    return Inference(Rel("<=", OtherNorm("op", a * b), OtherNorm("op", left) * OtherNorm("op", right)))
+
+
+@rule
 def weyl(frame: Frame, eigenvalue: t.Operation, other: Expr) -> Inference:
     insist(eigenvalue.name in ("least eigenvalue", "largest eigenvalue"), "an extreme eigenvalue is needed")
     distance = OtherNorm("op", eigenvalue.args[0] - other)

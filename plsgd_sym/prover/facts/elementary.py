@@ -7,7 +7,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from plsgd_sym.kernel import RULES, Atom, ProofStep, Rejected, Scalar
 from plsgd_sym.prover import tuning
@@ -19,6 +19,7 @@ from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.polynomials import by_sign
 from plsgd_sym.prover.state import Failed, Search, aside, combination
 from plsgd_sym.prover.survey import Survey
+from plsgd_sym.repair.terms import terms
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, ordered
 from plsgd_sym.terms.tree import ONE, ZERO, Call, Expr, Norm, Pow, Rel, Var
@@ -209,6 +210,17 @@ def between_lengths(search: Search, survey: Survey, known: Sequence[Fact]) -> It
     """Each fact squared, or its root where the goal has a norm that is not squared."""
     for fact in (x for x in known if isinstance(x.value, Scalar)):
         yield from (_rooted if unsquared(survey) else _squared)(search, survey.frame, fact)
+
+
+def larger_roots(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
+    """Between a root that a lemma has and one of the goal, which has a bound on part of its argument instead."""
+    own = [x for x in survey.of_type(Call) if x.name == "sqrt" and isinstance(x.args[0], t.Add)]
+    lemmas = (x for fact in known if fact.kind == "lemma" for x in found(Call, fact.statement) if x.name == "sqrt")
+    others = [x for x in dict.fromkeys(lemmas) if isinstance(x.args[0], t.Add) and x not in own] if own else []
+    for ours, theirs in search.first(tuning.PAIRED, product(own, others)):
+        if not set(terms(ours.args[0])).isdisjoint(terms(theirs.args[0])):
+            proof = partial(_proved_by, search, survey.frame, "by_squares", theirs, ours, False)
+            yield from stated(search, survey.frame, Rel("<=", theirs, ours), proof, "algebra", ("the root increases",))
 
 
 def solved_squares(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:

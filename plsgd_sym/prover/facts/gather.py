@@ -160,6 +160,7 @@ def _at_site(
         found += variances(search, survey)
         found += shown_squares(search, survey, breadth.wide)
         found += elementary.vanishing_roots(search, survey)
+        found += list(elementary.larger_roots(search, survey, found))
         found += young(search, survey)
         found += list(adjoint_squares(search, survey, found))
         found += elementary.norms(search, survey, list(found))

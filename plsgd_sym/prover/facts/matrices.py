@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import TypeGuard
 
 from plsgd_sym.kernel import RULES, ProofStep, Rejected, Scalar, Vector
@@ -19,7 +19,7 @@ from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import ordered
 from plsgd_sym.terms.tree import ONE, Expr, Norm, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, is_vector, subtrees, symbols
+from plsgd_sym.terms.walk import free, is_vector, kinds, subtrees, symbols
 
 
 def facts(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
@@ -70,6 +70,29 @@ class _Matrices:
                 yield from self._operator_norm(node)
         yield from self._triangles()
         yield from self._between_sizes()
+        yield from self._products_of_norms()
+
+    def _products_of_norms(self) -> Iterator[Fact]:
+        """Where the goal multiplies operator norms: a matrix of the goal as one such product, or as a sum of two."""
+        frame, words = self.frame, ("the norm of a product is at most the product of the norms",)
+        sized = self.search.first(tuning.PAIRED, filter(_is_operator_norm, self.survey.nodes))
+        has_product = any(all(t.OtherNorm in kinds(y) for y in (x.left, x.right)) for x in self.survey.of_type(t.Mul))
+        ways: dict[Expr, tuple[object, ...]] = {}
+        for u, v in permutations(sized, 2) if has_product else ():
+            for turns in product((False, True), repeat=2):
+                a, b = (t.transposed(x.arg) if turn else x.arg for x, turn in zip((u, v), turns, strict=True))
+                ways |= {frame.vector(x).tree: (u.arg, v.arg, *turns) for x in (a * b, -(a * b))}
+        for whole in (frame.vector(x.arg).tree for x in sized if ways):
+            if whole in ways:
+                yield from ruled(self.search, frame, "axiom", words, "norm_of_product", *ways[whole])
+            for part in (x for x in ways if frame.vector(whole - x).tree in ways):
+                rest = frame.vector(whole - part).tree
+                steps = [ProofStep("norm_of_product", ways[x]) for x in (part, rest)]
+                steps.append(ProofStep("triangle_in_norm", ("op", part, rest)))
+                said = [x for step in steps if isinstance(x := RULES[step.rule](frame, *step.args).conclusion, Rel)]
+                bound = Rel("<=", said[2].left, said[0].right + said[1].right)
+                proof = partial(combination, bound, [(ONE, *pair, None) for pair in zip(said, steps, strict=True)])
+                yield from making.stated(self.search, frame, bound, proof, "axiom", words)
 
     def _between_sizes(self) -> Iterator[Fact]:
         axiom = partial(ruled, self.search, self.frame, "axiom")
@@ -181,21 +204,32 @@ class _Matrices:
                     yield from [fact] * (norm in self.survey.nodes)
                     for bound in bounds:
                         statement = Rel("<=", fact.statement.left, _larger_side(bound) * Norm(x))
-                        proof = partial(_bounded, statement, fact, bound, x)
+                        proof = partial(_bounded, statement, fact, bound, Norm(x))
                         yield from derived(self.search, self.frame, bound, statement, proof)
                 acting = t.transposed(norm.arg) if transposed else norm.arg
                 yield from self._squared(norm, bounds, t.Mul(acting, x), True, transposed)
+        squared = (x.base.arg for x in self.survey.of_type(t.Pow) if isinstance(x.base, Norm) and is_vector(x.base.arg))
+        formed = {x.left for x in self.survey.of_type(t.Inner)}
+        for x, matrix in product(self._distinct([x for x in squared if x in formed]), (norm.arg, -norm.arg)):
+            for fact in ruled(
+                self.search, self.frame, "axiom", ("the operator norm of ", norm.arg), "form_bound", matrix, x
+            ):
+                yield from [fact] * (norm in self.survey.nodes)
+                for bound in bounds:
+                    statement = Rel("<=", fact.statement.left, _larger_side(bound) * t.squared_norm(x))
+                    proof = partial(_bounded, statement, fact, bound, t.squared_norm(x))
+                    yield from derived(self.search, self.frame, bound, statement, proof)
         own = self._names(norm.arg)
         products = (x for x in self.survey.of_type(t.Mul) if x.left.sort is x.right.sort is Sort.MATRIX)
         for head in self._distinct([x.left for x in products if own & self._names(x.right)]):
             yield from self._squared(norm, bounds, t.Mul(head, norm.arg), False, False)
 
     def _squared(
-        self, norm: t.OtherNorm, bounds: Sequence[Fact], product: t.Mul, on_the_left: bool, transposed: bool
+        self, norm: t.OtherNorm, bounds: Sequence[Fact], image: t.Mul, on_the_left: bool, transposed: bool
     ) -> Iterator[Fact]:
         words, square = ("the operator norm of ", norm.arg), t.Pow(norm, t.TWO)
-        other = product.right if on_the_left else product.left
-        args = product, on_the_left, transposed
+        other = image.right if on_the_left else image.left
+        args = image, on_the_left, transposed
         for fact in ruled(self.search, self.frame, "axiom", words, "squared_operator_norm", *args):
             yield from [fact] * (square in self.nodes)
             for bound in bounds:
@@ -230,9 +264,9 @@ def _is_transpose(node: t.Node) -> bool:
     return isinstance(node, t.Operation) and node.name == "transpose"
 
 
-def _bounded(statement: Rel, image: Fact, bound: Fact, x: Expr) -> ProofStep:
+def _bounded(statement: Rel, image: Fact, bound: Fact, size: Expr) -> ProofStep:
     return combination(
-        statement, [(ONE, image.statement, image.proof(), None), (Norm(x), bound.statement, bound.proof(), None)]
+        statement, [(ONE, image.statement, image.proof(), None), (size, bound.statement, bound.proof(), None)]
     )
 
 

@@ -9,6 +9,7 @@ from functools import partial
 
 from plsgd_sym.kernel import ProofStep, Rejected
 from plsgd_sym.prover import reasons
+from plsgd_sym.prover.evident import signs
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.outcome import Effort, Reason
 from plsgd_sym.prover.state import Failed, Found, Search, aside, combination, introduced
@@ -86,6 +87,8 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
     direct = min(effort, Effort.DIRECT)
     usual = rounds.for_effort(search, frame, direct)
     is_two_sided = goal.op == "=" and not (search.is_hasty and _is_plain_identity(frame, goal))
+    if proof := signs.as_written(frame, goal):
+        yield lambda: Found(search.sealed(frame, goal, proof()), Reason(("no term is negative",)))
     if frame.scope.premises and effort > Effort.ALGEBRA:
         yield partial(by_substituting, search, frame, goal, direct, is_plain=True)
     if not is_scalar(goal.left - goal.right):

@@ -79,6 +79,8 @@ AXIOMS = {
     "quadratic_form": "matrices are ordered by their quadratic forms",
     "by_quadratic_forms": "matrices are ordered by their quadratic forms",
     "eigenvalue_bound": "a quadratic form lies between the extreme eigenvalues",
+    "form_bound": "the operator norm bounds the quadratic form",
+    "norm_of_product": "the norm of a product is at most the product of the norms",
     "weyl": "an extreme eigenvalue moves by at most the operator norm of the change",
     "weyl_for_singular_values": "the least singular value moves by at most the operator norm of the change",
     "frobenius_bound": "the operator norm is at most that of Frobenius",
