@@ -105,6 +105,8 @@ class Model:
             raise NoValue
 
         def between(first: int, last: int) -> Random:
+            if last < first - 1:
+                raise NoValue
             found = sure(Vector(0, 0) if body.sort is VECTOR else 0)
             for index in range(first, last + 1):
                 found = pathwise(operator.add, found, self.value(body, {**letters, bound.label: index}))

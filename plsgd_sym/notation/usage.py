@@ -126,10 +126,12 @@ class _Surveyor:
     def note_labels(self, atoms: Level) -> None:
         """A letter that is never anything but the whole subscript of a Greek letter, as in `η_g`, counts nothing."""
         lone, others = set[str](), set(INDEX_LETTERS)
+        numbered = {atom.value for atom in atoms if any(x.kind is Kind.NUMBER for x in atom.sub or ())}
         for atom in atoms:
             is_greek = atom.kind is Kind.NAME and atom.value.startswith("\\") and core(atom.value) == atom.value
             sub = atom.sub or []
             is_lone = is_greek and len(sub) == 1 and not sub[0].has_scripts and atom.value not in SAMPLE_LETTERS
+            is_lone &= atom.value not in numbered and not any(x.kind is Kind.NAME for x in walk(atom.sup or []))
             (lone if is_lone else others).update(x.value for x in walk(sub) if x.kind is Kind.NAME)
             others.update(x.value for x in (atom, *walk(atom.sup or [])))
         self.usage.labels = lone - others

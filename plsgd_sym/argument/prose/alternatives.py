@@ -1,9 +1,9 @@
-"""Two rules for one term in one sentence: "A if C, and B otherwise", or each with its probability."""
+"""Two rules for one term, side by side: "A if C, and B otherwise", or each with its probability."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose.extents import Supposition
@@ -30,18 +30,28 @@ def joined(stated: Sequence[Supposition], text: Suppositions) -> list[Suppositio
     rules = {x.hypothesis.span: x for x in stated if isinstance(x.hypothesis, h.Definition)}
     dropped: set[Span | None] = set()
     made: list[Supposition] = []
-    for reading in (x for x in text.readings if len(x.spots) > 2):
-        equations = [(spot, x.span, rel) for spot, x, rel in _relations(reading) if rel.op == "="]
-        for (first, span, one), (second, other_span, other) in pairwise(x for x in equations if _is_a_rule(x[2])):
+    for group in _groups(text.readings):
+        equations = [(x, spot, claim.span, rel) for x in group for spot, claim, rel in _relations(x) if rel.op == "="]
+        for (reading, spot, span, one), (*_, other_span, other) in pairwise(x for x in equations if _is_a_rule(x[3])):
             rule = rules.get(span) or rules.get(other_span)
-            if rule and one.left == other.left and (found := _by_cases(reading, (first, second), (one, other))):
+            if rule and one.left == other.left and (found := _by_cases(group, reading, spot, (one, other))):
                 value, of_coins = found
                 assert isinstance(rule.hypothesis, h.Definition)
                 whole = replace(rule.hypothesis, value=value, where=())
                 made += (replace(rule, hypothesis=x, offset=0) for x in (whole, *of_coins))
-                tests = (x.span for spot, x, _ in _relations(reading) if _follows(_TEST, reading, spot))
+                tests = (x.span for y in group for at, x, _ in _relations(y) if _follows(_TEST, y, at))
                 dropped |= {span, other_span, *tests}
     return [*(x for x in stated if x.hypothesis.span not in dropped), *made]
+
+
+def _groups(readings: Sequence[SentenceReading]) -> Iterator[Sequence[SentenceReading]]:
+    """Sentences with several formulas, each with the next if that gives the other case."""
+    for reading, following in zip_longest(readings, readings[1:]):
+        opening = following.passage.sentence.text.lstrip().removeprefix("do ").lstrip() if following else ""
+        is_branch = reading.passage.part == "algorithm" and opening.startswith("else")
+        goes_on = bool(_OTHERWISE.match(opening) or _CHANCE.match(opening)) and not is_branch
+        group = [reading, following] if goes_on else [reading]
+        yield from [group] * (sum(len(x.spots) for x in group) > 2)
 
 
 def _relations(reading: SentenceReading) -> Iterator[tuple[Spot, Claim, Rel]]:
@@ -60,17 +70,17 @@ def _follows(cue: re.Pattern[str], reading: SentenceReading, spot: Spot) -> bool
 
 
 def _by_cases(
-    reading: SentenceReading, spots: tuple[Spot, Spot], rules: tuple[Rel, Rel]
+    group: Sequence[SentenceReading], reading: SentenceReading, first: Spot, rules: tuple[Rel, Rel]
 ) -> tuple[t.Cases, list[Hypothesis]] | None:
-    """The first condition of the sentence is that of the first rule, and the second rule has what is left."""
-    tests = [rel for spot, _, rel in _relations(reading) if _follows(_TEST, reading, spot)]
-    chances = [x.value for spot, x in reading.spots.items() if _follows(_CHANCE, reading, spot) and x.value]
-    is_rest = bool(_OTHERWISE.search(reading.passage.sentence.text, spots[0].offset))
+    """The first condition is that of the first rule, and the second rule has what is left."""
+    tests = [rel for x in group for spot, _, rel in _relations(x) if _follows(_TEST, x, spot)]
+    chances = [y.value for x in group for spot, y in x.spots.items() if _follows(_CHANCE, x, spot) and y.value]
+    is_rest = any(_OTHERWISE.search(x.passage.sentence.text, first.offset * (x is reading)) for x in group)
     values = [x.right for x in rules]
     if chances and (is_rest or chances[1:] == [t.ONE - chances[0]] or chances[:1] == [t.ONE - chances[-1]]):
-        occurrence = reading.spots[spots[0]]
+        occurrence = reading.spots[first]
         parser = Parser(occurrence.place.cut.places, occurrence.scope.vocabulary)
         tossed = branches.tossed(parser, chances[0], values)
         said = (x for coin, chance in parser.coins.items() for x in laws.of_coin(coin, chance))
-        return tossed, [replace(x, guessed=True, span=spots[0].formula.span) for x in said]
+        return tossed, [replace(x, guessed=True, span=first.formula.span) for x in said]
     return (t.Cases(tests[0], *values), []) if len(tests) == 1 and is_rest else None

@@ -10,8 +10,11 @@ from typing import Literal
 
 from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.shapes import shape_of
 from plsgd_sym.argument.prose.stance import Form, Mood, is_asserted
+from plsgd_sym.notation import regions
+from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -29,6 +32,7 @@ from plsgd_sym.terms.walk import Symbol, children, free, kinds, symbol, symbols,
 _CASE = re.compile(r"\W*(?:case|случай|otherwise|in (?:both|either|all) cases?)\b")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
+_ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
 
@@ -180,6 +184,18 @@ def quantified(stated: h.Assumption, reading: SentenceReading, mood: Mood, reach
     return replace(stated, forall=forall)
 
 
+def on_a_set(stated: h.Assumption, reading: SentenceReading, spot: Spot) -> h.Assumption:
+    """In "‖∇f(x)‖ ≤ G on C", x is any point of that set."""
+    words = _ON.match(reading.passage.sentence.text, spot.offset + 1)
+    region = reading.at(words.end() - 1) if words else None
+    inside = region and regions.region(Parser(region.place.cut.places, region.scope.vocabulary), region.head)
+    points = [x for x in variables(stated.statement) if is_plain_point(x)]
+    if not inside or not points or Fn not in kinds(stated):
+        return stated
+    forall = tuple(dict.fromkeys([*stated.forall, *points]))
+    return replace(stated, forall=forall, statement=implication([inside(x) for x in points], stated.statement))
+
+
 def _fixed_points(stated: h.Assumption, reading: SentenceReading) -> set[Var]:
     """In "‖x_t − u‖ ≤ D for all t", u is one point: no function is taken there, and "for all" names other letters."""
     named = {key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects}
@@ -192,7 +208,7 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
     """In "assume that A for all x ∈ C", the range belongs to A."""
     plain = [x.hypothesis for x in found if isinstance(x.hypothesis, h.Assumption)]
     has_theory = any(x.forall and not _is_a_range(x) for x in plain)
-    ranges = [x for x in plain if not x.forall or (has_theory and _is_a_range(x))]
+    ranges = [x for x in plain if not x.forall or (has_theory and _is_a_range(x) and not _is_conjoined(x, reading))]
     for supposition in found:
         stated = supposition.hypothesis
         guards = [x.statement for x in ranges if set(stated.forall) & free(x.statement) and x is not stated]
@@ -205,6 +221,14 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
             stated = replace(stated, forall=tuple(filter(is_counter, stated.forall)))
         if not _ends_the_main_loop(stated, reading):
             yield replace(supposition, hypothesis=stated)
+
+
+def _is_conjoined(stated: h.Assumption, reading: SentenceReading) -> bool:
+    """It is a further thing that holds of the members of a set, as a bound on its diameter is."""
+    text, start = reading.passage.sentence.text, stated.span.start if stated.span else -1
+    own = [x for x in reading.spots if x.formula.span.start <= start < x.formula.span.end]
+    has_members = any(link.sign.value == "in" for x in reading.spots.values() for link in x.links)
+    return has_members and any(x.stands_alone or text.endswith(" and ", 0, x.offset) for x in own)
 
 
 def _is_of_a_draw(stated: h.Assumption, beside: list[Supposition]) -> bool:

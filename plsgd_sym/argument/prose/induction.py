@@ -18,7 +18,10 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Prop, Var
 from plsgd_sym.terms.walk import free, plus, shifted, substitute, symbol, symbols
 
-INDUCTION = re.compile(r"\binducti(?:on|ve)|индукци|recurrence sur")
+INDUCTION = re.compile(
+    r"\binducti(?:on|ve)|индукци|recurrence sur|\b(?:assume|suppose|if) (?:that )?(?:it|the (?:claim|bound|statement))"
+    r"(?: holds| is true)? (?:for some|up to) "
+)
 _SUPPOSING = re.compile(
     r"\b(?:suppose|assum(?:e|ing)|if|пусть|предположим)\b[^.]{0,80}?\b(?:holds?|true|valid|верн\w+|выполн\w+|"
     r"(?:claim|bounds?|statement|result|them|it) (?:for|at|up to))\b|induct\w+ (?:hypothes[ie]s|assumption|step)|"

@@ -323,7 +323,8 @@ def _is_all_that_is_said(x: Supposition, others: Ranked) -> bool:
     """Of a map, such as a compressor, of which the text defines one kind."""
     maps = {symbol(call.fn) for call in found(t.MapApply, x.hypothesis)}
     about = (y for y, _ in others if isinstance(y.hypothesis, h.Assumption) and maps & symbols(y.hypothesis))
-    return bool(maps and x.hypothesis.forall) and all(_stand_together(x.passage, y.passage) for y in about)
+    rivals = (y for y in about if getattr(relation(y.hypothesis.says), "op", "") != "=")
+    return bool(maps and x.hypothesis.forall) and all(_stand_together(x.passage, y.passage) for y in rivals)
 
 
 def _stand_together(one: Passage, other: Passage) -> bool:

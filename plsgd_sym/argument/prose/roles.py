@@ -93,9 +93,10 @@ def _function(reading: SentenceReading, match: re.Match[str], point: Expr, surve
 @_rule(
     rf"(?P<subject>[ⓋⓈ]){_IS} {_MINIMIZER}{_ABOUT}",
     rf"denote by (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
+    r"minimum(?: value)?(?: [ⓈⓍ])?,? (?:which is |is )?attained at (?:some |a point )?(?P<subject>[ⓋⓈ])",
     r"(?P<fn>Ⓕ) attains its minimum at (?:some |a point )?(?P<subject>[ⓋⓈ])",
     rf"(?<!local )\bminimi[sz]er (?P<subject>[ⓋⓈ]){_ABOUT}",
-    rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?P<fn>Ⓕ)(?: (?:over|on) (?P<over>{_ANY}))?",
+    rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:(?P<fn>Ⓕ)|it)(?: (?:over|on) (?P<over>{_ANY}))?",
 )
 def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     point, over = _symbol(reading, match, survey), _part(reading, match, "over")
@@ -330,6 +331,14 @@ def _signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> I
     is_listed = len(occurrence.head) == 1 or any(x.value == "dots" for x in occurrence.head)
     if isinstance(term, Var) and is_listed and is_scalar(term) and symbol(term) not in survey.defined:
         yield h.Assumption(letters_of(term) or (), Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO))
+
+
+@_rule(r"(?P<subject>[ⓈⓍ]),? (?:that |which |and )?(?:sum|add)(?:s|ming|ing)? (?:up )?to (?:one|1|(?P<value>Ⓢ))")
+def _sum_to_one(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    weight = _symbol(reading, match, survey)
+    letters = letters_of(weight) if weight and _value(reading, match) in (None, t.ONE) else None
+    if weight and letters and (ends := survey.ranges.get(symbol(letters[-1]))) and is_scalar(weight):
+        yield h.Assumption(letters[:-1], Rel("=", t.Big("sum", letters[-1], *ends, weight), t.ONE))
 
 
 @_rule(r"(?P<fn>Ⓕ) (?:is|be|are) (?:an? |\w+ and )?(?:non-?negative|неотрицател)")

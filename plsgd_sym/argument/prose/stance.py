@@ -40,7 +40,7 @@ class Mood(Enum):
 
 _CUES = {
     "neutral": r"tak(?:e|ing) (?:\w+ ){0,2}(?:expectations?|sums?|squares?|roots?|limits?|norms?|logarithms?|average)|"
-    r"(?:if|when)(?= \()|if and only if|if (?:we|you|one)\b(?! (?:assume|suppose))|"
+    r"(?:if|when)(?= \()|if and only if|(?:as|even) if|if (?:we|you|one)\b(?! (?:assume|suppose))|"
     r"let us(?! (?:assume|suppose|define|denote))|"
     r"let's(?! (?:assume|suppose|define|denote))|with respect to|for (?:example|instance|simplicity|the)|"
     r"by (?:the )?(?:assumptions?|definition)|(?:step|level|sub|data) ?set|(?:the|a|convex|feasible) set",
@@ -52,7 +52,7 @@ _CUES = {
     r"достаточно(?! больш| мал)|пока",
     "terminology": r"(?:is|are) (?:called|said)|we (?:say|call)|называется|называют|будем говорить|говорят",
     "supposed": r"assum(?:e|ed|es)|suppose|let|under the (?:assumption|condition)s? that|define[sd]?|denot(?:e|es|ing)|"
-    r"^\s*throughout(?=, §)|defining|we (?:set|put)|(?:method|algorithm|it|and|then) (?:then )?"
+    r"^\s*throughout(?=[^§]{0,40}§)(?! (?:the|this|our) (?:proof|argument))|defining|we (?:set|put)|(?:method|algorithm|it|and|then) (?:then )?"
     r"(?:sets|computes|updates)|"
     r"^\s*(?:update|compute)|^\s*(?:set|put)|(?:input|initiali[sz]e)\b|пусть|"
     r"предполож\w+|допустим|положим|обознач\w+|"
@@ -60,12 +60,14 @@ _CUES = {
     "condition": r"if|unless|when(?:ever)?|provided|as long as|assuming|supposing|in the case|case (?:\d\w?|[ivx]{1,3}|"
     r"[a-d])\b|если|когда|"
     r"при условии|в случае|случай \w{1,3}\b",
+    "recalling": r"(?:together|along|combined|combining(?: \w+)?) with",
     "chosen": r"choos\w+|chose|choice|pick\w*|tak(?:e|ing)|set(?:ting)?|put(?:ting)?|letting|fix\w*|given|consider\w*|"
-    r"substitut\w+|plug\w*|select\w*|"
+    r"substitut\w+|plug\w*|select\w*|^\s*(?:from now on|henceforth|in what follows|in the sequel)|"
     r"us(?:e|ing)(?= (?:a |the )?(?:\w+ )?(?:step|learning))|"
     r"writ(?:e|ing)|introduc\w+|выб[еи]р\w+|возьм\w+|взяв|подстав\w+|рассмотрим|"
     r"зафиксируем|полагая",
     "glossed": r"where|here|in which|где|здесь|wobei|ou(?= §)|其中",
+    "inferring": r"for which(?= \S+ (?:reads|becomes|gives|yields))",
     "range": r"for|with|at|(?:step[- ]?size|learning rate)s?(?= §)|для|при|с шагом",
     "consequence": r", so that",
     "such": r"such that|so that|s\.t\.|so as to|так(?:ой|ая|ое|ие|им|ого)?,? что(?:бы)?",
@@ -88,7 +90,8 @@ _EVENT = re.compile(
     rf"(?P<formula>{FORMULA})"
 )
 _CLAUSES = {"condition": Mood.CONDITION, "chosen": Mood.CHOSEN, "glossed": Mood.GLOSSED, "range": Mood.RANGE}
-_MAIN = {"announced": Mood.ANNOUNCED, "goal": Mood.GOAL, "claimed": Mood.CLAIMED, "recalled": Mood.RECALLED}
+_MAIN = {"announced": Mood.ANNOUNCED, "goal": Mood.GOAL, "claimed": Mood.CLAIMED}
+_MAIN |= dict.fromkeys(("recalled", "recalling"), Mood.RECALLED)
 _ASSERTED = (Mood.STATED, Mood.CLAIMED, Mood.RECALLED, Mood.ANNOUNCED)
 _HEDGE = re.compile(
     r"\b(?:(?P<existence>for some|there (?:exists?|is|are) (?:an? |some )?(?:\w+ ){0,2}§|at least one|"
@@ -178,7 +181,9 @@ class Stance:
             return _State(state.main, _CLAUSES[event], state.is_waiting or event != "range", start=at)
         if event == "consequence":
             return replace(state, is_after_comma=True) if self._is_fixed else _State(Mood.CLAIMED)
-        if event == "inferred" or (event in _MAIN and not self._is_fixed and not self._is_supposing(state, event, at)):
+        if event in ("inferred", "inferring") or (
+            event in _MAIN and not self._is_fixed and not self._is_supposing(state, event, at)
+        ):
             return _State(_MAIN.get(event, Mood.CLAIMED))
         is_supposing = state.clause is Mood.CONDITION or state.main is Mood.SUPPOSED
         match event:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from plsgd_sym.argument.claims import Claim
-from plsgd_sym.argument.prose.extents import Extents, Supposition, guarded, quantified
+from plsgd_sym.argument.prose.extents import Extents, Supposition, guarded, on_a_set, quantified
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline
 from plsgd_sym.argument.prose.reading import SentenceReading
@@ -75,7 +75,9 @@ class Suppositions:
         self._seen_before: set[Symbol] = set()
         self._seen_at_any_step: set[Symbol] = set()
         self._defined: set[Symbol] = set()
-        # Those of them that abbreviate a term at their own step, each with its section.
+        # Those of them of which more than a first term is given.
+        self._ruled: set[Symbol] = set()
+        # Those that abbreviate a term at their own step, each with its section.
         self._abbreviations: set[tuple[Symbol, int]] = set()
         # Those of which more has been said than a sign.
         self._explained: set[Symbol] = set()
@@ -119,6 +121,7 @@ class Suppositions:
                 self.found += (placed := [self._placed(x, reading, spot, link) for x in stated])
                 named = [x.named for x in stated if isinstance(x, h.Definition)]
                 self._defined.update(map(symbol, named))
+                self._ruled.update(symbol(x) for x in named if not _is_a_first_term(x))
                 self._abbreviations.update((symbol(x), reading.passage.section) for x in named if _is_at_its_step(x))
                 # What a later formula of this sentence says of it is a claim.
                 self._seen_at_any_step.update(symbol(x) for x in named if link.sign.value in DEFINING and is_general(x))
@@ -187,6 +190,9 @@ class Suppositions:
         # In a block of assumptions, `λ := … > 0` assumes the sign.
         is_derived &= part != "assumption" or link.sign.value in ("=", *DEFINING) or len(signs) > 2
         is_of_a_name = mood is Mood.GLOSSED and bool(subjects(claim.readings[0]) & self._defined)
+        # "Where the last step is A" gives a reason, not a condition.
+        sides = (len(link.left.atoms), len(link.right.atoms))
+        is_of_a_name |= mood is Mood.GLOSSED and part == "proof" and min(sides) > 1
         return None if is_derived or is_of_a_name or len(signs) > _LONGEST_SUPPOSED_CHAIN else "assume"
 
     def _brings_in_a_bound(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
@@ -242,6 +248,8 @@ class Suppositions:
         match rel.left, rel.right:
             case Var() as named, t.Num():
                 return is_plain and named in new and named.sort is Sort.REAL and rel.op != "="
+            case t.Norm(Var() as named), t.Num():
+                return named in new and passage.sentence.text.endswith(" with ", 0, spot.offset)
             case t.Big("sum", _, _, _, Var() as weight), t.ONE:
                 return rel.op == "=" and symbol(weight) not in self._seen_before | self._defined
         return False
@@ -287,10 +295,10 @@ class Suppositions:
             and any(x.sort is Sort.VECTOR and is_general(x) for x in found(Var, rel.right))
         )
         is_restated = claim.formula.cites or _RESTATES.search(reading.passage.sentence.text)
-        is_fresh = symbol(subject) not in self._defined or (mood is Mood.STATED and not is_restated)
+        is_fresh = symbol(subject) not in self._ruled or (mood is Mood.STATED and not is_restated)
         is_fresh &= not any(symbol(subject) == _named_by(x) for x in self.of_sentence(reading))
         is_fresh &= (symbol(subject), reading.passage.section) not in self._abbreviations or _is_at_its_step(subject)
-        return is_update and part == "text" and is_fresh and (is_recurrence or symbol(subject) not in self._defined)
+        return is_update and part == "text" and is_fresh and (is_recurrence or symbol(subject) not in self._ruled)
 
     def _stated(self, occurrence: Occurrence, link: Link, verb: perform.Verb) -> list[Hypothesis]:
         cut, scope = occurrence.place.cut, occurrence.scope.copy()
@@ -313,7 +321,7 @@ class Suppositions:
             stated, reading, mood, spot.offset, is_naming=introduces and not is_plain_point(named or t.ONE)
         )
         if isinstance(stated, h.Assumption) and not isinstance(stated.statement, t.Law):
-            stated = quantified(stated, reading, mood, placed.reach)
+            stated = on_a_set(quantified(stated, reading, mood, placed.reach), reading, spot)
             named_all = {
                 key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects
             }
@@ -350,7 +358,11 @@ def _is_defined_by_directive(subject: Var | Fn, occurrence: Occurrence) -> bool:
 
 def _named_by(supposition: Supposition) -> Symbol | None:
     stated = supposition.hypothesis
-    return symbol(stated.named) if isinstance(stated, h.Definition) and stated.forall else None
+    return symbol(stated.named) if isinstance(stated, h.Definition) and not _is_a_first_term(stated.named) else None
+
+
+def _is_a_first_term(term: Var | Fn) -> bool:
+    return any(isinstance(x, t.Num) for x in term.index)
 
 
 def _is_at_its_step(term: Var | Fn) -> bool:

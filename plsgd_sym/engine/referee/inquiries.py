@@ -28,6 +28,7 @@ from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_counter,
     is_general,
+    is_optimum,
     is_plain_point,
     is_update_rule,
     relation,
@@ -218,4 +219,6 @@ def _general(statement: Prop, line: Line, user: Step, own: Sequence[Hypothesis])
     is_identity = t.Fn not in kinds(statement) and not index_letters(statement) and bool(points)
     numbers = {x for x in variables(statement) if is_identity and x.sort is Sort.REAL and symbol(x) not in spoken_of}
     letters = (x for x in variables(statement) if is_reused and x not in pinned | data and symbol(x) not in spoken_of)
-    return frozenset(steps | points | numbers | {x for x in letters if x.sort in (Sort.MATRIX, Sort.REAL)})
+    described = frozenset().union(*(symbols(x) for x in own if not x.implicit))
+    others = (x for x in letters if x.sort is not Sort.VECTOR or not (symbol(x) in described or is_optimum(x)))
+    return frozenset(steps | points | numbers | {x for x in others if x.sort is not Sort.NATURAL})

@@ -240,6 +240,9 @@ def _has_a_side_of(rel: t.Rel, premises: Sequence[Assumption]) -> bool:
 def _attempts(question: Question) -> Iterator[tuple[prover.Goal, Effort]]:
     first = question.goal(frozenset())
     yield replace(first, premises=(), policy=Policy(definitions=False, recurrences=False)), Effort.SIGHT
+    if question.premises and any(x.kind == "op" for x in found(t.OtherNorm, question.statement)):
+        # Each lemma about matrices brings in many facts.
+        yield replace(first, premises=(), haste=tuning.NARROW_BUDGET * question.patience), Effort.DIRECT
     if narrow := question.narrow:
         yield replace(narrow, haste=tuning.NARROW_BUDGET * question.patience), question.effort
     if abstract := question.abstract:

@@ -22,9 +22,10 @@ from plsgd_sym.prover.premises import chained
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.wording import listed
 from plsgd_sym.terms.habits import is_about_parameters, is_sign, relation
-from plsgd_sym.terms.hypotheses import Context, Definition, Hypothesis, Property
+from plsgd_sym.terms.hypotheses import Context, Definition, Hypothesis, Minimizer, Property
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.tree import Prop
+from plsgd_sym.terms.walk import symbol, symbols
 
 
 @dataclass(frozen=True)
@@ -234,7 +235,8 @@ class Referee:
         if len(cited) < sum(x in lines for x in used) or not all(self._shown(step, x) for x in followed.elsewhere):
             return None
         cited |= unspoken | {x: theorem for x in followed.elsewhere if (theorem := self._shown(step, x))}
-        theorem = self.board.checker.discharged(followed.proof.theorem, step.context, cited)
+        inherited = (y for x in used if x in lines for y in _of_the_scene(lines[x], cited[x], step))
+        theorem = self.board.checker.discharged(followed.proof.theorem, (*step.context, *inherited), cited)
         is_sound = theorem is not None and not _contradiction(theorem.hypotheses)
         return replace(followed.proof, theorem=theorem, cited=cited) if theorem and is_sound else None
 
@@ -258,3 +260,12 @@ def _contradiction(used: Context) -> Context:
     substantial = [x for x in used if not x.implicit and not is_sign(x)]
     needs_a_look = len(substantial) > 1 or any(map(is_about_parameters, substantial))
     return judging.consistency(used).clash if needs_a_look else ()
+
+
+def _of_the_scene(line: Line, theorem: Theorem, user: Step) -> Iterator[Hypothesis]:
+    """A minimizer that the text brings in before that line's argument, and that the user has no need to name."""
+    start = line.passage.unit.passages[0].sentence.span(0, 1)
+    for x in (x for x in theorem.hypotheses if isinstance(x, Minimizer) and x.guessed and x.span):
+        is_before = x.span is not None and x.span.file is start.file and x.span.start < start.start
+        if is_before and all(symbol(x.point) not in symbols(y) for y in (*user.context, user.statement)):
+            yield x
