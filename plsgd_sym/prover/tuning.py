@@ -33,6 +33,8 @@ WEIGHTS = Limit(5, "weights in one sum")
 SUMS = Limit(60, "sums to telescope or split")
 INDICES = Limit(4, "values for one index")
 INSTANCES = Limit(48, "instances of one statement")
+# The likeliest lemmas, whose terms are looked at after the last step of a sum.
+LEMMAS_TELESCOPED = 2
 PAIRED = Limit(6, "norms, powers or logarithms to compare")
 PAIRED_VECTORS = Limit(7, "vectors to add and subtract")
 OPERANDS = Limit(8, "vectors for one matrix")

@@ -101,6 +101,8 @@ class Extents:
                 if (is_further and not is_naming) or is_one_case
                 else replace(made, reach=Reach.RESULT)
             )
+        if is_of_counters and named is not None and _is_of_a_citation(passage, offset):
+            return replace(made, end=-1)
         if _CASE.match(passage.sentence.text) and mood is Mood.CONDITION:
             return replace(made, end=self._until(passage, "paragraph"))
         is_passing = mood is Mood.CONDITION or (mood is Mood.RANGE and (bool(reading.asserted) or is_of_any_point))
@@ -151,6 +153,12 @@ class Extents:
                 return number - 1
             has_display |= any(spot.stands_alone for spot in other.asserted)
         return number
+
+
+def _is_of_a_citation(passage: Passage, offset: int) -> bool:
+    """As in "Lemma 2 at k = 0", which says nothing of the k in the line that follows."""
+    before = passage.sentence.text[:offset]
+    return any(re.search(rf"{re.escape(label)}\W* (?:at|with|for) $", before) for label in passage.cites)
 
 
 def _is_zero(stated: Hypothesis) -> bool:

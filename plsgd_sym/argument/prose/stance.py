@@ -52,7 +52,8 @@ _CUES = {
     r"достаточно(?! больш| мал)|пока",
     "terminology": r"(?:is|are) (?:called|said)|we (?:say|call)|называется|называют|будем говорить|говорят",
     "supposed": r"assum(?:e|ed|es)|suppose|let|under the (?:assumption|condition)s? that|define[sd]?|denot(?:e|es|ing)|"
-    r"^\s*throughout(?=[^§]{0,40}§)(?! (?:the|this|our) (?:proof|argument))|defining|we (?:set|put)|(?:method|algorithm|it|and|then) (?:then )?"
+    r"^\s*throughout(?=[^§]{0,40}§)(?! (?:the|this|our) (?:proof|argument))|defining|we (?:set|put)|"
+    r"(?:method|algorithm|it|and|then) (?:then )?"
     r"(?:sets|computes|updates)|"
     r"^\s*(?:update|compute)|^\s*(?:set|put)|(?:input|initiali[sz]e)\b|пусть|"
     r"предполож\w+|допустим|положим|обознач\w+|"

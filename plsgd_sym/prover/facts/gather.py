@@ -129,6 +129,8 @@ def _at_site(
     if breadth.classes:
         for big in [x for x in survey.ranges if not series.is_over_family(x)]:
             survey.add(series.like_the_start(survey, big.low, [big.high + 1]))
+    if (breadth.classes or breadth.floors) and not depth:
+        survey.add(series.ends_of_telescopes(survey, theorems[: tuning.LEMMAS_TELESCOPED]))
     invented = [*hints, *(_invented_points(survey) if breadth.invented else ())]
     points = list(dict.fromkeys([*survey.arguments, *_optima(survey), *survey.variables, *invented]))
     stated = filter(is_wanted, filter(is_about_parameters if breadth.lean else _any, frame.scope.relations))
@@ -149,7 +151,11 @@ def _at_site(
     if breadth.lean:
         found += list(elementary.between_lengths(search, survey, found))
         lemmas = [x for x in making.distinct(found) if x.kind == "lemma"]
-        return found + [x for given in survey.givens for y in lemmas for x in making.averaged(search, frame, y, given)]
+        found += [x for given in survey.givens for y in lemmas for x in making.averaged(search, frame, y, given)]
+        if survey.ranges and not depth and not breadth.equations:
+            found += list(_sums(search, survey, breadth, list(survey.givens), depth))
+            found += series.identities(search, survey, found)
+        return found
     found += list(matrices.facts(search, survey, found))
     found += list(elementary.solved_squares(search, survey, found))
     if breadth.equations:
@@ -255,7 +261,8 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
             found += () if breadth.equations else series.steps_of_roots(search, site)
             key = inside, tuple(site.trees), replace(breadth, invented=False), tuple(givens), depth, len(found)
             found = search.once(key, partial(_at_site, search, site, key[2], found, givens, depth + 1))
-            weights = search.first(tuning.WEIGHTS, _weights(frame, survey, var, low, high))
+            weights = [t.ONE] if breadth.lean else search.first(tuning.WEIGHTS, _weights(frame, survey, var, low, high))
+            found = [x for x in found if x.kind == "lemma"] if breadth.lean else found
             # As each worker's steps add up to its displacement.
             equations = (x for x in found if is_vector(x.value.tree) and x.op == "=" and var in free(x.statement))
             for fact in making.distinct(equations) if site.ranges or (depth and is_vector(bigs[0])) else ():

@@ -16,7 +16,8 @@ from plsgd_sym.prover.facts.fact import Fact, ruled, stated, tentative
 from plsgd_sym.prover.state import Search, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors
+from plsgd_sym.terms.habits import factors, found
+from plsgd_sym.terms.hypotheses import Assumption
 from plsgd_sym.terms.tree import Big, Expr, Rel, Var
 from plsgd_sym.terms.walk import (
     children,
@@ -52,6 +53,16 @@ def is_over_family(big: Big) -> bool:
     terms = [x for x in free(big.body) if big.var in free(x)]
     is_stepped = any(big.var in free(i) and i != big.var for x in terms for i in x.index if is_integer(i))
     return not is_stepped and any(big.var in x.index[not isinstance(x, t.Fn) :] for x in terms)
+
+
+def ends_of_telescopes(survey: Survey, lemmas: Sequence[Assumption]) -> Iterator[Expr]:
+    """What a lemma has at two steps in a row, after the last step of a sum in the goal."""
+    lasts = [x.high + 1 for x in survey.ranges if x.op == "sum" and not is_over_family(x)][:1]
+    for lemma, last in product(lemmas, lasts):
+        sizes = dict.fromkeys([*found(t.Apply, said := survey.frame.expand(lemma.statement)), *found(t.Norm, said)])
+        for step in (x for x in lemma.forall if x.sort is t.Sort.NATURAL):
+            paired = (x for x in sizes if step in free(x) and substitute(x, {step: step + 1}) in sizes)
+            yield from (substitute(x, {step: last}) for x in paired if free(x).isdisjoint(set(lemma.forall) - {step}))
 
 
 def like_the_start(survey: Survey, first: Expr, steps: Sequence[Expr]) -> list[Expr]:

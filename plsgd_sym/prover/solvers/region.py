@@ -218,6 +218,8 @@ def _eliminations(
             for place, equation in enumerate(pending)
             for base in sorted(equation.atoms)
             if base in free and not _is_natural(base) and max(by_degree := coefficients(equation, base)) <= 2
+            # A mere factor would come out as 0.
+            if len(by_degree) > 1 or len(equation.terms) == 1
             if not any(base in other.atoms for other in pending if other is not equation)
             if not any(base in inner.atoms for other in equation.atoms for inner in arguments(frame, other))
         ]
