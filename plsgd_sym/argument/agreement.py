@@ -11,9 +11,19 @@ from plsgd_sym.terms.habits import found, is_about_parameters, ordered
 from plsgd_sym.terms.tree import Node, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, is_integer, symbol
 
+_ROUNDS = 3
+
 
 def agree_on_sorts(occurrences: Collection[Occurrence], usage: Usage) -> None:
-    """Reads again each formula that, by itself, gave a symbol another sort than most do."""
+    """Reads again each formula that, by itself, gave a symbol another sort than most do. That may show more."""
+    for _ in range(_ROUNDS):
+        if not _agree(occurrences, usage):
+            break
+
+
+def _agree(occurrences: Collection[Occurrence], usage: Usage) -> bool:
+    """Whether a further symbol turned out to be no number."""
+    arrays = {named for named, shape in usage.shapes.items() if shape is not Sort.REAL}
     votes: dict[Symbol, Counter[Sort]] = defaultdict(Counter)
     counting: set[Symbol] = set()
     for readings in (x.readings for x in occurrences if x.readings):
@@ -23,6 +33,8 @@ def agree_on_sorts(occurrences: Collection[Occurrence], usage: Usage) -> None:
     usage.shapes = {named: counts.most_common(1)[0][0] for named, counts in votes.items()}
     fractional = {key for x in occurrences for tree in _trees(x) for key in _fractional(tree)}
     usage.naturals = {named for named in counting - fractional if usage.shapes.get(named, Sort.REAL) is Sort.REAL}
+    if arrays and arrays == {named for named, shape in usage.shapes.items() if shape is not Sort.REAL}:
+        return False
     for occurrence in occurrences:
         has_clash = occurrence.readings is not None and bool(occurrence.readings.clashing)
         if has_clash or any(_disagrees(x, usage) for tree in _trees(occurrence) for x in free(tree)):
@@ -31,6 +43,7 @@ def agree_on_sorts(occurrences: Collection[Occurrence], usage: Usage) -> None:
                 occurrence.mention = assertions.mention(occurrence.place, occurrence.scope)
             else:
                 occurrence.read(list(occurrence.claims))
+    return any(shape is not Sort.REAL for shape in usage.shapes.values())
 
 
 def _trees(occurrence: Occurrence) -> list[Node]:

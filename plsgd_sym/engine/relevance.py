@@ -9,7 +9,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, is_plain_point, relation, subjects
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
 from plsgd_sym.terms.tree import Node
-from plsgd_sym.terms.walk import Symbol, free, is_scalar, kinds, of_one_sort, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, is_scalar, kinds, of_one_sort, symbol, symbols
 
 
 def relevant(context: Context, trees: Sequence[Node]) -> Context:
@@ -26,11 +26,12 @@ def relevant(context: Context, trees: Sequence[Node]) -> Context:
 
 
 def _potentials(context: Sequence[Hypothesis], reached: set[Symbol]) -> Iterator[Symbol]:
-    """Names for sums of sequences that are at hand, of which something is assumed."""
+    """Names for sums of sequences, some of them at hand, of which something is assumed."""
     assumed = {name for x in context if isinstance(x, h.Assumption) and not x.implicit for name in topics(x)}
     for stated in (x for x in context if isinstance(x, h.Definition) and symbol(x.named) in assumed):
         sequences = {name for name in symbols(stated.value) if name[1]}
-        if isinstance(stated.value, t.Add) and is_scalar(stated.value) and sequences and sequences <= reached:
+        is_at_hand = sequences <= reached if is_scalar(stated.value) else not sequences.isdisjoint(reached)
+        if isinstance(stated.value, t.Add | t.Sub) and is_abbreviation(stated) and sequences and is_at_hand:
             yield symbol(stated.named)
 
 

@@ -431,6 +431,7 @@ class _Surveyor:
                     usage.matrices.add(atom.value)
                 else:
                     (usage.vectors if is_space(space) else usage.scalars).add(named.symbol)
+                    usage.any_real.update([named.symbol] * (not space.has_scripts))
 
 
 def _is_set(atom: Scripted) -> bool:

@@ -65,6 +65,8 @@ class Usage:
     bare: set[Symbol] = field(default_factory=set)
     vectors: set[Symbol] = field(default_factory=set)
     scalars: set[Symbol] = field(default_factory=set)
+    # Said to be in R, and so of either sign.
+    any_real: set[Symbol] = field(default_factory=set)
     # Bold letters that the document also puts under a norm: these are vectors wherever they stand.
     bold: set[Symbol] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)

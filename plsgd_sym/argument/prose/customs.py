@@ -271,6 +271,7 @@ class Customs:
                 near = (x for spot, x in reading.spots.items() if abs(spot.offset - word.start()) <= _SAID_OF)
                 positive -= {key for x in near if x.mention for key in symbols(x.mention.expr)}
         signs = (sides for x in self._stated if (rel := relation(x.says)) and (sides := ordered(rel)))
+        positive -= self._survey.vocabulary.usage.any_real
         return positive - {symbol(small) for small, large in signs if isinstance(small, Var) and large == t.ZERO}
 
 

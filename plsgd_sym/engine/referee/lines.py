@@ -30,6 +30,7 @@ from plsgd_sym.terms.habits import (
     subjects,
 )
 from plsgd_sym.terms.lazy import kept
+from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Node, Prop, Rel
 from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, subtrees, symbol, symbols
 
@@ -102,7 +103,11 @@ class Lines:
         self._announced: dict[Unit, list[Line]] = defaultdict(list)
         self._of_block: dict[object, list[Line]] = defaultdict(list)
         self._labelled: dict[str, list[Line]] = defaultdict(list)
+        # By the place of a definition: what its chain goes on to say that it equals.
+        self._also_named: dict[Span | None, list[Line]] = defaultdict(list)
         for line in self.all:
+            if line.links[0].claim.role == "assumed" and line.last.claim.role == "claim":
+                self._also_named[line.links[0].claim.span].append(line)
             formula, passage = line.last.claim.formula, line.passage
             self._of_formula[id(formula)].append(line)
             self._of_block[passage.block] += [line] * (passage.part != "proof" and line.is_whole)
@@ -135,7 +140,9 @@ class Lines:
         changed = _changed(statement).union(
             *(_features(x) for x in definitions if symbol(x.named) in _changed(statement))
         )
-        bonus = dict(reversed(list(self._named_by(step, passage, place))))
+        unfamiliar = (x for x in definitions if subjects(x.value).isdisjoint(subjects(statement)))
+        spelt_out = (x for name in unfamiliar for x in self._also_named.get(name.span, ()))
+        bonus = dict.fromkeys(spelt_out, tuning.BESIDE) | dict(reversed(list(self._named_by(step, passage, place))))
         found = dict.fromkeys([*bonus, *(x for feature in changed for x in self._sharing(feature, place))])
         unexplained = _unexplained(step)
         scores = {

@@ -24,7 +24,7 @@ from plsgd_sym.terms.habits import (
     subjects,
 )
 from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis
-from plsgd_sym.terms.tree import Expr, Prop, Var
+from plsgd_sym.terms.tree import Expr, Prop, Sort, Var
 from plsgd_sym.terms.walk import (
     Symbol,
     free,
@@ -100,7 +100,15 @@ class Question:
         """An equation is not shown by the bounds that other lines put on sequences."""
         is_equation = getattr(relation(self.statement), "op", "") == "="
         bounds = (x for x in self.remarks if is_equation and (rel := relation(x.says)) and rel.op != "=")
-        return frozenset(x for x in bounds if sum(bool(y.index) for y in free(x)) > 1)
+        idle = {x for x in bounds if sum(bool(y.index) for y in free(x)) > 1}
+        if not any(x.sort is Sort.VECTOR for kind in (t.Big, t.Expect) for x in found(kind, self.statement)):
+            # Nor does it take a vector written out in a basis to show what has no sum of vectors.
+            idle |= {
+                x
+                for x in self.context
+                if (rel := relation(x.says)) and rel.right in x.forall and isinstance(rel.left, t.Big)
+            }
+        return frozenset(idle)
 
     def _may_be_left_out(self, stated: Hypothesis) -> bool:
         is_value = isinstance(stated, h.Definition) and isinstance(stated.target, Var)
@@ -176,6 +184,11 @@ class Question:
             if any(x in self.premises for x in equations)
             else levels[-1]
         )
+        definitions = [x for x in equations if isinstance(x, h.Definition)]
+        rules = [x for x in definitions if symbol(x.named) in symbols(x.value)]
+        if any(x.target.sort is Sort.MATRIX for x in rules):
+            # The rule for a matrix says what those for its rows do, and is easier to add up.
+            levels.append(frozenset(definitions).difference(x for x in rules if x.target.sort is Sort.VECTOR))
         return list(dict.fromkeys(levels))
 
 

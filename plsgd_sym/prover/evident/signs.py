@@ -6,6 +6,7 @@ Each answer comes with the facts from which the kernel's rule `by_signs` gets th
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from plsgd_sym.kernel import (
     Atom,
     Monomial,
     ProofStep,
+    Rejected,
     Scalar,
     Signs,
     inverse,
@@ -246,7 +248,9 @@ def _of_atom(frame: SearchFrame, base: Atom, depth: int) -> Sign | None:
         return _of_atom(outer, base, depth)
     found, value = _of_atom(frame, base, depth - 1) or UNKNOWN, Scalar.of(base)
     if len(found.signs) > 1 and not isinstance(tree, Var):
-        found &= _of_parts(frame, tree, depth - 1)
+        # A part may be under way itself, as an indicator is while the sign of its test is sought.
+        with suppress(Rejected):
+            found &= _of_parts(frame, tree, depth - 1)
     for bound in bounds_on(frame, value) if len(found.signs) > 1 else ():
         if len((found := found & _compared(frame, value, bound, depth - 1)).signs) <= 1:
             break

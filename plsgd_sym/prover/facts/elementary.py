@@ -160,6 +160,9 @@ def norms(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fac
     frame, inside = survey.frame, search.first(tuning.PAIRED, unsquared(survey) or _bounded_operands(survey, known))
     axiom = partial(ruled, search, frame, "axiom")
     yield from (x for fact in known if isinstance(fact.value, Scalar) for x in _squared(search, frame, fact))
+    sizes = (sides[0] for x in known if x.kind in ("hypothesis", "lemma") and (sides := ordered(x.statement)))
+    for size in search.first(tuning.PAIRED, (x for x in sizes if isinstance(x, Norm) and is_scalar(x.arg))):
+        yield from (x for one in (ONE, -ONE) for x in axiom(("an absolute value",), "cauchy_schwarz", size.arg, one))
     for inner in survey.of_type(t.Inner):
         if Pow(inner, t.TWO) in survey.nodes:
             yield from axiom(("Cauchy-Schwarz",), "cauchy_schwarz_squared", inner.left, inner.right)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from plsgd_sym.kernel import ProofStep, Rejected, Scalar, oriented
 from plsgd_sym.prover import tuning
@@ -31,7 +31,7 @@ from plsgd_sym.prover.state import Failed, Search, aside
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import factors, is_about_parameters, ordered
-from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.hypotheses import Assumption, Hypothesis
 from plsgd_sym.terms.tree import Big, Expr, Given, Node, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_vector, kinds, subtrees, term_at
 
@@ -130,7 +130,8 @@ def _at_site(
         for big in [x for x in survey.ranges if not series.is_over_family(x)]:
             survey.add(series.like_the_start(survey, big.low, [big.high + 1]))
     if (breadth.classes or breadth.floors) and not depth:
-        survey.add(series.ends_of_telescopes(survey, theorems[: tuning.LEMMAS_TELESCOPED]))
+        assumed = [x for x in frame.scope.relations if isinstance(x, Assumption) and x.forall and not x.implicit]
+        survey.add(series.ends_of_telescopes(survey, (theorems or assumed)[: tuning.LEMMAS_TELESCOPED]))
     invented = [*hints, *(_invented_points(survey) if breadth.invented else ())]
     points = list(dict.fromkeys([*survey.arguments, *_optima(survey), *survey.variables, *invented]))
     stated = filter(is_wanted, filter(is_about_parameters if breadth.lean else _any, frame.scope.relations))
@@ -263,6 +264,11 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
             found = search.once(key, partial(_at_site, search, site, key[2], found, givens, depth + 1))
             weights = [t.ONE] if breadth.lean else search.first(tuning.WEIGHTS, _weights(frame, survey, var, low, high))
             found = [x for x in found if x.kind == "lemma"] if breadth.lean else found
+            bounds = (x for x in found if x.is_numeric and len(x.scalar.terms) > 1 and var in free(x.statement))
+            sizes = _sizes([term_at(big, var) for big in bigs if big.op == "sum" and not is_vector(big)], var)
+            for fact, size in search.first(tuning.PAIRED, product(making.distinct(bounds), sizes)) if sizes else ():
+                for weighted in making.scaled(search, inside, fact, size):
+                    yield from making.summed(search, frame, weighted, var, low, high)
             # As each worker's steps add up to its displacement.
             equations = (x for x in found if is_vector(x.value.tree) and x.op == "=" and var in free(x.statement))
             for fact in making.distinct(equations) if site.ranges or (depth and is_vector(bigs[0])) else ():
@@ -305,6 +311,13 @@ def _families(survey: Survey) -> Iterator[Big]:
                 sloped = (x for x in points if any(x in taken for taken in survey.gradients.values()))
                 is_sloped = any(isinstance(x, t.Grad) and x.fn == member for x in subtrees(big.body))
                 yield from (replace(big, op="sum", body=t.Grad(member, x)) for x in sloped if is_sloped)
+
+
+def _sizes(terms: Sequence[Expr], var: Var) -> list[Expr]:
+    """The squares and norms that are weighted in them, for which a bound on the weights is then a bound on the sum."""
+    weighted = (x[-1] for term in terms if len(x := factors(term)) > 1 and any(var in free(y) for y in x[:-1]))
+    cores = ((x, x.body if isinstance(x, t.Expect) else x) for x in weighted if not is_about_parameters(x))
+    return [x for x, core in cores if isinstance(core, t.Norm) or (isinstance(core, t.Pow) and core.exponent == t.TWO)]
 
 
 def _weights(frame: SearchFrame, survey: Survey, var: Var, low: Expr, high: Expr) -> list[Expr]:
