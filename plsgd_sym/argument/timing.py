@@ -69,6 +69,9 @@ class _Timing:
         self.sources: dict[Symbol, int | None] = {name: 1 if name[1] else None for name in self.uniform}
         draws = (x for x in context if isinstance(x, h.Random))
         self.sources |= {symbol(x.symbol): 1 if x.symbol.index and not x.implicit else None for x in draws}
+        early = (x.says for x in context if isinstance(x.says, t.Known) and x.says.given == (h.START,))
+        self.random_starts = {symbol(x.subject) for x in early if isinstance(x.subject, Var)}
+        self.sources |= {name: 0 if name[1] else None for name in self.random_starts}
         self.given = {symbol(x) for stated in context if (x := _subject(stated)) and _is_general(stated)}
         self.given |= self.sources.keys()
         steady = (x.says.subject for x in context if isinstance(x.says, t.Known) and not x.says.given and x.forall)
@@ -135,7 +138,8 @@ class _Timing:
         if not steps or not own:
             return 1 if len(term.index) == 1 else None
         gaps = [_gap(steps[0], x.index[0]) for x in own]
-        return None if None in gaps else min(gap + 1 for gap in gaps if gap is not None)
+        # A term that is two steps ahead may be drawn at either.
+        return None if any(x is None or x < -1 for x in gaps) else min(x + 1 for x in gaps if x is not None)
 
     def _add_iterates(self) -> None:
         """Where there is chance, a sequence of points that no rule gives is taken to depend on the past."""
@@ -248,6 +252,8 @@ class _Timing:
             if isinstance(x, h.Uniform) and not x.draw.index and self._is_apart(symbol(x.draw)):
                 step = Var(r"\imath", Sort.NATURAL)
                 yield h.Assumption((step,), t.Drawn(x.draw, step, h.equal_chances(x.low, x.high)), implicit=True)
+        if random and not self.random_starts:
+            yield h.Assumption((), h.SURE_START, implicit=True)
 
     def _is_apart(self, draw: Symbol) -> bool:
         """Whether the past has no part of a single draw in it: nothing ties the draw to a term of a sequence."""
@@ -270,7 +276,8 @@ class _Timing:
         for step in range(first):
             start = replace(term, index=(t.number(step), *others))
             is_given = any(symbol(x) == name and x.index[0] == start.index[0] for x, _ in self.made_from)
-            yield from () if is_given or (step + lag == 0 and not ahead) else [_implicit(t.Known(start))]
+            if not is_given and (step + lag or ahead):
+                yield _implicit(t.Known(start, (h.START,) * bool(self.random_starts)))
         if name in self.noise and lag == 1 and isinstance(term, Var) and term.sort is not Sort.MATRIX:
             yield h.Random(tuple(x for x in term.index if isinstance(x, Var)), term, implicit=True)
 

@@ -63,8 +63,8 @@ def connected(context: Context, trees: Sequence[Node]) -> Context:
 def _bears(stated: Hypothesis, reached: set[Symbol], has_infimum: bool) -> bool:
     if isinstance(stated, h.Minimizer) and has_infimum and symbol(stated.fn) in reached:
         return True
-    if isinstance(said := stated.says, t.Known) and isinstance(said.subject, t.Var | t.Fn):
-        return symbol(said.subject) in reached
+    if isinstance(said := stated.says, t.Known):
+        return not isinstance(said.subject, t.Var | t.Fn) or symbol(said.subject) in reached
     if stated.implicit and t.OtherNorm in kinds(stated) and not subjects(stated):
         return True
     if reached.isdisjoint(topics(stated) or subjects(stated)):

@@ -9,7 +9,7 @@ from plsgd_sym.kernel.rules import Inference, insist, rule
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import over_range
 from plsgd_sym.terms.hypotheses import for_all
-from plsgd_sym.terms.tree import ONE, ZERO, AllBut, Big, Drawn, Expect, Expr, Given, Known, N, Past, Prop, Rel, Var
+from plsgd_sym.terms.tree import ONE, AllBut, Big, Drawn, Expect, Expr, Given, Known, N, Past, Prop, Rel, Var
 from plsgd_sym.terms.walk import bound_by, free, map_children, plus, symbol, symbols, term_at
 
 # ---- What is known when ----
@@ -40,9 +40,8 @@ def known_member(frame: Frame, term: Var | t.Fn, places: Sequence[int], given: G
 
 
 @rule
-def earlier_past(frame: Frame, step: Expr, later: Expr | None) -> Inference:
-    given = () if later is None else (Past(later),)
-    return Inference(Known(Past(step), given), [Rel("<=", step, later or ZERO)], everywhere=True)
+def earlier_past(frame: Frame, step: Expr, later: Expr) -> Inference:
+    return Inference(Known(Past(step), (Past(later),)), [Rel("<=", step, later)], everywhere=True)
 
 
 @rule

@@ -109,6 +109,8 @@ class Usage:
     regions: dict[Symbol, tuple[Places, list[Scripted]]] = field(default_factory=dict)
     # Draws that are written without their step, as in "pick i at random".
     drawn_each_step: set[Symbol] = field(default_factory=set)
+    # Sequences whose first term is drawn at random, with the index of that term.
+    random_starts: dict[Symbol, int] = field(default_factory=dict)
     # Sets that a sum runs over, each with the letter that the sum is divided by; and those that are independent draws.
     summed_over: dict[str, str] = field(default_factory=dict)
     batches: dict[str, str] = field(default_factory=dict)

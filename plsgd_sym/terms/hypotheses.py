@@ -146,6 +146,8 @@ class Random(Hypothesis):
 Context = tuple[Hypothesis, ...]
 # No document can write this letter.
 OUTCOME = Var(r"\imath_{0}", t.Sort.NATURAL)
+START = t.Past(t.ZERO)
+SURE_START = t.Known(START)
 
 
 def equal_chances(low: Expr, high: Expr) -> t.Big:

@@ -45,7 +45,7 @@ def clauses(hypotheses: Sequence[h.Hypothesis]) -> list[tuple[Text, bool]]:
         x: x.says.subject
         for x in hypotheses
         if isinstance(x, h.Assumption) and isinstance(x.says, t.Known) and not x.says.given
-        if x.implicit and _goes_without_saying(x)
+        if x.implicit and _goes_without_saying(x) and x.says != h.SURE_START
     }
     found = [(describe(x), x.implicit) for x in hypotheses if x not in steady]
     together = (*_listed(list(steady.values())), " is not random" if len(steady) == 1 else " are not random")
@@ -62,6 +62,10 @@ def in_words(statement: t.Prop) -> Text:
             return (point, " minimizes ", fn, *((" over ", over) if over else ()))
         case t.Supports(slope, fn, at):
             return (slope, " is a subgradient of ", fn, " at ", at)
+        case h.SURE_START:
+            return ("nothing is drawn before step 0",)
+        case t.Known(subject, (h.START,)):
+            return (subject, " is drawn before step 0")
         case t.Known(subject, ()):
             return (subject, " is not random")
         case t.Known(subject, (t.Past(step),)):

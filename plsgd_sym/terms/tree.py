@@ -511,7 +511,7 @@ class InfOver(Expr):
 
 @node
 class Past(Node):
-    """Everything drawn before a step. Nothing is drawn before step 0."""
+    """Everything drawn before a step."""
 
     step: Expr
 

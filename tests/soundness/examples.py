@@ -268,7 +268,7 @@ EXAMPLES = {
     "known_through": under(DRAWS, *((t.Known(w, (Past(step),)), (Past(THREE),)) for step in (ONE, TWO))),
     "known_by_equation": under(DRAWS, (w, Var("w", Sort.VECTOR, (ONE,)) - a * z(draw(1)), (Past(TWO),))),
     "known_member": under(DRAWS, (s(draw(0)), (0,), PAST)),
-    "earlier_past": under(DRAWS, (ONE, TWO), (ZERO, None)),
+    "earlier_past": under(DRAWS, (ONE, TWO), (ZERO, ZERO)),
     "before_draw": under(DRAWS, (ONE, drawn(1))),
     "other_draw": under(DRAWS, (drawn(0), drawn(1), 0)),
     "average": under(DRAWS, *((t.Expect(s(draw(1)) * z(draw(0)), given), drawn(1)) for given in ((), PAST))),

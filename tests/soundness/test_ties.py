@@ -17,3 +17,19 @@ def test_a_tied_symbol_is_not_taken_to_be_known(tmp_path, name):
     result = check_document(path, repair=False)
     assert not result.reading.problems
     assert result.claims[-1].verdict in ("open", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("start", "is_sure"),
+    [
+        ("Let $x_0$ be a point.", True),
+        ("Let $x_0$ be drawn at random.", False),
+        (r"Take $x_0 \sim \mathcal{N}(0, I)$.", False),
+        ("We initialise $x_0$ randomly.", False),
+        ("The method runs from a random initial point $x_0$.", False),
+    ],
+)
+def test_only_a_sure_start_is_its_own_mean(tmp_path, start, is_sure):
+    method = r"Let $x_{k+1} = x_k - \gamma g_k$, where $\mathbb{E}_k[g_k] = \nabla f(x_k)$."
+    (path := tmp_path / "proof.tex").write_text(rf"{start} {method} \[ \mathbb{{E}}[f(x_0)] = f(x_0) \]")
+    assert (check_document(path, repair=False).claims[-1].verdict == "proved") == is_sure

@@ -101,14 +101,14 @@ def single_draw(story: Story, step: float = inf) -> Term:
     return draw
 
 
-def draw_before_the_run(story: Story, iterate: Term) -> Term:
-    return single_draw(story, -1) * iterate
+def draw_at_the_start(story: Story, iterate: Term) -> Term:
+    return single_draw(story, 0) * iterate
 
 
 def random_range(story: Story, iterate: Term) -> Term:
     k, name = story.step, story.name("i j") + "_{#0}"
     if story.maybe(0.3):
-        limit = single_draw(story, -1) + 1
+        limit = single_draw(story, 0) + 1
     else:
         other = _independent(story, story.name("s r") + "_{#0}", 1, 2)
         _declare(story, other(k), 1, 2)

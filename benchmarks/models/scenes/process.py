@@ -29,7 +29,7 @@ SOURCES = [
     *[noise.worker_noise, noise.unbiased_estimate] * 2,
     draws.signed_draw,
     draws.batch,
-    draws.draw_before_the_run,
+    draws.draw_at_the_start,
     draws.random_range,
     draws.draws_without_replacement,
 ]

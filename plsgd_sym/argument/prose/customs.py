@@ -55,6 +55,17 @@ class Customs:
 
     def about(self, key: Symbol, present: set[Symbol], in_force: Sequence[Hypothesis]) -> list[Hypothesis]:
         """For a symbol that the hypotheses `in_force` mention or not. `present` are the symbols of the lines nearby."""
+        return [*self._of_random_start(key), *self._usual(key, present, in_force)]
+
+    def _of_random_start(self, key: Symbol) -> list[Hypothesis]:
+        first, term = self._survey.vocabulary.usage.random_starts.get(key), self._survey.terms.get(key)
+        if first is None or not isinstance(term, Var) or (first and 0 in self._survey.starts[key]):
+            return []
+        others = tuple(x for x in term.index[1:] if isinstance(x, Var))
+        start = replace(term, index=(t.number(first), *term.index[1:]))
+        return [h.Assumption(others, t.Known(start, (h.START,)), span=self._survey.first[key][1])]
+
+    def _usual(self, key: Symbol, present: set[Symbol], in_force: Sequence[Hypothesis]) -> list[Hypothesis]:
         if key == (self._survey.vocabulary.basis, 1):
             return self._basis
         term = self._survey.terms.get(key)

@@ -19,6 +19,10 @@ _DRAWN = re.compile(
 )
 _ORDINAL = re.compile(r"[- ]*(?:th|го|й|м)\b")
 _AT_RANDOM = re.compile(r"random|uniform|independent|i\.i\.d|\bdraw|\bsampl|случайн|равномерн")
+_RANDOM_START = re.compile(
+    r"random\w* (?:initial|start|§)|(?:initial|start)[^.]{0,40}(?:random|gaussian)|§ (?:be|is) "
+    r"(?:a )?random|случайн\w+ (?:нача|иниц)"
+)
 _INDEPENDENT = re.compile(r"independen|i\.i\.d|\biid\b|независим")
 _WITHOUT_REPLACEMENT = re.compile(r"without replacement|без возвращения")
 _WITH_REPLACEMENT = re.compile(r"with replacement|independen|i\.i\.d|\biid\b|с возвращением|независим")
@@ -30,6 +34,12 @@ def note_sampling(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Vocabul
     is_exhaustive = usage.draws_without_replacement = any(_WITHOUT_REPLACEMENT.search(x.text) for x in sentences)
     counts = {x.value for total in usage.ranges.values() for x in total.sup or ()}
     for sentence in (x for x in sentences if x.spots):
+        is_of_start = _RANDOM_START.search(sentence.text)
+        for atom in _subjects(sentence, cuts) if is_of_start else _drawn(sentence, cuts):
+            named = resolve(atom, vocabulary, {})
+            first = [x.value for x in next(iter(named.index), ())]
+            if first in (["0"], ["1"]) and named.symbol not in usage.samples and named.symbol not in usage.indices:
+                usage.random_starts[named.symbol] = int(first[0])
         for atom in _drawn(sentence, cuts):
             named = resolve(atom, vocabulary, {})
             is_index = named.symbol in usage.samples or not usage.indices.isdisjoint([named.symbol, (named.name, 0)])
@@ -52,3 +62,8 @@ def _drawn(sentence: Sentence, cuts: Mapping[int, Cut]) -> list[Scripted]:
             if (spot.offset in offsets and signs in ([], ["in"])) or signs == ["sim"]:
                 found += (x for x in chain.sides[0].atoms[:1] if x.kind is Kind.NAME)
     return found
+
+
+def _subjects(sentence: Sentence, cuts: Mapping[int, Cut]) -> list[Scripted]:
+    chains = (chain for spot in sentence.spots for chain in cuts[id(spot.formula)].chains[:1])
+    return [x for chain in chains for x in chain.sides[0].atoms[:1] if x.kind is Kind.NAME]

@@ -50,8 +50,7 @@ def state_sentence(stating: Stating, sentence: DirectiveSentence) -> None:
             case "find":
                 _declare(stating, who, "real", None)
             case "random":
-                draw = drawn(stating, who, Role.VECTOR if sentence.word("kind") == "vector" else Role.REAL)
-                stating.state(h.Random(tuple(index_letters(draw)), draw))
+                _random(stating, who, Role.VECTOR if sentence.word("kind") == "vector" else Role.REAL)
             case "uniform":
                 _uniform(stating, who, *_values(stating, *parts["values"]))
             case "coin":
@@ -164,6 +163,16 @@ def _introduced_by(hypothesis: h.Minimizer | h.Subgradient | h.Uniform) -> t.Var
     if isinstance(hypothesis, h.Minimizer):
         return hypothesis.point
     return hypothesis.vector if isinstance(hypothesis, h.Subgradient) else hypothesis.draw
+
+
+def _random(stating: Stating, who: Subject, role: Role) -> None:
+    first = resolve(who[1], stating.scope.vocabulary, {}).index[:1]
+    if [x.kind for index in first for x in index] == [Kind.NUMBER]:
+        start = variable(stating, who, role)
+        stating.state(h.Assumption(tuple(index_letters(start)), t.Known(start, (h.START,))))
+    else:
+        draw = drawn(stating, who, role)
+        stating.state(h.Random(tuple(index_letters(draw)), draw))
 
 
 def _uniform(stating: Stating, who: Subject, low: Expr, high: Expr) -> None:

@@ -11,6 +11,7 @@ from plsgd_sym.kernel import RULES, ProofStep, Rejected
 from plsgd_sym.prover.evident.matching import about, instance, match
 from plsgd_sym.prover.evident.memory import Proof, in_notes, remembered
 from plsgd_sym.prover.evident.scope import conclusion, head
+from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import AllBut, Drawn, Expr, Fn, Given, Known, Past, Prop, Rel, Var
 from plsgd_sym.terms.walk import free, symbol
@@ -86,12 +87,17 @@ def _widened(frame: SearchFrame, found: tuple[Prop, Proof] | None, goal: Known) 
 
 
 def _of_past(frame: SearchFrame, step: Expr, given: Given) -> Iterator[tuple[Prop, Proof]]:
-    for item in given or (None,):
+    for item in given:
         if isinstance(item, AllBut):
             made = [by_rule(frame, "before_draw", step, fact) for fact, _ in draws(frame, item.draw, step)]
         else:
-            made = [] if isinstance(item, Expr) else [by_rule(frame, "earlier_past", step, item and item.step)]
+            made = [] if isinstance(item, Expr) else [by_rule(frame, "earlier_past", step, item.step)]
         yield from filter(None, made)
+    for hypothesis in (x for x in frame.scope.hypotheses if x.says == h.SURE_START):
+        if Past(step) == h.START:
+            yield from filter(None, [instance(frame, hypothesis, {})])
+        else:
+            yield from filter(None, [by_rule(frame, "earlier_past", step, t.ZERO)])
 
 
 def _of_symbol(frame: SearchFrame, term: Var | Fn, given: Given) -> Iterator[tuple[Prop, Proof]]:

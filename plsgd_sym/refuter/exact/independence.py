@@ -33,7 +33,7 @@ def holds(context: h.Context, rules: Mapping[Symbol, list[Rule]], draws: Collect
                 if not is_traced or any(x.index != sample.index or symbol(x) in owned for x in tracer.drawn):
                     return False
                 owned.update(map(symbol, tracer.drawn))
-            case h.Assumption(_, t.Known(subject, ())) if timing.is_random(subject):
+            case h.Assumption(_, t.Known(subject, ())) if subject != h.START and timing.is_random(subject):
                 return False
             case h.Assumption(_, t.Independent() as law) if not _is_independent(law, tracer):
                 return False
