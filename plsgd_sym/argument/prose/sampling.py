@@ -21,7 +21,7 @@ _ORDINAL = re.compile(r"[- ]*(?:th|го|й|м)\b")
 _AT_RANDOM = re.compile(r"random|uniform|independent|i\.i\.d|\bdraw|\bsampl|случайн|равномерн")
 _RANDOM_START = re.compile(
     r"random\w* (?:initial|start|§)|(?:initial|start)[^.]{0,40}(?:random|gaussian)|§ (?:be|is) "
-    r"(?:a )?random|случайн\w+ (?:нача|иниц)"
+    r"(?:a |\w+ at )?random|случайн\w+ (?:нача|иниц)"
 )
 _INDEPENDENT = re.compile(r"independen|i\.i\.d|\biid\b|независим")
 _WITHOUT_REPLACEMENT = re.compile(r"without replacement|без возвращения")

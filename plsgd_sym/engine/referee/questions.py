@@ -101,8 +101,10 @@ class Question:
         is_equation = getattr(relation(self.statement), "op", "") == "="
         bounds = (x for x in self.remarks if is_equation and (rel := relation(x.says)) and rel.op != "=")
         idle = {x for x in bounds if sum(bool(y.index) for y in free(x)) > 1}
-        if not any(x.sort is Sort.VECTOR for kind in (t.Big, t.Expect) for x in found(kind, self.statement)):
-            # Nor does it take a vector written out in a basis to show what has no sum of vectors.
+        totals = [x for kind in (t.Big, t.Expect) for x in found(kind, self.statement)]
+        has_products = bool(totals) and t.Inner in kinds(self.statement)
+        if not has_products and not any(x.sort is Sort.VECTOR for x in totals):
+            # A vector written out in a basis helps only with a sum of vectors, or to make a sum of an inner product.
             idle |= {
                 x
                 for x in self.context
