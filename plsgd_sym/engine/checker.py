@@ -88,13 +88,7 @@ class Checker:
         new = [task for task in dict.fromkeys(tasks) if _key(task) not in self._answers]
         if self.jobs < 2 or len(new) < tuning.TASKS_WORTH_WORKERS:
             return
-        from plsgd_sym.engine.workers import in_order
-
-        with closing(in_order(partial(_packed, files), new, self.jobs)) as results:
-            for done, (task, packed) in enumerate(zip(new, results, strict=True), 1):
-                if packed:
-                    self._once(_key(task), partial(_unpacked, files, packed))
-                progress(done, len(new))
+        self._gather(partial(_answered, files), new, files, progress)
 
     def rehearse(
         self,
@@ -109,7 +103,7 @@ class Checker:
         """
         if self.jobs < 2 or len(items) < tuning.SLOW_TASKS_WORTH_WORKERS:
             return
-        from plsgd_sym.engine.workers import CAN_FORK, in_order
+        from plsgd_sym.engine.workers import CAN_FORK
 
         def answers(item: T) -> list[tuple[Hashable, Any]]:
             known = len(self._answers)
@@ -117,11 +111,22 @@ class Checker:
             return [(key, answer.value) for key, answer in islice(self._answers.items(), known, None)]
 
         if CAN_FORK:
-            with closing(in_order(lambda item: _packed(files, partial(answers, item)), items, self.jobs)) as results:
-                for done, packed in enumerate(results, 1):
-                    for key, value in _unpacked(files, packed) if packed else ():
-                        self._answers.setdefault(key, _Answer(value, self._version))
-                    progress(done, len(items))
+            self._gather(lambda item: _packed(files, partial(answers, item)), items, files, progress)
+
+    def _gather(
+        self,
+        work: Callable[[T], bytes],
+        items: Sequence[T],
+        files: Sequence[SourceFile],
+        progress: Callable[[int, int], None],
+    ) -> None:
+        from plsgd_sym.engine.workers import in_order
+
+        with closing(in_order(work, items, self.jobs)) as results:
+            for done, packed in enumerate(results, 1):
+                for key, value in _unpacked(files, packed) if packed else ():
+                    self._answers.setdefault(key, _Answer(value, self._version))
+                progress(done, len(items))
 
     def prove(
         self,
@@ -171,6 +176,10 @@ def _origins(part: object) -> Iterator[tuple[bool, bool]]:
             yield from _origins(item)
     elif is_dataclass(part) and not isinstance(part, Node | Theorem):
         yield from _origins(tuple(getattr(part, field.name) for field in fields(part)))
+
+
+def _answered(files: Sequence[SourceFile], task: Task[object]) -> bytes:
+    return _packed(files, lambda: [(_key(task), task())])
 
 
 def _packed(files: Sequence[SourceFile], task: Callable[[], object]) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from plsgd_sym.engine import judging
+from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.safety import GUESSED, rival
 from plsgd_sym.engine.step import Step
@@ -17,14 +17,10 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.printer import latex
 from plsgd_sym.terms.walk import subtrees
 
-# Each guess costs a reading of the whole document.
-MOST_GUESSES_FOR_ONE = 4
-MOST_GUESSES = 12
-
 
 def mend_sort_clashes(board: Board, rereader: Rereader) -> list[Finding]:
     findings: dict[object, Finding] = {}
-    for step, name, edits in islice(_guesses(board), MOST_GUESSES):
+    for step, name, edits in islice(_guesses(board), tuning.GUESSES_FOR_CLASHES):
         with board.guarding(step):
             if finding := _tried(board, rereader, step, name, edits):
                 first = findings.setdefault(step.claim.problem, finding)
@@ -45,7 +41,7 @@ def _guesses(board: Board) -> Iterator[tuple[Step, str, tuple[Edit, ...]]]:
             declared = (n for x in step.context for n in subtrees(x) if isinstance(n, t.Fn) and not n.index)
             names = [name for name, _ in Counter(map(latex, [*applied, *declared])).most_common(2)]
             guesses = sorted(clash_edits(step.claim.span, names), key=lambda guess: not _is_at(step, guess[1][0]))
-            yield from ((step, name, edits) for name, edits in guesses[:MOST_GUESSES_FOR_ONE])
+            yield from ((step, name, edits) for name, edits in guesses[: tuning.GUESSES_FOR_ONE_CLASH])
 
 
 def _is_at(step: Step, edit: Edit) -> bool:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from plsgd_sym.argument.implicit import completed
 from plsgd_sym.argument.prose.reach import topics
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.relevance import connected, relevant, ties_left_out
 from plsgd_sym.kernel import Theorem
 from plsgd_sym.prover import premises, prover
@@ -16,8 +17,6 @@ from plsgd_sym.terms.habits import found, is_about_parameters, is_sign
 from plsgd_sym.terms.hypotheses import Assumption, Context, Definition, Hypothesis, Random
 from plsgd_sym.terms.tree import ZERO, Big, Expect, Expr, Known, Law, Prop, Rel, Var
 from plsgd_sym.terms.walk import Symbol, children, free, kinds, of_one_sort, of_two_sorts, symbol, symbols
-
-_FOLDED_BUDGET = 1_500
 
 
 def prove(
@@ -54,7 +53,7 @@ def _with_sums_folded(goal: prover.Goal, effort: Effort) -> Proved | None:
     if not named or not named <= spoken_of or all(x.given for x in found(Expect, goal.statement)):
         return None
     context = tuple(x for x in goal.context if x not in sums)
-    outcome = prover.prove(replace(goal, context=context, haste=_FOLDED_BUDGET), effort)
+    outcome = prover.prove(replace(goal, context=context, haste=tuning.FOLDED_BUDGET), effort)
     return outcome if isinstance(outcome, Proved) else None
 
 

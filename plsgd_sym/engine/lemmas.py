@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.outline import ProofOrder
 from plsgd_sym.engine.step import Step
 from plsgd_sym.terms import tree as t
@@ -16,12 +17,6 @@ from plsgd_sym.terms.walk import subtrees
 
 if TYPE_CHECKING:
     from plsgd_sym.kernel import Theorem
-
-MOST_LEMMAS = 24
-NEAREST = 14
-STATED_RESULTS = 6
-# How many claims are looked at to find the nearest proved ones.
-REACH = 60
 
 
 class Library:
@@ -48,12 +43,12 @@ class Library:
     def lemmas(self, step: Step, later: bool = False) -> list[Theorem]:
         """Most relevant first. A claim that failed as written stands here in its mended form."""
         known = (other.proof or other.mended_proof for other in dict.fromkeys(self._relevant(step, later)))
-        return list(islice((proof.theorem for proof in known if proof), MOST_LEMMAS))
+        return list(islice((proof.theorem for proof in known if proof), tuning.MOST_LEMMAS))
 
     def neighbours(self, step: Step, count: int) -> list[Step]:
         """Readable claims by nearness, before and after; for an announced result, by nearness to its proof's end."""
         centre = self.outline.proof_end.get(step, step).position
-        around = self.steps[max(centre - REACH, 0) : centre + REACH]
+        around = self.steps[max(centre - tuning.LEMMA_REACH, 0) : centre + tuning.LEMMA_REACH]
         ordered = sorted(around, key=lambda other: abs(other.position - centre))
         found = dict.fromkeys([*step.siblings, *self.cited(step), *ordered])
         return [other for other in found if other is not step and other.claim.readings][:count]
@@ -68,17 +63,20 @@ class Library:
             yield self.steps[position - 1]
         yield from (other for other in self.cited(step) if other is not step)
         if end:
-            yield from _known(self.steps[max(end.position - REACH, position) + 1 : end.position + 1][::-1], NEAREST)
-        earlier = _known(self.steps[max(position - REACH, 0) : position][::-1], NEAREST)
-        yield from earlier[: NEAREST // 2]
+            yield from _known(
+                self.steps[max(end.position - tuning.LEMMA_REACH, position) + 1 : end.position + 1][::-1],
+                tuning.NEAREST_LEMMAS,
+            )
+        earlier = _known(self.steps[max(position - tuning.LEMMA_REACH, 0) : position][::-1], tuning.NEAREST_LEMMAS)
+        yield from earlier[: tuning.NEAREST_LEMMAS // 2]
         if later:
-            yield from _known(self.steps[position + 1 : position + REACH], NEAREST // 2)
+            yield from _known(self.steps[position + 1 : position + tuning.LEMMA_REACH], tuning.NEAREST_LEMMAS // 2)
         yield from earlier
         for quantity in _measured(step):
             yield from self._last(self.by_quantity[quantity], position, 2)
-        yield from self._last(self.stated, position, STATED_RESULTS)
+        yield from self._last(self.stated, position, tuning.STATED_RESULTS)
         if later:
-            yield from _known(self.steps[position + 1 : position + REACH][::-1], NEAREST)
+            yield from _known(self.steps[position + 1 : position + tuning.LEMMA_REACH][::-1], tuning.NEAREST_LEMMAS)
 
     def _last(self, positions: list[int], before: int, count: int) -> list[Step]:
         end = bisect_left(positions, before)

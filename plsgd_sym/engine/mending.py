@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.shifting import shifted_steps
 from plsgd_sym.engine.step import Step
@@ -17,11 +18,6 @@ from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, Property
 from plsgd_sym.terms.tree import Prop
 from plsgd_sym.terms.walk import Symbol, symbols
-
-NEIGHBOURS = 14
-# How many later claims are looked at to see whether they lack the same hypothesis.
-LOOKAHEAD = 5
-MOST_HYPOTHESES_PROVED = 3
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Mender:
         self.adding = adding
         self.context = (*step.context, *adding)
         self.undeclared: frozenset[Symbol] = step.claim.undeclared & symbols(step.current)
-        self.neighbours = board.library.neighbours(step, NEIGHBOURS)
+        self.neighbours = board.library.neighbours(step, tuning.FIX_NEIGHBOURS)
 
     @cached_property
     def vocabulary(self) -> Lexicon:
@@ -97,7 +93,9 @@ class Mender:
         later = (other for other in board.steps[step.position + 1 : step.position + 40] if other.is_pending)
         failing = [
             other
-            for other in islice((other for other in later if other.siblings is not step.siblings), LOOKAHEAD)
+            for other in islice(
+                (other for other in later if other.siblings is not step.siblings), tuning.HYPOTHESIS_LOOKAHEAD
+            )
             if not other.claim.undeclared and board.refuter.fails_quickly(other.current, other.context)
         ]
         if not failing:
@@ -131,7 +129,7 @@ class Mender:
     def _first_proved(self, candidates: Sequence[Hypothesis]) -> Supplement | None:
         # A hypothesis that cannot hold together with the others would mend anything.
         possible = (x for x in candidates if self.board.refuter.satisfiable((*self.context, x)))
-        for hypothesis in islice(possible, MOST_HYPOTHESES_PROVED):
+        for hypothesis in islice(possible, tuning.HYPOTHESES_PROVED):
             if proof := self.prove(self.statement, Effort.DIRECT, (hypothesis,)):
                 return Supplement(hypothesis, proof)
         return None

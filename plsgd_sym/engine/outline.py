@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair.terms import terms
 from plsgd_sym.source.document import Begin, Document, End, Formula, Heading
 from plsgd_sym.terms.tree import Expr, Prop, Rel
 from plsgd_sym.terms.walk import size
-
-# Sides with fewer nodes than this are often equal by chance.
-DISTINCTIVE_SIZE = 12
 
 
 class ProofOrder:
@@ -64,7 +62,7 @@ def _restated(steps: Sequence[Step]) -> dict[Step, Step]:
         if earlier := first.get(statement.right):
             if earlier.siblings is not step.siblings and _same_quantity(earlier.statement, statement):
                 ends.setdefault(earlier, step)
-        elif len(step.siblings) == 1 and size(statement.right) >= DISTINCTIVE_SIZE:
+        elif len(step.siblings) == 1 and size(statement.right) >= tuning.DISTINCTIVE_SIZE:
             first[statement.right] = step
     return ends
 

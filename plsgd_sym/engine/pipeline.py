@@ -8,6 +8,7 @@ from types import MappingProxyType
 
 from plsgd_sym.argument.read import read
 from plsgd_sym.cancellation import cancellable
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.checker import Checker
 from plsgd_sym.engine.proving import decide, prove
@@ -30,8 +31,6 @@ from plsgd_sym.result import Finding, Result
 from plsgd_sym.source.load import load
 
 _DEFAULTS = Options()
-# How often open claims are tried again because others were proved in the meantime.
-MOST_ROUNDS = 3
 
 
 def check_document(
@@ -162,7 +161,7 @@ def _excuse(referee: Referee, step: Step) -> None:
 
 def _retry_open_claims(board: Board) -> None:
     """A claim may rest on later ones. The checker does not repeat a question whose lemmas have not changed."""
-    for _ in range(MOST_ROUNDS):
+    for _ in range(tuning.RETRIES):
         progressed = False
         for step in board.outline.in_working_order():
             if step.is_pending and step.claim.is_pinned and not step.excuse:

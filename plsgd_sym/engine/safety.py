@@ -6,7 +6,7 @@ lines on both sides as well.
 
 from itertools import islice
 
-from plsgd_sym.engine import judging
+from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.mending import Mender
 from plsgd_sym.engine.slip import Slip
@@ -27,10 +27,6 @@ from plsgd_sym.terms.walk import size, subtrees
 GUESSED: Text = ("the hypotheses are guessed, so the claim may be right under the author's own",)
 LACKING: Text = ("it needs a hypothesis that is not in force",)
 _UNCONFIRMED: Text = ("it changes what is claimed, and no other line says that this was meant",)
-_WITNESSES = 30
-_MOST_RIVALS = 4
-# A smaller term, such as `f(x)`, stands in other lines by chance.
-_TELLING_SIZE = 4
 
 
 def rival(remedy: Text) -> Text:
@@ -45,7 +41,7 @@ def doubt_about(board: Board, slip: Slip, mend: Mend, mender: Mender) -> Text:
         return _UNCONFIRMED
     if repeated := next((user for user in users if _is_its_average(board, step, candidate, user)), None):
         return (f"the claim would then only repeat {place(repeated, step)}",)
-    for other in islice(mender.search.rivals(candidate), _MOST_RIVALS):
+    for other in islice(mender.search.rivals(candidate), tuning.FIX_RIVALS):
         proof = mender.prove(other.statement, Effort.DIRECT)
         if proof and all(_follows_too(board, user, mend.proof.theorem, proof.theorem) for user in users[:1]):
             return rival(listed([wording(change).remedy for change in other.changes]))
@@ -56,7 +52,7 @@ def doubt_about(board: Board, slip: Slip, mend: Mend, mender: Mender) -> Text:
 
 def _users(board: Board, step: Step, theorem: Theorem) -> list[Step]:
     """The claims that, as their author wrote them, are proved from the mended one."""
-    others = board.library.neighbours(step, _WITNESSES)
+    others = board.library.neighbours(step, tuning.FIX_WITNESSES)
     return [other for other in others if other.proof and theorem in other.proof.lemmas]
 
 
@@ -89,18 +85,18 @@ def _leads_to_a_true_line(board: Board, step: Step) -> bool:
     return any(
         (other.position > step.position and other.claim.block is step.claim.block)
         or board.outline.announces(other, step)
-        for other in board.library.neighbours(step, _WITNESSES)
+        for other in board.library.neighbours(step, tuning.FIX_WITNESSES)
         if other.proof and about & quantities(other.statement)
     )
 
 
 def _is_written_elsewhere(board: Board, step: Step, before: Prop, after: Prop) -> bool:
     """Whether each term that the edit changes stands, in its new form, in a line that is right as written."""
-    others = board.library.neighbours(step, _WITNESSES)
+    others = board.library.neighbours(step, tuning.FIX_WITNESSES)
     sources = [*step.context, *(other.statement for other in others if other.proof or other.verdict == "assumed")]
     written = {up_to_sign(node) for tree in sources for node in subtrees(tree) if isinstance(node, Expr)}
     new = _terms(after) - _terms(before)
-    is_telling = any(size(term) >= _TELLING_SIZE for term in new)
+    is_telling = any(size(term) >= tuning.WITNESSED_SIZE for term in new)
     return is_telling and all(up_to_sign(term) in written for term in new)
 
 

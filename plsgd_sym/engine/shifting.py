@@ -4,6 +4,7 @@ A proof that assumes it says nothing of other functions, but its steps usually h
 form, they lead to the theorem with its `- inf f` put back.
 """
 
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.step import Step
 from plsgd_sym.kernel import Theorem
@@ -13,8 +14,6 @@ from plsgd_sym.terms.hypotheses import Assumption, Context
 from plsgd_sym.terms.tree import Fn, N
 from plsgd_sym.terms.walk import map_children
 
-MOST_STEPS = 6
-
 
 def shifted_steps(board: Board, statement: Step, adding: Context) -> list[Theorem]:
     """The last steps of the statement's proof, without the assumption; the latest first."""
@@ -23,7 +22,7 @@ def shifted_steps(board: Board, statement: Step, adding: Context) -> list[Theore
         (step, fn) for step in board.steps[statement.position + 1 : end.position] if (fn := _normalised(step))
     ]
     found: list[Theorem] = []
-    for step, fn in normalised[-MOST_STEPS:]:
+    for step, fn in normalised[-tuning.SHIFTED_LINES :]:
         if Assumption((), t.Rel("=", t.Inf(fn), t.ZERO)) not in statement.context:
             outcome = board.attempt(statement, _shifted(step.current, fn), Effort.DIRECT, adding=adding, first=found)
             if isinstance(outcome, Proved):

@@ -1,5 +1,6 @@
 """Finds the cause of each failure, and reports each cause once."""
 
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.clashes import mend_sort_clashes
 from plsgd_sym.engine.mending import Mender, Supplement
@@ -20,9 +21,6 @@ from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Prop
 from plsgd_sym.terms.walk import symbols
 
-# Past this many findings a document is not a proof with slips in it, and looking for more fixes only costs time.
-MOST_SEARCHES = 60
-
 
 class Slips:
     def __init__(self, board: Board, rereader: Rereader, repair: bool) -> None:
@@ -33,7 +31,7 @@ class Slips:
         self.found: list[Slip] = []
         # Links whose left side a fix has changed, with the slip that it mends.
         self.inherited: dict[Step, Slip] = {}
-        self.searches_left = MOST_SEARCHES
+        self.searches_left = tuning.FIX_SEARCHES
         # How each edit was found. Whether it is safe can be told only once the lines after it are checked.
         self._origins: dict[Slip, tuple[Mend, Mender]] = {}
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from plsgd_sym.argument.claims import Mention
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.slip import Rewrite, Slip
 from plsgd_sym.engine.step import Step
@@ -19,11 +20,6 @@ from plsgd_sym.source.document import Formula
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import Fn, Node, Text, Var
 from plsgd_sym.terms.walk import Symbol, fault, size, subtrees, symbol, symbols
-
-# Distances, in formulas: within which a symbol that stands alone is being introduced, and within which others match.
-INTRODUCED_BEFORE, INTRODUCED_AFTER = 12, 4
-NEARBY = 6
-_DISTINCTIVE_SIZE = 9
 
 
 class Strays:
@@ -57,7 +53,7 @@ class Strays:
     def are_introduced(self, undeclared: frozenset[Symbol], formula: Formula) -> bool:
         here = self._number[id(formula)]
         places = (there for stray in undeclared for there in self._introductions.get(stray, ()))
-        return any(-INTRODUCED_BEFORE <= there - here <= INTRODUCED_AFTER for there in places)
+        return any(-tuning.INTRODUCED_BEFORE <= there - here <= tuning.INTRODUCED_AFTER for there in places)
 
     def may_be_slips(self, undeclared: frozenset[Symbol], step: Step) -> bool:
         """Not if they are all that the claim is about: it is then about something that we were not told of."""
@@ -71,7 +67,9 @@ class Strays:
         if self.are_introduced(source.undeclared, source.formula):
             return None
         here = self._number[id(source.formula)]
-        around = sorted(range(here - NEARBY, here + NEARBY + 1), key=lambda number: abs(number - here))
+        around = sorted(
+            range(here - tuning.STRAY_REACH, here + tuning.STRAY_REACH + 1), key=lambda number: abs(number - here)
+        )
         steps = (step for number in around for step in self._steps_at.get(number, ()))
         nearby = [step.current for step in steps if step is not owner and step.claim.readings]
         vocabulary = Lexicon(subject, nearby, source.context, source.undeclared)
@@ -102,7 +100,7 @@ class Strays:
             tree = subject.statement if isinstance(subject, Step) else subject.expr
             undeclared = subject.claim.undeclared if isinstance(subject, Step) else subject.undeclared
             # A short one matches some other by chance, once its symbols are swapped.
-            is_telling = len(undeclared) == 1 and size(tree) >= _DISTINCTIVE_SIZE
+            is_telling = len(undeclared) == 1 and size(tree) >= tuning.STRAY_FORMULA_SIZE
             is_telling &= undeclared <= suspected or _is_anchored(tree, undeclared)
             way = self.matching(tree, subject) if is_telling and meant.isdisjoint(undeclared - suspected) else None
             if way and not any(_is_in_use(x.new, tree) or _is_reshaped(x) for x in way):

@@ -31,6 +31,36 @@ SECOND_LOOKS, PATIENCE = 10, 3
 WORK_ON_OPEN_LINES = 100_000
 SENTENCES_OF_A_PROOF = 60
 
+# ---- Claims under directives ----
+
+# The proved claims that one is offered: in all, of the nearest, and of stated results; and how far they are sought.
+MOST_LEMMAS, NEAREST_LEMMAS, STATED_RESULTS, LEMMA_REACH = 24, 14, 6, 60
+# The prover's budget with definitions left folded.
+FOLDED_BUDGET = 1_500
+# How often open claims are tried again because others were proved in the meantime.
+RETRIES = 3
+# The last lines of a proof that are proved again without its assumption that `inf f = 0`.
+SHIFTED_LINES = 6
+
+# ---- Fixes ----
+
+# Past this many findings a document is not a proof with slips in it, and looking for more fixes only costs time.
+FIX_SEARCHES = 60
+# The lines from which a fix takes its symbols, its spelling, and the evidence that it was meant.
+FIX_NEIGHBOURS, SPELLING_EXAMPLES, FIX_WITNESSES = 14, 40, 30
+# A smaller term, such as `f(x)`, stands in other lines by chance.
+WITNESSED_SIZE = 4
+# The other edits that are tried before a fix is called the only one.
+FIX_RIVALS = 4
+# The missing hypotheses that go to the prover, and the later claims that may lack the same one.
+HYPOTHESES_PROVED, HYPOTHESIS_LOOKAHEAD = 3, 5
+# Each guess at what mends a clash of sorts costs a reading of the whole document.
+GUESSES_FOR_ONE_CLASH, GUESSES_FOR_CLASHES = 4, 12
+# In formulas: how near a symbol that stands alone is being introduced, and how near another formula may match.
+INTRODUCED_BEFORE, INTRODUCED_AFTER, STRAY_REACH = 12, 4, 6
+# Smaller formulas differ in one letter by chance.
+STRAY_FORMULA_SIZE = 9
+
 # ---- Doubts ----
 
 COSTLIEST_EDIT = 1.95
@@ -47,7 +77,7 @@ MOST_REMOVED, MOST_INSERTED = 3, 7
 NEIGHBOURS, WITNESSES, USERS_ASKED_AGAIN = 6, 2, 6
 # A smaller term changes and changes back by chance.
 CARRIED_SIZE = 6
-# An inline formula with fewer nodes is a remark, which one edit makes true by chance.
+# With fewer nodes, two sides are equal by chance, and an inline formula is a remark that one edit makes true.
 DISTINCTIVE_SIZE = 12
 
 # ---- Work and output ----

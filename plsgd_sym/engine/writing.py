@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from plsgd_sym.argument.claims import Reading
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.slip import Slip
 from plsgd_sym.engine.step import Step
@@ -13,7 +14,6 @@ from plsgd_sym.repair.spelling import Speller
 from plsgd_sym.result import Edit
 from plsgd_sym.terms.tree import Node, Prop
 
-EXAMPLES = 40
 Written = dict[Slip, tuple[Edit, ...]]
 
 
@@ -45,7 +45,7 @@ def _confirmed(
 def _edits(board: Board, slip: Slip, plainly: bool) -> tuple[Edit, ...]:
     examples: list[Node] = [slip.rewrites[0].before]
     if isinstance(slip.subject, Step):
-        examples += [other.statement for other in board.library.neighbours(slip.subject, EXAMPLES)]
+        examples += [other.statement for other in board.library.neighbours(slip.subject, tuning.SPELLING_EXAMPLES)]
     else:
         examples += [change.new for change in slip.rewrites[0].changes]
     speller = Speller(examples, plainly)

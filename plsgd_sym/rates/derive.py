@@ -10,7 +10,7 @@ from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.rates import shapes
 from plsgd_sym.rates.algebra import SympyBridge
 from plsgd_sym.rates.model import Bound, Condition, Constants, Optimum, Recursion, Term
-from plsgd_sym.rates.setting import is_sign, relation_of, setting_of
+from plsgd_sym.rates.setting import is_only_a_sign, relation_of, setting_of
 from plsgd_sym.rates.signs import Signs, assumed, subject_of
 from plsgd_sym.rates.step_size import best_step
 from plsgd_sym.rates.steps import RateStep, faulty_directives, steps_of
@@ -94,7 +94,7 @@ def _recursion(shape: shapes.RecursionShape, weakener: Weakener) -> Recursion | 
     changes: Changes = ()
     for condition in step.setting.conditions:
         stated = relation_of(condition)
-        if not is_sign(stated) and (weakest := weakener.weakest(condition, shape.links, changes)) != (stated,):
+        if not is_only_a_sign(stated) and (weakest := weakener.weakest(condition, shape.links, changes)) != (stated,):
             changes += (Weakening(condition, weakest),)
     if not (proof := _joined(statement, shape.links, changes, weakener)):
         changes = ()

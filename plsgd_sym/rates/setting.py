@@ -32,7 +32,7 @@ def relation_of(hypothesis: Hypothesis) -> Rel:
     return hypothesis.statement
 
 
-def is_sign(relation: Rel) -> bool:
+def is_only_a_sign(relation: Rel) -> bool:
     """`γ > 0`, as opposed to a limit such as `γ ≤ 1/L`."""
     small, large = (relation.left, relation.right) if relation.op in ("<", "<=") else (relation.right, relation.left)
     return relation.op not in ("=", "!=") and small == t.ZERO and isinstance(large, Var)

@@ -12,7 +12,7 @@ from plsgd_sym.best.proving import between_parameters
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.rates.algebra import SympyBridge
 from plsgd_sym.rates.model import BestStep, Term
-from plsgd_sym.rates.setting import Setting, is_sign, relation_of
+from plsgd_sym.rates.setting import Setting, is_only_a_sign, relation_of
 from plsgd_sym.rates.signs import Signs, assumed
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import ordered
@@ -70,7 +70,7 @@ class _Minimisation:
         self.others, self.signs = others, signs
         self.sizes = [x for x in variables(objective) if x != step and x.sort is Sort.REAL]
         self.context = completed(others, [Rel("=", objective, objective)])
-        solved = (signs.solved(x, step, others) for x in self.limits if not is_sign(x) and ordered(x))
+        solved = (signs.solved(x, step, others) for x in self.limits if not is_only_a_sign(x) and ordered(x))
         self.ceilings = [x for x in solved if x.left == step and x.op in ("<", "<=")]
 
     def solved(self, letters: dict[Var, Expr]) -> BestStep | None:

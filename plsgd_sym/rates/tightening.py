@@ -19,7 +19,7 @@ from plsgd_sym.rates.algebra import SympyBridge
 from plsgd_sym.rates.geometric import Geometric
 from plsgd_sym.rates.model import Constants, Improvement, Term, Tightening
 from plsgd_sym.rates.numerals import Coefficient, coefficients
-from plsgd_sym.rates.setting import is_sign, relation_of
+from plsgd_sym.rates.setting import is_only_a_sign, relation_of
 from plsgd_sym.rates.signs import assumed
 from plsgd_sym.rates.steps import RateStep
 from plsgd_sym.rates.weakening import Weakener, Weakening, changed, exchanged, is_remark
@@ -78,7 +78,7 @@ class _Theorem:
         self.unknown = fresh(Var("c", Sort.REAL), symbols(self.statement).union(*map(symbols, self.context)))
         self.size = step.setting.step_size
         conditions = (x for x in step.setting.conditions if not x.implicit and not x.forall and self.size in free(x))
-        limits = ((x, ordered(relation_of(x))) for x in conditions if not is_sign(relation_of(x)))
+        limits = ((x, ordered(relation_of(x))) for x in conditions if not is_only_a_sign(relation_of(x)))
         self.limits = [(x, sides[1]) for x, sides in limits if sides and sides[0] == self.size]
         self.remarks: list[Text] = []
 
@@ -190,7 +190,7 @@ class _Theorem:
                 continue
             seen.add((better.rate, better.floor))
             wanted = [x.tree for x in (*recursion.valid_when, *(recursion.contracts_when or ()))]
-            wider = tuple(x for x in wanted if self.size in free(x) and not is_sign(x))
+            wider = tuple(x for x in wanted if self.size in free(x) and not is_only_a_sign(x))
             is_wider = (
                 wider and self.limits and not self.weakener.signs.imply(wider, self._stated_limits, self._under(()))
             )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from plsgd_sym.rates.algebra import name_of
 from plsgd_sym.rates.evaluation import Check, Unchecked
-from plsgd_sym.rates.setting import Setting, is_sign, setting_of
+from plsgd_sym.rates.setting import Setting, is_only_a_sign, setting_of
 from plsgd_sym.result import Result
 from plsgd_sym.source.document import Formula
 from plsgd_sym.terms.hypotheses import Assumption, Hypothesis, Property
@@ -18,7 +18,7 @@ def undecided(checks: Sequence[Check], settings: Collection[Setting], given: Col
         setting = next(setting for setting in settings if check.source in setting.context)
         condition = setting.unfolded(check.condition, frozenset(given))
         is_unstated = check.source.implicit or isinstance(check.source, Property)
-        if is_sign(condition) or (is_unstated and symbols(condition).isdisjoint(given)):
+        if is_only_a_sign(condition) or (is_unstated and symbols(condition).isdisjoint(given)):
             continue
         bound = {*given, *map(symbol, check.source.forall)}
         missing = sorted({name_of(var) for var in free(condition) if isinstance(var, Var) and symbol(var) not in bound})

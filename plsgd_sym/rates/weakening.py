@@ -12,7 +12,7 @@ from plsgd_sym.argument.implicit import presupposed
 from plsgd_sym.engine import judging
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.rates.definedness import meaningless, side_conditions, unsupported
-from plsgd_sym.rates.setting import is_sign, relation_of
+from plsgd_sym.rates.setting import is_only_a_sign, relation_of
 from plsgd_sym.rates.signs import Signs, assumed, subject_of
 from plsgd_sym.rates.steps import RateStep, own_part
 from plsgd_sym.refuter.refute import Refuter
@@ -176,7 +176,7 @@ class Weakener:
         stated = relation_of(condition)
         best: tuple[Rel, ...] = (stated,)
         # To allow a step of size zero helps nobody.
-        if is_sign(stated) or any(goal.result.claim in self._optimised for goal in goals):
+        if is_only_a_sign(stated) or any(goal.result.claim in self._optimised for goal in goals):
             return best
         rest = changed(goals[0].context, (*earlier, Weakening(condition)))
         for candidate in self._candidates(condition, goals, rest):

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from plsgd_sym.repair import tuning
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import Fn, Prop, Sort, Var
 from plsgd_sym.terms.walk import free, subtrees, symbol, symbols, variables
-
-MOST_BORROWED = 6
 
 
 def borrowed(vocabulary: Lexicon, elsewhere: Sequence[h.Hypothesis]) -> list[h.Hypothesis]:
@@ -20,7 +19,7 @@ def borrowed(vocabulary: Lexicon, elsewhere: Sequence[h.Hypothesis]) -> list[h.H
     known = vocabulary.declared | symbols(vocabulary.subject)
     stated = [x for x in elsewhere if isinstance(x, h.Assumption | h.Property | h.Minimizer) and not x.implicit]
     usable = [x for x in stated if symbols(x) <= known and _sorts_agree(x, vocabulary)]
-    return _new([*moved, *_new(usable, vocabulary)[:MOST_BORROWED]], vocabulary)
+    return _new([*moved, *_new(usable, vocabulary)[: tuning.MOST_BORROWED]], vocabulary)
 
 
 def customary(vocabulary: Lexicon, needs: Sequence[Prop]) -> list[h.Hypothesis]:

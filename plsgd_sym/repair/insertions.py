@@ -4,18 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.repair import terms as parts
+from plsgd_sym.repair import tuning
 from plsgd_sym.repair.changes import Change, Site, SlipKind, relation, sites
 from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
-from plsgd_sym.repair.vocabulary import MOST_TERMS, Lexicon
+from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import factors
 from plsgd_sym.terms.tree import Expr, Var
 from plsgd_sym.terms.walk import free, is_vector, size, subtrees
-
-FURTHER = 0.01
-# A longer leftover is no slip but another claim.
-LARGEST_LEFTOVER = 40
 
 
 def operators(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
@@ -81,11 +78,11 @@ def other_terms(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
     if rest != t.ONE:
         for rank, other in enumerate(vocabulary.coefficients):
             new = parts.product([other, *factors(rest)])
-            yield site.becomes(new, SlipKind.FACTOR, 1.9 + rank * FURTHER)
+            yield site.becomes(new, SlipKind.FACTOR, 1.9 + rank * tuning.FURTHER)
     if isinstance(site.parent, t.Rel) or not any(isinstance(a, t.Norm | t.Inner | t.Apply) for a in site.ancestors):
         alike = [term for term in vocabulary.terms if is_vector(term) == is_vector(node)]
-        for rank, other in enumerate(alike[:MOST_TERMS]):
-            yield site.becomes(other, SlipKind.TERM, 2.3 + rank * FURTHER)
+        for rank, other in enumerate(alike[: tuning.MOST_TERMS]):
+            yield site.becomes(other, SlipKind.TERM, 2.3 + rank * tuning.FURTHER)
 
 
 def expectations(places: Sequence[Site], vocabulary: Lexicon) -> Iterator[Change]:
@@ -93,7 +90,7 @@ def expectations(places: Sequence[Site], vocabulary: Lexicon) -> Iterator[Change
     bare = [site for site in places if _may_be_averaged(site)]
     quantities = [site for site in bare if _is_outermost_quantity(site)]
     for rank, given in enumerate(vocabulary.conditions):
-        cost = 1.0 + 5 * rank * FURTHER
+        cost = 1.0 + 5 * rank * tuning.FURTHER
         for site in bare:
             assert isinstance(site.node, Expr)
             # Authors average whole terms and brackets, seldom one side of an inner product.
@@ -175,19 +172,19 @@ def _terms_for(total: Expr, is_side: bool, vocabulary: Lexicon, leftover: Expr |
     alike = [term for term in vocabulary.terms if is_vector(term) == is_vector(total)]
     if parts.is_coefficient(total) and not is_side:
         alike = [t.ONE, *(term for term in alike if parts.is_coefficient(term))]
-    for rank, term in enumerate(alike[: MOST_TERMS if is_side else MOST_TERMS // 2]):
-        yield term, rank * FURTHER
+    for rank, term in enumerate(alike[: tuning.MOST_TERMS if is_side else tuning.MOST_TERMS // 2]):
+        yield term, rank * tuning.FURTHER
     if not is_vector(total) and not parts.is_coefficient(total):
         yield from ((term, 0.2) for term in vocabulary.textbook_terms)
     if not is_side or is_vector(total):
         return
-    if leftover is not None and size(leftover) <= LARGEST_LEFTOVER:
+    if leftover is not None and size(leftover) <= tuning.LARGEST_LEFTOVER:
         for term in parts.terms(leftover):
             if not any(parts.is_sum(node) and parts.is_coefficient(node) for node in _outside_indices(term)):
                 yield term, 0.5
     for i, quantity in enumerate(vocabulary.quantities):
         for j, coefficient in enumerate(vocabulary.coefficients):
-            yield parts.product([coefficient, quantity]), 0.5 + (i + j) * FURTHER
+            yield parts.product([coefficient, quantity]), 0.5 + (i + j) * tuning.FURTHER
 
 
 def _with_term(site: Site, build: type[t.Add | t.Sub], term: Expr, cost: float) -> Change:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from plsgd_sym.repair import terms as parts
+from plsgd_sym.repair import tuning
 from plsgd_sym.repair.changes import Change, Site, SlipKind, sites
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.insertions import expectations, missing_terms, operators, other_terms
@@ -17,8 +18,6 @@ from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Expr, Fn, Node, Op, Prop, Sort, Var
 from plsgd_sym.terms.walk import children, fault, is_vector, subtrees, symbol, variables
 
-# Added to the cost for each place by which a replacement is further from the claim.
-FURTHER = 0.01
 # By what a constant may be off, either way, with the cost of that slip.
 RATIOS = {Fraction(2): 1.1, Fraction(4): 1.4, Fraction(3): 1.6, Fraction(3, 2): 1.8, Fraction(8): 1.8}
 RELATIONS: dict[Op, dict[Op, float]] = {
@@ -121,7 +120,7 @@ def _symbols(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
     for rank, other in enumerate(dict.fromkeys(others)):
         if other != node:
             cost = 1.1 if type(other) is type(node) else 1.5
-            yield site.becomes(other, _kind_of_swap(site, other), cost + rank * FURTHER)
+            yield site.becomes(other, _kind_of_swap(site, other), cost + rank * tuning.FURTHER)
 
 
 def _at(sequence: Var, term: Var) -> Var:
@@ -178,13 +177,13 @@ def _factors(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
         yield site.becomes(parts.times_number(node, ratio), SlipKind.FACTOR, cost + extra)
         yield site.becomes(parts.times_number(node, 1 / ratio), SlipKind.FACTOR, cost + extra)
     for rank, scalar in enumerate([*vocabulary.scalars, *(v for v in vocabulary.naturals if not v.index)]):
-        cost = extra + rank * FURTHER + (1.4 if scalar.sort is Sort.REAL or scalar in vocabulary.counts else 1.7)
+        cost = extra + rank * tuning.FURTHER + (1.4 if scalar.sort is Sort.REAL or scalar in vocabulary.counts else 1.7)
         yield site.becomes(parts.times(node, scalar), SlipKind.FACTOR, cost)
         if scalar not in factors(node):
             yield site.becomes(parts.over(node, scalar), SlipKind.FACTOR, cost + 0.1)
     for rank, bracket in enumerate(x for x in vocabulary.brackets if is_term(site) and x not in factors(node)):
-        yield site.becomes(parts.times(node, bracket), SlipKind.FACTOR, extra + 1.7 + rank * FURTHER)
-        yield site.becomes(parts.over(node, bracket), SlipKind.FACTOR, extra + 1.8 + rank * FURTHER)
+        yield site.becomes(parts.times(node, bracket), SlipKind.FACTOR, extra + 1.7 + rank * tuning.FURTHER)
+        yield site.becomes(parts.over(node, bracket), SlipKind.FACTOR, extra + 1.8 + rank * tuning.FURTHER)
 
 
 def _exponents(site: Site, _: Lexicon) -> Iterator[Change]:

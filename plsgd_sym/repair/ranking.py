@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from plsgd_sym.repair import tuning
 from plsgd_sym.repair.changes import Change, SlipKind, differences, direction, relation
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
 from plsgd_sym.repair.terms import terms
@@ -17,9 +18,6 @@ from plsgd_sym.terms.tree import Expr, Node, Prop
 from plsgd_sym.terms.walk import free, size, subtrees
 
 NEGLIGIBLE = 1e-9
-# An edit is tight if somewhere it overshoots by less than this share of what it moves.
-TIGHT = 0.1
-UNKNOWN_OVERSHOOT = 0.3
 # How much overshooting counts against an edit: most for the kinds that can make anything true.
 LOOSENESS = {
     SlipKind.SIGN: 1.3,
@@ -53,7 +51,7 @@ class RankedEdit:
 
     @property
     def is_tight(self) -> bool:
-        return self.least_overshoot < TIGHT and not self.is_vacuous
+        return self.least_overshoot < tuning.TIGHT and not self.is_vacuous
 
     @property
     def fits(self) -> bool:
@@ -99,7 +97,7 @@ def measure(candidate: RankedEdit, before: Sequence[float | None], after: Sequen
     if shares:
         candidate.least_overshoot, candidate.mean_overshoot = min(shares), fmean(shares)
     elif None in before or not margins:
-        candidate.least_overshoot = candidate.mean_overshoot = UNKNOWN_OVERSHOOT
+        candidate.least_overshoot = candidate.mean_overshoot = tuning.UNKNOWN_OVERSHOOT
 
 
 def is_implied(

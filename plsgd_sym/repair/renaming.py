@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice, product
 
+from plsgd_sym.repair import tuning
 from plsgd_sym.repair.changes import Change, SlipKind, sites
 from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.places import is_index
@@ -10,18 +11,13 @@ from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Var
 from plsgd_sym.terms.walk import Symbol, size, subtrees, symbol, symbols
 
-MOST_UNDECLARED = 2
-MOST_RENAMINGS = 60
-# Smaller expressions, such as `2η`, match their neighbours by chance.
-TELLING_SIZE = 5
-
 
 def renamings(subject: Node, undeclared: frozenset[Symbol], vocabulary: Lexicon) -> list[tuple[Change, ...]]:
     """Each way to put a declared symbol for every undeclared one, wherever it occurs."""
-    if len(undeclared) > MOST_UNDECLARED:
+    if len(undeclared) > tuning.MOST_UNDECLARED:
         return []
     choices = [_replacements(subject, stray, vocabulary) for stray in sorted(undeclared & symbols(subject))]
-    return list(islice(product(*choices), MOST_RENAMINGS)) if choices else []
+    return list(islice(product(*choices), tuning.MOST_RENAMINGS)) if choices else []
 
 
 def _replacements(subject: Node, stray: Symbol, vocabulary: Lexicon) -> list[Change]:
@@ -65,4 +61,4 @@ def best_match(subject: Node, renaming: Sequence[Change], vocabulary: Lexicon) -
     before = set(subtrees(subject))
     changed = (node for node in subtrees(renamed(subject, renaming)) if isinstance(node, Expr) and node not in before)
     sizes = [size(node) for node in changed if up_to_sign(node) in vocabulary.familiar]
-    return max((found for found in sizes if found >= TELLING_SIZE), default=0)
+    return max((found for found in sizes if found >= tuning.TELLING_SIZE), default=0)

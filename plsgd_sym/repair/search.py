@@ -8,7 +8,7 @@ from math import inf
 from typing import Protocol
 
 from plsgd_sym.prover.outcome import Effort, Proved
-from plsgd_sym.repair import ranking
+from plsgd_sym.repair import ranking, tuning
 from plsgd_sym.repair.changes import Change, SlipKind, direction, relation, with_relation
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.mutants import distinct
@@ -20,21 +20,6 @@ from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Expr, Prop, Rel
 from plsgd_sym.terms.walk import Symbol, symbols
-
-# Budgets for one claim.
-MOST_SINGLES = 2500
-MOST_PAIRS = 2000
-MOST_SURVIVORS = 60
-MOST_TRIES = 8
-MOST_FULL_SEARCHES = 2
-# Edits are tried in bands of cost. One that scores better than an edit of the next band is likely to ends the search.
-BANDS = (1.35, 1.95, 3.5)
-USUAL_PENALTY = 0.2
-# A full search that fails is slow, so only an edit that scores better than this gets one.
-PROMISING = 2.5
-CLEARLY_BETTER = 1.0
-# An edit that scores within this of the chosen one could as well be what the author meant.
-AS_LIKELY = 0.45
 
 
 class Filter(Protocol):
@@ -91,16 +76,18 @@ class RepairSearch:
         self.waiting: list[RankedEdit] = []
         self.hard: list[RankedEdit] = []
         self.tried: list[Change] = []
-        self.tries_left, self.full_searches_left = MOST_TRIES, MOST_FULL_SEARCHES
+        self.tries_left, self.full_searches_left = tuning.MOST_TRIES, tuning.MOST_FULL_SEARCHES
         self.seen: set[int] = set()
         # All single edits up to this cost have been ranked.
         self.reached = 0.0
 
     @cached_property
     def _bands(self) -> Iterator[tuple[float, Iterator[RankedEdit]]]:
-        singles = islice(distinct(self.case.statement, self.case.vocabulary, self.case.leftover), MOST_SINGLES)
+        singles = islice(distinct(self.case.statement, self.case.vocabulary, self.case.leftover), tuning.MOST_SINGLES)
         candidates = (RankedEdit((change,), mutant) for change, mutant in singles)
-        return groupby(candidates, key=lambda c: next((top for top in BANDS if c.changes[0].cost <= top), BANDS[-1]))
+        return groupby(
+            candidates, key=lambda c: next((top for top in tuning.BANDS if c.changes[0].cost <= top), tuning.BANDS[-1])
+        )
 
     def obvious(self) -> Mend | None:
         """One of the commonest slips, if nothing speaks against it. `best` goes on from here."""
@@ -118,9 +105,9 @@ class RepairSearch:
 
     def rivals(self, chosen: RankedEdit) -> Iterator[RankedEdit]:
         """Other edits that seem true and are about as likely. One that only restates or weakens it is no rival."""
-        bar = chosen.score + AS_LIKELY
+        bar = chosen.score + tuning.AS_LIKELY
         for top, band in () if self.case.undeclared or self.reached >= bar else self._bands:
-            self._rank(list(islice(filter(self._survives, band), MOST_SURVIVORS)))
+            self._rank(list(islice(filter(self._survives, band), tuning.MOST_SURVIVORS)))
             if top >= bar:
                 break
         for other in sorted([*self.hard, *self.waiting], key=lambda candidate: candidate.score):
@@ -133,7 +120,7 @@ class RepairSearch:
     def _try_band(self, band: Iterable[RankedEdit], top: float) -> Mend | None:
         candidates, self.reached = list(band), top
         self.tried += [candidate.changes[0] for candidate in candidates]
-        return self._try(candidates, below=top + USUAL_PENALTY)
+        return self._try(candidates, below=top + tuning.USUAL_PENALTY)
 
     def _best_renaming(self, pairs: bool) -> Mend | None:
         case = self.case
@@ -144,25 +131,27 @@ class RepairSearch:
         # A second edit can mend only what is still false.
         bases = [base for base in bases if self._fails(base.statement)]
         bases.sort(key=lambda base: -ranking.familiarity(case.statement, base.statement, case.vocabulary))
-        share = MOST_PAIRS // max(len(bases[:6]), 1)
+        share = tuning.MOST_PAIRS // max(len(bases[:6]), 1)
         return self._try(
             RankedEdit((change, *base.changes), mutant)
             for base in bases[:6]
             for change, mutant in islice(distinct(base.statement, case.vocabulary), share)
-            if not symbols(mutant) & case.undeclared and change.cost < BANDS[0]
+            if not symbols(mutant) & case.undeclared and change.cost < tuning.BANDS[0]
         )
 
     def _pairs(self, singles: Sequence[Change]) -> Iterator[RankedEdit]:
-        likely = [change for change in singles if change.cost < BANDS[0] and change.kind is not SlipKind.MISSING_TERM]
+        likely = [
+            change for change in singles if change.cost < tuning.BANDS[0] and change.kind is not SlipKind.MISSING_TERM
+        ]
         # Swaps of symbols are so many that they would crowd out the rest.
         likely.sort(key=lambda change: change.cost + 0.1 * (change.kind is SlipKind.SYMBOL))
         apart = (pair for pair in combinations(likely[:120], 2) if not pair[0].overlaps(pair[1]))
-        for a, b in sorted(apart, key=lambda pair: pair[0].cost + pair[1].cost)[:MOST_PAIRS]:
+        for a, b in sorted(apart, key=lambda pair: pair[0].cost + pair[1].cost)[: tuning.MOST_PAIRS]:
             yield RankedEdit((a, b), b.apply(a.apply(self.case.statement)))
 
     def _try(self, candidates: Iterable[RankedEdit], below: float = inf) -> Mend | None:
         """Adds the candidates that survive to those waiting, and proves the best of all that score below a bar."""
-        self._rank(list(islice(filter(self._survives, candidates), MOST_SURVIVORS)))
+        self._rank(list(islice(filter(self._survives, candidates), tuning.MOST_SURVIVORS)))
         while self.waiting and self.waiting[0].score < below and self.tries_left:
             candidate = self.waiting.pop(0)
             if not self.case.is_credible(candidate):
@@ -171,17 +160,17 @@ class RepairSearch:
                 continue
             self.tries_left -= 1
             if mend := self._prove(candidate):
-                return self._prove_hard(mend.candidate.score - CLEARLY_BETTER) or mend
-        return self._prove_hard(PROMISING) if below == inf else None
+                return self._prove_hard(mend.candidate.score - tuning.CLEARLY_BETTER) or mend
+        return self._prove_hard(tuning.PROMISING) if below == inf else None
 
     def _prove(self, candidate: RankedEdit) -> Mend | None:
         needs_induction = has_rate(candidate.statement)
         if not needs_induction and (proof := self.case.prove(candidate.statement, Effort.DIRECT)):
             return Mend(candidate, proof)
-        is_obvious = needs_induction and candidate.is_tight and candidate.score < BANDS[0]
+        is_obvious = needs_induction and candidate.is_tight and candidate.score < tuning.BANDS[0]
         if not is_obvious and self.case.refute(candidate.statement):
             return None
-        if needs_induction and self.full_searches_left and candidate.score < PROMISING:
+        if needs_induction and self.full_searches_left and candidate.score < tuning.PROMISING:
             return self._prove_fully(candidate)
         if needs_induction and (proof := self.case.prove(candidate.statement, Effort.DIRECT)):
             return Mend(candidate, proof)

@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import TypeVar
 
 from plsgd_sym.repair import terms as parts
+from plsgd_sym.repair import tuning
 from plsgd_sym.repair.changes import relation, sites
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
 from plsgd_sym.terms import hypotheses as h
@@ -16,10 +17,6 @@ from plsgd_sym.terms.tree import Expr, Fn, Node, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, is_vector, subtrees, symbol, symbols, variables
 
 T = TypeVar("T", bound=Node)
-MOST_SYMBOLS = 12
-MOST_TERMS = 30
-MOST_COEFFICIENTS = 12
-MOST_BRACKETS = 4
 
 
 class Lexicon:
@@ -70,11 +67,11 @@ class Lexicon:
 
     @cached_property
     def scalars(self) -> list[Var]:
-        return self._having(Var, lambda v: v.sort is Sort.REAL)[:MOST_SYMBOLS]
+        return self._having(Var, lambda v: v.sort is Sort.REAL)[: tuning.MOST_SYMBOLS]
 
     @cached_property
     def naturals(self) -> list[Var]:
-        return self._having(Var, lambda v: v.sort is Sort.NATURAL)[:MOST_SYMBOLS]
+        return self._having(Var, lambda v: v.sort is Sort.NATURAL)[: tuning.MOST_SYMBOLS]
 
     @cached_property
     def counts(self) -> frozenset[Node]:
@@ -86,20 +83,20 @@ class Lexicon:
         """Sums of parameters that stand as a factor or a divisor."""
         products: list[t.Mul | t.Div] = [*self._having(t.Mul), *self._having(t.Div)]
         operands = (x for whole in products for x in (whole.left, whole.right) if isinstance(x, t.Add | t.Sub))
-        return _distinct(x for x in operands if is_about_parameters(x))[:MOST_BRACKETS]
+        return _distinct(x for x in operands if is_about_parameters(x))[: tuning.MOST_BRACKETS]
 
     @cached_property
     def points(self) -> list[Var]:
-        return self._having(Var, lambda v: v.sort is Sort.VECTOR)[:MOST_SYMBOLS]
+        return self._having(Var, lambda v: v.sort is Sort.VECTOR)[: tuning.MOST_SYMBOLS]
 
     @cached_property
     def gradients(self) -> list[t.Grad]:
-        return self._having(t.Grad)[:MOST_SYMBOLS]
+        return self._having(t.Grad)[: tuning.MOST_SYMBOLS]
 
     @cached_property
     def functions(self) -> list[Fn]:
         real = {n.fn for n in self._nodes if isinstance(n, t.Apply | t.Grad | t.Inf | t.Prox | h.Property)}
-        return self._having(Fn, real.__contains__)[:MOST_SYMBOLS]
+        return self._having(Fn, real.__contains__)[: tuning.MOST_SYMBOLS]
 
     @cached_property
     def conditions(self) -> list[t.Given]:
@@ -127,13 +124,13 @@ class Lexicon:
         rests = [parts.coefficient_and_rest(term)[1] for term in self.terms if not is_vector(term)]
         vectors = [s.node for s in sites(self.subject) if isinstance(s.node, Expr) and isinstance(s.parent, t.Inner)]
         squares = [t.Pow(t.Norm(parts.coefficient_and_rest(v)[1]), t.TWO) for v in vectors]
-        return _distinct([*squares, *(rest for rest in rests if rest != t.ONE)])[:MOST_COEFFICIENTS]
+        return _distinct([*squares, *(rest for rest in rests if rest != t.ONE)])[: tuning.MOST_COEFFICIENTS]
 
     @cached_property
     def coefficients(self) -> list[Expr]:
         found = [parts.coefficient_and_rest(term)[0] for term in self.terms]
         found = [part for whole in found for part in (whole, parts.product(factors(whole)[:-1]))]
-        return _distinct([t.ONE, t.Div(t.ONE, t.TWO), *found])[:MOST_COEFFICIENTS]
+        return _distinct([t.ONE, t.Div(t.ONE, t.TWO), *found])[: tuning.MOST_COEFFICIENTS]
 
     @cached_property
     def textbook_terms(self) -> list[Expr]:

@@ -2,7 +2,7 @@ import pytest
 
 from plsgd_sym.engine import judging
 from plsgd_sym.engine.board import Board
-from plsgd_sym.engine.lemmas import MOST_LEMMAS
+from plsgd_sym.engine.tuning import MOST_LEMMAS
 from plsgd_sym.terms.printer import plain
 
 DESCENT = r"""

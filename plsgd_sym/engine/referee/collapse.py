@@ -17,7 +17,7 @@ def vanishing(question: Question, among: Context) -> Iterator[Question]:
     context = tuple(x for x in question.context if x in among or x not in question.remarks | question.borrowed)
     premises = tuple(x for x in question.premises if x in among)
     for length in islice(dict.fromkeys(_lengths(question.statement)), tuning.LENGTHS_TESTED):
-        yield Question(Rel("<=", length, t.ZERO), context, premises, remarks=question.remarks).brief
+        yield Question(Rel("<=", length, t.ZERO), context, premises, remarks=question.remarks).briefly()
 
 
 def _lengths(statement: Prop) -> Iterator[Expr]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 from plsgd_sym.engine import tuning
-from plsgd_sym.engine.referee.inquiries import Inquiry
 from plsgd_sym.engine.referee.settling import Followed, Referee
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair.hypotheses import usually_assumed
@@ -16,18 +15,12 @@ from plsgd_sym.terms.hypotheses import Context, Hypothesis
 
 def omitted(referee: Referee, step: Step, also: Sequence[Hypothesis] = ()) -> Context:
     """Those under which the step would follow as it is written."""
-    usual, asked = _with_the_usual(referee.inquiries[step], also)
-    outcome = referee.ask(asked) if usual else None
+    asked = referee.inquiries[step]
+    statement, context = asked.question.statement, asked.question.context
+    usual = (*usually_assumed(Lexicon(statement, (), context, are_all_meant=True)), *also)
+    question = replace(asked.question, context=(*context, *usual)).briefly(tuning.FIRST_BUDGET)
+    outcome = referee.ask(replace(asked, question=question)) if usual else None
     return tuple(x for x in usual if x in outcome.proof.theorem.hypotheses) if isinstance(outcome, Followed) else ()
-
-
-def _with_the_usual(asked: Inquiry, also: Sequence[Hypothesis] = ()) -> tuple[Context, Inquiry]:
-    question = asked.question
-    usual = (*usually_assumed(Lexicon(question.statement, (), question.context, are_all_meant=True)), *also)
-    return usual, replace(
-        asked,
-        question=replace(question, context=(*question.context, *usual), patience=1, allowance=tuning.FIRST_BUDGET),
-    )
 
 
 def note_omissions(referee: Referee) -> None:

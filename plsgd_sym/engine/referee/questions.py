@@ -82,10 +82,9 @@ class Question:
                 first = outcome
         return replace(first or outcome, work=spent)
 
-    @property
-    def brief(self) -> Question:
+    def briefly(self, allowance: int = tuning.BRIEF_ALLOWANCE) -> Question:
         """For a statement that nobody wrote. Most of what follows at all does so at once."""
-        return replace(self, patience=1, allowance=tuning.BRIEF_ALLOWANCE)
+        return replace(self, patience=1, allowance=allowance)
 
     def goal(self, unfolded: frozenset[Hypothesis]) -> prover.Goal:
         """With only some of the equations for symbols. What is random stays as all of them make it."""

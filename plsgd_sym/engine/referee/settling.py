@@ -58,7 +58,7 @@ class Referee:
         standing = tuple(x for x in step.context if x not in step.claim.local and x in question.context)
         for options in invariants.candidates(question.statement, standing):
             for x in options:
-                posed = Question(x.statement, invariants.grounds(x, standing), effort=Effort.FULL).brief
+                posed = Question(x.statement, invariants.grounds(x, standing), effort=Effort.FULL).briefly()
                 if isinstance(outcome := self.board.checker.result(posed), Proved):
                     yield x, outcome.theorem
                     break

@@ -44,7 +44,7 @@ class Trials:
         if not (asked := self.referee.inquiries.get(step)):
             return None
         question = replace(asked.question, statement=statement, effort=max(asked.question.effort, Effort.DIRECT))
-        question = replace(question, patience=1, allowance=tuning.EDIT_ALLOWANCE) if is_brief else question
+        question = question.briefly(tuning.EDIT_ALLOWANCE) if is_brief else question
         outcome = self.referee.ask(replace(asked, question=question))
         return outcome if isinstance(outcome, Followed) else None
 
