@@ -72,6 +72,13 @@ class Step:
         return self.claim.passage is not None and self.claim.passage.part == "statement"
 
     @property
+    def is_argued(self) -> bool:
+        """It is a displayed step of a proof or of a chain, with no directives to say what holds."""
+        claim = self.claim
+        is_in_proof = claim.passage is not None and claim.passage.part == "proof"
+        return claim.is_prominent and not claim.is_pinned and (is_in_proof or len(self.siblings) > 1)
+
+    @property
     def is_pending(self) -> bool:
         return self.is_checked and not self.proof and not self.counterexample
 

@@ -199,6 +199,8 @@ def _is_matrix(parser: Parser, named: Named) -> bool:
     usage = parser.vocabulary.usage
     if named.symbol in usage.functions or named.name in parser.bound or named.letter in usage.flattened:
         return False
+    if named.symbol in usage.entries:
+        return False
     if named.letter in usage.matrices or parser.vocabulary.leans(named.symbol) is Sort.MATRIX:
         return True
     return is_bold(named.letter) and is_capital(named.letter) and named.symbol not in usage.scalars

@@ -139,7 +139,7 @@ WRAPPERS = {f"\\{name}": name for name in (*ACCENTS, *FONTS)} | _table(
         "mathbf": r"\bold",
         "mathcal": r"\mathscr",
         "mathbb": r"\Bbb \mathds \mathbbm",
-        "mathrm": r"\operatorname \mathup",
+        "mathrm": r"\operatorname \operatornamewithlimits \mathup",
         "mathit": r"\mathit \mathnormal",
     }
 )

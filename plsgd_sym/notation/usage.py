@@ -59,6 +59,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_samples(level)
         surveyor.note_sums_over_sets(level)
     surveyor.note_step_positions(atom for level, _ in levels for atom in level)
+    surveyor.note_entries(atom for level, _ in levels for atom in level)
     usage = surveyor.usage
     usage.flattened = flattened([level for level, _ in levels])
     usage.matrices -= usage.flattened
@@ -346,6 +347,15 @@ class _Surveyor:
                     (stepped if is_stepped else alone).add(atom.value)
         self.usage.raised |= stepped - alone
 
+    def note_entries(self, atoms: Iterable[Scripted]) -> None:
+        capitals = (x for x in atoms if x.kind is Kind.NAME and is_capital(x.value))
+        matrices = [self._named(x) for x in capitals if x.value in self.usage.matrices or is_bold(x.value)]
+        alone = {x.name for x in matrices if not x.index}
+        pairs = [x for x in matrices if len(x.index) == 2 and x.name in alone]
+        steps = self.usage.steps
+        stepped = (x for x in pairs if x.style != "_" or any(y.value in steps for index in x.index for y in index))
+        self.usage.entries = {x.symbol for x in pairs} - {x.symbol for x in stepped} - self.usage.functions
+
     def note_raised_members(self, atoms: Iterable[Scripted]) -> None:
         """Above a Latin letter that has a step, a letter that is summed from 1 and counts no step is a worker."""
         totals = self.usage.ranges.items()
@@ -429,8 +439,10 @@ class _Surveyor:
                     usage.called.add(named.symbol)
                 elif any(inner.value == "cdot" for inner in space.sup or ()):
                     usage.matrices.add(atom.value)
+                elif is_space(space):
+                    self._note_vector(atom)
                 else:
-                    (usage.vectors if is_space(space) else usage.scalars).add(named.symbol)
+                    usage.scalars.add(named.symbol)
                     usage.any_real.update([named.symbol] * (not space.has_scripts))
 
 

@@ -67,6 +67,8 @@ class Usage:
     scalars: set[Symbol] = field(default_factory=set)
     # Said to be in R, and so of either sign.
     any_real: set[Symbol] = field(default_factory=set)
+    # Capitals with two lower indices that count no steps, as `W_{ij}` beside a matrix W.
+    entries: set[Symbol] = field(default_factory=set)
     # Bold letters that the document also puts under a norm: these are vectors wherever they stand.
     bold: set[Symbol] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
@@ -171,6 +173,8 @@ class Vocabulary:
         """The best guess at a symbol's shape, if there is any evidence."""
         if role := self.roles.get(named):
             return role.shape
+        if named in self.usage.entries:
+            return Sort.REAL
         if named in self.usage.shapes:
             return self.usage.shapes[named]
         if named in self.shown:

@@ -154,7 +154,8 @@ def make_formula(view: View, found: Collected, whole: View, display: bool, envir
         tex = view.mapped(_without_options(stream.rest(), environment))
     tex = without_idioms(tex)
     labels = [label.strip(" $()") for label in _LABEL.findall(tex.text)]
-    cites = [key.strip() for keys, number in _CITATION.findall(tex.text) for key in (keys or number).split(",")]
+    listed = [keys or number for keys, number in _CITATION.findall(tex.text)]
+    cites = [key.strip() for keys in listed for key in dict.fromkeys([*keys.split(","), keys])]
     if found.fault:
         # Half-done expansion would repeat or lose relation signs, so it is shown as it was written.
         start, end = min((token.start for token in tokens), default=0), max((token.end for token in tokens), default=0)

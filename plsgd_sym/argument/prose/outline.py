@@ -159,7 +159,9 @@ class Outline:
         found: list[str] = []
         is_range = False
         for reference in _REFERENCE.finditer(text):
-            named = [x for x in map(str.strip, reference[1].split(",")) if x in labels or x in self.blocks]
+            # A label may have commas of its own.
+            whole = (reference[1], reference[1].replace(", ", ","))
+            named = [x for x in (*whole, *map(str.strip, reference[1].split(","))) if x in labels or x in self.blocks]
             if is_range and named and found and {named[0], found[-1]} <= self.blocks.keys():
                 order = list(self.blocks)
                 found += order[order.index(found[-1]) : order.index(named[0])][:20]

@@ -30,6 +30,7 @@ from plsgd_sym.argument.prose.starts import started
 from plsgd_sym.argument.prose.suppositions import Attitude, Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
+from plsgd_sym.notation.directives.recurrences import joined_to_its_start
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -171,9 +172,9 @@ class ProseReader:
             role = "supposed" if is_pinned else "assumed" if is_source else "skipped"
             return replace(claim, role=role, is_pinned=is_pinned, is_read_from_text=True)  # type: ignore[arg-type]
         needed = [x for x in existence(statement, with_reals=not is_pinned) if x not in written]
-        needed += () if is_pinned else (x for x in _of_its_parameters(statement, said) if x not in needed + said)
+        needed += () if is_pinned else (x for x in _of_its_abbreviations(statement, said) if x not in needed + said)
         told = {_counter_started_by(x) for x in said if (y := in_force.firm.get(x)) and y.passage.unit is passage.unit}
-        ranges = dict.fromkeys([*self._first_step(statement), *_ranges_of(said, statement)])
+        ranges = dict.fromkeys([*self._first_step(statement), *_ranges_of(said, statement), *self._members(statement)])
         starts = (x for x in ranges if _counter_started_by(x) not in told - {None})
         needed += (x for x in starts if not is_pinned and x not in needed and x not in said)
         needed += () if is_pinned else (*positive_denominators(statement), *self._customs.between_norms(statement))
@@ -190,6 +191,8 @@ class ProseReader:
                 x for x, y in in_force.firm.items() if y and y.reach is not Reach.LASTING and is_about_parameters(x)
             )
             return replace(claim, context=self._shared(written, weakening), supposed=(*said, *needed), printed=printed)
+        rules = [x for x in said if isinstance(x, h.Definition)]
+        said = [joined_to_its_start(x, rules) if isinstance(x, h.Definition) else x for x in said]
         context = self._shared(written, [*said, *needed])
         is_argued = passage.part == "proof" or claim.continues or bool(classes_named(passage.sentence.text))
         usual = self._usual_classes(statement, (*context, *in_force.elsewhere), passage) if is_argued else ()
@@ -278,6 +281,15 @@ class ProseReader:
             if is_meant and is_stray:
                 return False
         return True
+
+    def _members(self, statement: Prop) -> Iterator[Hypothesis]:
+        """One member, set against a sum over its family, is one of its terms."""
+        for letter in (x for x in index_letters(statement) if x.name not in self._survey.vocabulary.usage.steps):
+            own = {(symbol(x), x.index.index(letter)) for x in free(statement) if letter in x.index}
+            for big in (x for x in found(t.Big, statement) if x.low == t.ONE and x.high in free(statement)):
+                if any((symbol(x), x.index.index(big.var)) in own for x in free(big.body) if big.var in x.index):
+                    yield from (_from(letter, 1), h.Assumption((), t.Rel("<=", letter, big.high), implicit=True))
+                    break
 
     def _first_step(self, statement: Prop) -> Iterator[Hypothesis]:
         """Where the iterates start at 1, so does their index."""
@@ -377,12 +389,12 @@ def _ranges_of(said: Sequence[Hypothesis], statement: Prop) -> Iterator[Hypothes
                 yield from (_from(letter, 1), h.Assumption((), t.Rel("<=", letter, last), implicit=True))
 
 
-def _of_its_parameters(statement: Prop, said: Sequence[Hypothesis]) -> Iterator[Hypothesis]:
+def _of_its_abbreviations(statement: Prop, said: Sequence[Hypothesis]) -> Iterator[Hypothesis]:
     """With a step size of γ/t, a claim about step t is about t ≥ 1."""
-    rules = (x for x in said if isinstance(x, h.Definition) and is_about_parameters(x) and is_abbreviation(x))
-    for rule in (x for x in rules if isinstance(x.target, Var) and x.target.sort is Sort.REAL):
+    rules = (x for x in said if isinstance(x, h.Definition) and is_abbreviation(x))
+    for rule in (x for x in rules if isinstance(x.target, Var) and x.target.sort is not Sort.NATURAL):
         terms = (x for x in sorted(free(statement), key=repr) if isinstance(x, Var) and symbol(x) == symbol(rule.named))
-        for term in (x for x in terms if x.sort is Sort.REAL and all(map(is_integer, x.index))):
+        for term in (x for x in terms if x.sort is rule.target.sort and all(map(is_integer, x.index))):
             yield from existence(t.Rel("=", term, written_out(term, rule)), with_reals=False)
 
 

@@ -167,6 +167,7 @@ class Doubts:
 
     def _best_edit(self, step: Step, written: Prop) -> Trial | None:
         edits = [x for x in self.board.checker.result(self._search(step, written)) if is_plausible(step, written, x)]
+        edits = [x for x in edits if not self._brings_back_a_slip(step, x.change)]
         # An inline formula was tried with less effort than its edits get.
         if edits and not step.claim.is_prominent and self.trials.follows(step, written):
             return None
@@ -178,6 +179,12 @@ class Doubts:
                 if trial.is_witnessed:
                     return trial
         return next(iter(trials), None)
+
+    def _brings_back_a_slip(self, step: Step, change: Change) -> bool:
+        """It puts in a letter that an earlier link has by mistake."""
+        earlier = (x for x in self.board.preceding_links(step) if x.mended)
+        mistaken = {name for x in earlier for name in symbols(x.statement) - symbols(x.current)}
+        return not mistaken.isdisjoint(symbols(change.new) - symbols(change.old))
 
     def _echoes(self, step: Step, written: Prop) -> Echoes:
         question, unit = self.referee.inquiries[step].question, self.referee.lines.results_and_neighbours(step)

@@ -67,7 +67,7 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
         x: line
         for line in (*numeric, *general)[::-1]
         for x in _premises(line, step)
-        if line.last.claim.span not in stated
+        if line.last.claim.span not in stated and not _is_a_setting(x, line)
     }
     offered = of_one_sort([statement, *step.context], list(lines)[::-1])
     premises = [x for x in offered if not is_about_parameters(x)]
@@ -86,6 +86,16 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     question = Question(statement, context, tuple(premises), claim.hints, named, effort, 1, remarks, borrowed, left_out)
     sources: dict[Hypothesis, Line] = {x: lines[x] for x in offered if x not in step.context}
     return Inquiry(question, sources, tuple(x for x in elsewhere if x in context and x not in sources))
+
+
+def _is_a_setting(premise: Assumption, line: Line) -> bool:
+    """An unproved remark that gives a letter a value, or bounds one not in use here, is about another case."""
+    rel = relation(premise.statement)
+    if not rel or not is_about_parameters(premise) or all(link.proof for link in line.links):
+        return False
+    lone = [x for x in (rel.left, rel.right) if isinstance(x, Var) and not x.index]
+    is_value = rel.op == "=" and len(lone) == len(free(rel)) == 1 and not line.last.claim.is_prominent
+    return is_value or any(x in premise.forall and x.sort is Sort.REAL for x in lone)
 
 
 def _looks_back(step: Step) -> bool:

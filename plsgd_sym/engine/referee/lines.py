@@ -105,6 +105,8 @@ class Lines:
         self._labelled: dict[str, list[Line]] = defaultdict(list)
         # By the place of a definition: what its chain goes on to say that it equals.
         self._also_named: dict[Span | None, list[Line]] = defaultdict(list)
+        # For each link, what its chain says of its head and the sides before the last.
+        self._prefixes = {link: prefixes for line in self.all if (prefixes := _prefixes(line)) for link in line.links}
         for line in self.all:
             if line.links[0].claim.role == "assumed" and line.last.claim.role == "claim":
                 self._also_named[line.links[0].claim.span].append(line)
@@ -156,6 +158,7 @@ class Lines:
                 or not subjects(line.statement)
             )
         }
+        scores |= dict(self._stopping_short(scores, everything)) | dict.fromkeys(self._iterated(step), tuning.CITED)
         ranked = sorted(
             (x for x in scores if scores[x] >= tuning.LEAST_LIKENESS), key=lambda x: (-scores[x], -x.last.position)
         )
@@ -165,6 +168,31 @@ class Lines:
         numeric += [x for x in self._about_parameters(step, passage, place) if x not in numeric]
         general = [x for x in ranked if x not in numeric]
         return general[: tuning.PREMISES], numeric[: tuning.PARAMETER_PREMISES]
+
+    def _stopping_short(self, scores: dict[Line, float], wanted: frozenset[Hashable]) -> Iterator[tuple[Line, float]]:
+        """A chain may go on to drop the very term that a claim keeps."""
+        for line, score in scores.items():
+            lost = wanted - _features(line.statement)
+            fitting = (
+                x for x in self._prefixes.get(line.last, ()) if line.is_whole and _features(x.statement) <= wanted
+            )
+            if keeping := [x for x in fitting if _features(x.statement) & lost]:
+                yield keeping[-1], score
+
+    def _iterated(self, step: Step) -> list[Line]:
+        """The recursion that its own chain has shown, where it goes on to terms further back."""
+        own = (x for x in self._prefixes.get(step, ()) if x.last.position < step.position)
+        reached = {x: _other_terms(rel.left, rel.right) for x in own if (rel := relation(x.statement))}
+        first = next((x for x in reached if reached[x]), None)
+        head, rel = first and relation(first.statement), relation(step.statement)
+        if (
+            not first
+            or not head
+            or not rel
+            or _other_terms(head.left, rel.right) <= frozenset().union(*reached.values())
+        ):
+            return []
+        return [x for x in reached if reached[x] == reached[first]][-1:]
 
     def around(self, step: Step) -> list[Step]:
         """The readable claims of its argument that stand nearest to it, assumed ones too."""
@@ -226,7 +254,7 @@ class Lines:
         stating = self._stating.get(feature, [])
         middle = bisect_left(stating, place, key=lambda line: line.last.position)
         reach = tuning.LINES_PER_FEATURE
-        return [*lines[max(end - reach, 0) : end], *stating[max(middle - reach, 0) : middle]]
+        return [*lines[max(end - reach, 0) : end], *stating[max(middle - reach, 0) : middle + reach // 2]]
 
     def _likeness(self, line: Line, changed: frozenset[Hashable], everything: frozenset[Hashable]) -> float:
         """It should speak of what changes, and of little else."""
@@ -363,6 +391,18 @@ def _lines_of(chain: list[Step]) -> Iterator[Line]:
         yield from (Line((link,), link.statement, is_whole=summary is None) for link in run)
         if summary:
             yield Line(tuple(run), summary, is_whole=True)
+
+
+def _prefixes(line: Line) -> list[Line]:
+    runs = (line.links[:length] for length in range(1, len(line.links)))
+    said = ((run, summary_of(run) if len(run) > 1 else run[0].statement) for run in runs)
+    return [Line(run, statement, is_whole=False) for run, statement in said if statement]
+
+
+def _other_terms(head: Node, side: Node) -> frozenset[Node]:
+    """The terms of the head's sequences that stand in a side at another index."""
+    terms = {x for x in free(head) if isinstance(x, t.Var) and x.index}
+    return frozenset(x for x in free(side) - terms if symbol(x) in map(symbol, terms))
 
 
 def _is_usable(step: Step) -> bool:

@@ -13,6 +13,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_counter,
+    is_optimum,
     is_plain_point,
     is_update_rule,
     ordered,
@@ -45,6 +46,8 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
     if old and index_letters(old.left) and not index_letters(rel.left) and edit.change.kind is SlipKind.SYMBOL:
         # It would no longer be about the iterates.
         return False
+    if old and _changes_the_subject(step, old, edit):
+        return False
     if old and edit.change.old is old.left and may_define(step, written) and not step.claim.continues:
         return False
     if _is_shorthand(edit.change) or (edit.change.kind is SlipKind.RELATION and not step.claim.is_prominent):
@@ -60,6 +63,16 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
         return False
     # An inequality is there to bound something.
     return bool(edit.inequalities or not direction(written) or edit.change.kind not in _EXPLICABLE)
+
+
+def _changes_the_subject(step: Step, written: t.Rel, edit: Exact) -> bool:
+    change = edit.change
+    if change.old in free(written.left) & free(written.right):
+        # A bound at any point is easily true of the optimum, and an identity is one in any letter.
+        is_renamed = change.new not in free(written) and not edit.inequalities + edit.equations
+        return (is_plain_point(change.old) and is_optimum(change.new)) or (is_renamed and written.op == "=")
+    is_head = change.old is written.left and not step.claim.continues and is_about_parameters(written)
+    return is_head and change.kind in (SlipKind.FACTOR, SlipKind.SYMBOL) and len(subjects(written.left)) == 1
 
 
 def _is_shorthand(change: Change) -> bool:

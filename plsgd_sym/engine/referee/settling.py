@@ -11,6 +11,7 @@ from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.referee import invariants
 from plsgd_sym.engine.referee.collapse import vanishing
+from plsgd_sym.engine.referee.factors import taken_positive
 from plsgd_sym.engine.referee.inquiries import Inquiry, inquiry
 from plsgd_sym.engine.referee.lines import Line, Lines
 from plsgd_sym.engine.referee.questions import Question
@@ -22,9 +23,9 @@ from plsgd_sym.prover.premises import chained
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.wording import listed
 from plsgd_sym.terms.habits import is_about_parameters, is_sign, relation
-from plsgd_sym.terms.hypotheses import Context, Definition, Hypothesis, Minimizer, Property
+from plsgd_sym.terms.hypotheses import Assumption, Context, Definition, Hypothesis, Minimizer, Property
 from plsgd_sym.terms.phrases import describe
-from plsgd_sym.terms.tree import Prop
+from plsgd_sym.terms.tree import ZERO, Prop, Rel
 from plsgd_sym.terms.walk import symbol, symbols
 
 
@@ -73,6 +74,33 @@ class Referee:
         for step in asked:
             with self.board.guarding(step):
                 self._note(step, self.inquiries[step])
+        self._grant_signs([x for x in asked if x not in self.followed and x.is_checked and x.is_argued])
+
+    def _grant_signs(self, steps: Sequence[Step]) -> None:
+        """A line may lack only the sign of a factor. It is then conditional on that."""
+        granted: dict[Step, Inquiry] = {}
+        for step in steps:
+            with self.board.guarding(step):
+                asked = self.inquiries[step]
+                if signs := tuple(self._unsettled_signs(asked.question)):
+                    question = replace(asked.question, context=(*asked.question.context, *signs))
+                    elsewhere = (*asked.elsewhere, *signs)
+                    granted[step] = replace(
+                        asked, question=question.briefly(tuning.EDIT_ALLOWANCE), elsewhere=elsewhere
+                    )
+        self.board.prepare([x.question for x in granted.values()])
+        for step, asked in granted.items():
+            with self.board.guarding(step):
+                if isinstance(outcome := self.ask(asked), Followed):
+                    self.followed[step], self.inquiries[step] = outcome, asked
+
+    def _unsettled_signs(self, question: Question) -> Iterator[Assumption]:
+        stated = tuple(x for x in question.context if is_about_parameters(x) or isinstance(x, Property))
+        for factor in taken_positive(question.statement):
+            either = (Rel(op, factor, ZERO) for op in (">=", "<="))
+            asked = (Question(x, relevant(stated, [x]), effort=Effort.ALGEBRA).briefly() for x in either)
+            if not any(isinstance(self.board.checker.result(x), Proved) for x in asked):
+                yield Assumption((), Rel(">", factor, ZERO), guessed=True, span=factor.span)
 
     def look_again(self) -> None:
         waiting = Counter(root for step in self.board.steps for root in step.waits_for)

@@ -1,6 +1,7 @@
 """Which terms a definition covers, and whether definitions are circular."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from plsgd_sym.terms import tree as t
@@ -31,6 +32,21 @@ def started_at(definition: Definition, letter: t.Var, first: int) -> Definition:
         return node if node in definition.forall else folded(substitute(node, {letter: letter + first}))
 
     return map_children(definition, moved)
+
+
+def joined_to_its_start(rule: Definition, others: Sequence[Definition]) -> Definition:
+    """A rule for k ≥ 1 holds from 0 on, if the step at 0 is given separately and is the same."""
+    for letter in (x for x in rule.forall if t.Rel(">=", x, t.ONE) in rule.where):
+        first = _with_numerals(substitute(t.Rel("=", rule.target, rule.value), {letter: t.ZERO}))
+        if any(x.says == first for x in others):
+            return replace(rule, where=tuple(x for x in rule.where if x != t.Rel(">=", letter, t.ONE)))
+    return rule
+
+
+def _with_numerals(node: Node) -> Node:
+    if isinstance(node, t.Add | t.Sub) and (found := shifted(node)) and found[0] is None:
+        return t.number(found[1])
+    return map_children(node, _with_numerals)
 
 
 def overlap(first: Definition, second: Definition) -> bool:

@@ -116,6 +116,8 @@ def _at_site(
         nearby = instances.lemmas(search, survey, theorems[:2], ())
         survey.add([fact.statement for fact in nearby if _shares_atoms(survey, fact)][:3])
         survey.add([fact.statement for fact in found if fact.kind == "hypothesis" and _shares_atoms(survey, fact)])
+    found += (swaps := list(series.steps_outside(search, survey)))
+    survey.add(x.statement for x in swaps)
     if survey.ranges and not breadth.lean:
         bounds = (
             []

@@ -16,7 +16,7 @@ from plsgd_sym.prover.facts.fact import Fact, ruled, stated, tentative
 from plsgd_sym.prover.state import Search, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, found
+from plsgd_sym.terms.habits import factors, found, is_counter
 from plsgd_sym.terms.hypotheses import Assumption
 from plsgd_sym.terms.tree import Big, Expr, Rel, Var
 from plsgd_sym.terms.walk import (
@@ -90,6 +90,13 @@ def _identity(search: Search, frame: SearchFrame, words: str, rule: str, *args: 
                 yield fact
 
 
+def steps_outside(search: Search, survey: Survey) -> Iterator[Fact]:
+    """Bounds are summed over the steps last, so a sum over them is brought out of one over a family."""
+    for big in (x for x in survey.ranges if x.op == "sum" and is_over_family(x)):
+        if isinstance(big.body, Big) and not is_over_family(big.body):
+            yield from _identity(search, survey.frame, "the sums are exchanged", "swap_sums", big)
+
+
 def exchanged(search: Search, survey: Survey) -> Iterator[Fact]:
     """Each sum over a triangle, with its two variables in the other order."""
     for big in (x for x in survey.ranges if x.op == "sum" and Big in kinds(x.body)):
@@ -135,6 +142,8 @@ def displacements(search: Search, survey: Survey) -> Iterator[Fact]:
         for last, place in ((x, place) for x in points for place, i in enumerate(x.index) if is_integer(i)):
             shift = frame.scalar(last.index[place] - big.high - 1).constant
             has_start = len(frame.scope.equations.get(symbol(last), ())) > 1 and len(last.index) > 1
+            # A round may end where the next one starts.
+            shift = 0 if place and frame.same(last.index[place], big.low) else shift
             if shift in (0, -1) and (
                 place or has_start or any(x != last and symbol(x) == symbol(last) for x in points)
             ):
@@ -269,8 +278,8 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
             if big.var in free(big.body) and free(big.high) & free(big.body):
                 found += (turned := list(_identity(search, frame, "the sum is read backwards", "reverse_range", big)))
                 flat_turned = (y for x in turned for y in _folded_sums(search, frame, x.statement.right))
-                found += (x for other in flat_turned for x in _renumbered(search, frame, other))
-            found += _renumbered(search, frame, big)
+                found += (x for other in flat_turned for x in _renumbered(search, frame, other, 0))
+            found += _renumbered(search, frame, big, 1)
     values = [x for fact in (*facts, *found) if isinstance(x := fact.value, Scalar)]
     relations = [x for x in survey.trees if isinstance(x, Rel) and not is_vector(x.left)]
     values += [frame.scalar(x.left - x.right) for x in relations]
@@ -297,11 +306,11 @@ def last_terms(search: Search, frame: SearchFrame, facts: Sequence[Fact]) -> Ite
             yield from _identity(search, frame, "a term is split off the sum", "split_range", longer, shorter.high)
 
 
-def _renumbered(search: Search, frame: SearchFrame, big: Big) -> Iterator[Fact]:
-    """From its variable plus several steps to the variable itself. One step is left to telescoping."""
+def _renumbered(search: Search, frame: SearchFrame, big: Big, telescoped: int) -> Iterator[Fact]:
+    """From its variable plus some steps to the variable itself, if they are more than telescoping takes care of."""
     indices = (x.index[0] for x in free(big.body) if isinstance(x, Var) and x.index and big.var in free(x.index[0]))
     shifts = [frame.scalar(x - big.var).constant for x in indices]
-    if shifts and None not in shifts and abs(by := max(x or 0 for x in shifts)) > 1:
+    if shifts and None not in shifts and abs(by := max(x or 0 for x in shifts)) > telescoped:
         yield from _identity(search, frame, "the index is shifted", "shift_range", big, t.number(-int(by)))
 
 
@@ -350,7 +359,8 @@ def single_terms(search: Search, survey: Survey) -> Iterator[Fact]:
     indices = [x for role, found in survey.indices.items() if isinstance(role, tuple) for x in found]
     fact = partial(tentative, search, frame, "axiom")
     for big in survey.ranges:
-        for index in dict.fromkeys([*indices, big.low, big.high]):
+        members = [x for x in free(survey.trees[0]) if isinstance(x, Var) and is_counter(x)]
+        for index in dict.fromkeys([*indices, *sorted(members, key=repr), big.low, big.high]):
             if big.op == "prod" or (big.op == "sum" and (is_vector(big) or term_at(big, index) not in survey.nodes)):
                 continue
             if frame.holds(Rel(">=", index, big.low)) and frame.holds(Rel("<=", index, big.high)):

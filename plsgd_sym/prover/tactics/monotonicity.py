@@ -47,6 +47,9 @@ class _Comparison:
         if len(_terms(a)) > 1 or len(_terms(b)) > 1:
             pairs = _paired(_terms(a), _terms(b), _likeness, _sum)
             return self._added(frame, goal, [(ONE, pair) for pair in pairs if pair != (a, b)])
+        if middle := _over_the_same_range(frame, a, b):
+            with suppress(Failed, Rejected):
+                return self._through(frame, a, middle, b)
         match a, b:
             case t.Neg(x), t.Neg(y):
                 return self._added(frame, goal, [(ONE, (y, x))])
@@ -55,6 +58,12 @@ class _Comparison:
             case (t.Mul() | t.Div(), _) | (_, t.Mul() | t.Div()):
                 return self._by_factors(frame, a, b)
         return self._inside(frame, a, b)
+
+    def _through(self, frame: SearchFrame, a: Expr, middle: Expr, b: Expr) -> Shown:
+        (first, leaves), last = self.by_parts(frame, a, middle), Rel("<=", middle, b)
+        rest = self.search.solve(frame, last, self.effort)
+        links = [(ONE, Rel("<=", a, middle), first, None), (ONE, last, rest.step, None)]
+        return combination(Rel("<=", a, b), links), [*leaves, *[(last, rest)] * bool(rest.step)]
 
     def _sign(self, frame: SearchFrame, term: Expr) -> ProofStep | None:
         return self.search.solve(frame, Rel(">=", term, ZERO), Effort.ALGEBRA).step
@@ -111,6 +120,22 @@ class _Comparison:
                 proof = introduced(self.search.sealed(inside, each, step), 3)
                 return ProofStep("termwise", (op, var, low, high, each), (proof,)), leaves
         raise Failed
+
+
+def _over_the_same_range(frame: SearchFrame, a: Expr, b: Expr) -> Expr | None:
+    """For a multiple of a sum, the other side as one over that range: in equal shares, or with its own sum cut down."""
+    ours, theirs = ([x for x in _factors(side) if isinstance(x, t.Big) and x.op == "sum"] for side in (a, b))
+    if len(ours) != 1 or not theirs or any(_have_one_head(ours[0], x) for x in theirs):
+        return None
+    [big] = ours
+    for wide in theirs:
+        if frame.holds(Rel("<=", wide.low, big.low)) and frame.holds(Rel("<=", big.high, wide.high)):
+            return _product([*_without(_factors(b), [wide]), replace(wide, low=big.low, high=big.high)])
+    count = frame.scalar(big.high - big.low + 1)
+    if not frame.has_sign(count, ">"):
+        return None
+    share = (frame.scalar(_product(_without(_factors(b), theirs))) / count).tree
+    return replace(big, var=frame.unused(big.var, a, b), body=_product([share, *theirs]))
 
 
 def _taken_inside(frame: SearchFrame, ours: list[Expr], theirs: list[Expr]) -> Pair | None:
