@@ -6,6 +6,7 @@ from typing import cast
 from plsgd_sym.argument import assertions
 from plsgd_sym.argument.agreement import agree_on_sorts
 from plsgd_sym.argument.assertions import Place
+from plsgd_sym.argument.brace_labels import with_named_marks
 from plsgd_sym.argument.claims import Claim, Reading
 from plsgd_sym.argument.displays import unfolded
 from plsgd_sym.argument.idioms import respelt
@@ -37,7 +38,7 @@ from plsgd_sym.terms.span import Span
 
 def read(document: Document) -> Reading:
     with t.drafting():
-        return _read(replace(document, items=tuple(unfolded(with_indices(respelt(document.items))))))
+        return _read(replace(document, items=tuple(unfolded(with_indices(with_named_marks(respelt(document.items)))))))
 
 
 def _read(document: Document) -> Reading:

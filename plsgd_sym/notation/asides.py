@@ -16,28 +16,39 @@ _RELATION = re.compile(
 _NAMING = re.compile(
     r"[\s{]*(?::=|=:|\\(?:coloneqq?|eqq?colon|triangleq)(?![a-z])|\\(?:overset|stackrel)\{[^=]*\}\{?=\}?)"
 )
-_NAME = re.compile(r"[\s{(]*(?:\\[a-z]+\s*\{?\s*)*\\?[A-Za-z]+\}*(?:\s*[_^]\s*(?:\w|\{[^{}]*\}))*(?:\(\w\))?[\s})]*")
+_NAME = re.compile(
+    r"[\s{(]*(?:\\[a-z]+\s*\{?\s*)*\\?[A-Za-z]+\}*(?:\s*[_^]\s*(?:\w|\{(?:[^{}]|\{[^{}]*\})*\}))*(?:\(\w\))?[\s})]*"
+)
 _BRACKETED = re.compile(r"\s*\(([^()]*)\)\s*")
+_SCRIPT = re.compile(r"\s*[_^]")
 _MOST = 50
 
 
 def braces(tex: Mapped) -> Iterator[Mapped]:
     """For each brace with a name or a relation under it: that relation as a formula."""
     text = tex.text
-    for found in list(_BRACE.finditer(text))[:_MOST]:
-        body = _argument(text, found.end())
-        script = re.compile(r"\s*[_^]").match(text, body[2])
-        if not script:
-            continue
-        start, end, _ = _argument(text, script.end())
-        inner = tex.slice(*body[:2])
+    for body, (start, end) in _scripted_braces(text):
+        inner = tex.slice(*body)
         if naming := _NAMING.match(text, start, end):
             yield glued(tex.slice(naming.end(), end), " := ", inner)
         elif _RELATION.match(text, start, end):
             yield glued(inner, " ", tex.slice(start, end))
-        elif _NAME.fullmatch(text, start, end) and not re.search(r"\\text|[A-Za-z]{4}\}", text[start:end]):
+        elif _NAME.fullmatch(text, start, end) and not re.search(
+            r"\\text|[A-Za-z]{4}(?<!Term)\}(?!\})", text[start:end]
+        ):
             bracketed = _BRACKETED.fullmatch(text, start, end)
             yield glued(tex.slice(*bracketed.span(1) if bracketed else (start, end)), " := ", inner)
+
+
+def brace_scripts(text: str) -> list[tuple[int, int]]:
+    return [script for _, script in _scripted_braces(text)]
+
+
+def _scripted_braces(text: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    for found in list(_BRACE.finditer(text))[:_MOST]:
+        start, end, after = _argument(text, found.end())
+        if script := _SCRIPT.match(text, after):
+            yield (start, end), _argument(text, script.end())[:2]
 
 
 def remarks(tex: Mapped) -> Iterator[tuple[int, int, list[tuple[int, int]]]]:

@@ -42,6 +42,7 @@ _STANDARD = {
     "E": ("", r"\mathbb{E}"),
     **{name: ("", rf"\mathbb{{{name[0]}}}") for name in ("R", "N", "Z", "RR", "NN", "ZZ", "EE")},
     **_aliases("reals Reals", ("", r"\mathbb{R}")),
+    "Call": ("m m", r"\operatorname{#1}(#2)"),
     "eps": ("", r"\varepsilon"),
     **{name: ("", rf"\operatorname{{{name}}}") for name in ("argmin", "argmax", "prox", "dom", "tr", "Tr", "Var")},
     **_aliases("defeq eqdef", ("", r"\coloneqq")),
