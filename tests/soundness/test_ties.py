@@ -23,6 +23,7 @@ def test_a_tied_symbol_is_not_taken_to_be_known(tmp_path, name):
     ("start", "is_sure"),
     [
         ("Let $x_0$ be a point.", True),
+        ("Choose $x_0$, and starting from it draw $i_k$ at random.", True),
         ("Let $x_0$ be drawn at random.", False),
         (r"Take $x_0 \sim \mathcal{N}(0, I)$.", False),
         ("We initialise $x_0$ randomly.", False),

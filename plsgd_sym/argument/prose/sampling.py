@@ -1,7 +1,7 @@
 """What words say of how a method draws, which the parser must know before it reads any formula."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from plsgd_sym.argument.prose.outline import Outline
 from plsgd_sym.argument.prose.sentences import Sentence
@@ -20,8 +20,9 @@ _DRAWN = re.compile(
 _ORDINAL = re.compile(r"[- ]*(?:th|го|й|м)\b")
 _AT_RANDOM = re.compile(r"random|uniform|independent|i\.i\.d|\bdraw|\bsampl|случайн|равномерн")
 _RANDOM_START = re.compile(
-    r"random\w* (?:initial|start|§)|(?:initial|start)[^.]{0,40}(?:random|gaussian)|§ (?:be|is) "
-    r"(?:a |\w+ at )?random|случайн\w+ (?:нача|иниц)"
+    r"(?:random(?:ly)?|случайн\w+) (?:initial|start|point|vector|нача|иниц|точк)\w* (?:\w+ ){0,2}(§)|"
+    r"initiali[sz]\w* (§) (?:at )?random|"
+    r"(§) (?:be|is) (?:a random|random|drawn|sampled|(?:chosen|picked|initiali[sz]ed) (?:\w+ ){0,2}random)"
 )
 _INDEPENDENT = re.compile(r"independen|i\.i\.d|\biid\b|независим")
 _WITHOUT_REPLACEMENT = re.compile(r"without replacement|без возвращения")
@@ -34,8 +35,7 @@ def note_sampling(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Vocabul
     is_exhaustive = usage.draws_without_replacement = any(_WITHOUT_REPLACEMENT.search(x.text) for x in sentences)
     counts = {x.value for total in usage.ranges.values() for x in total.sup or ()}
     for sentence in (x for x in sentences if x.spots):
-        is_of_start = _RANDOM_START.search(sentence.text)
-        for atom in _subjects(sentence, cuts) if is_of_start else _drawn(sentence, cuts):
+        for atom in _said_of(sentence, cuts, _RANDOM_START.finditer(sentence.text)):
             named = resolve(atom, vocabulary, {})
             first = [x.value for x in next(iter(named.index), ())]
             if first in (["0"], ["1"]) and named.symbol not in usage.samples and named.symbol not in usage.indices:
@@ -52,7 +52,11 @@ def note_sampling(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Vocabul
 
 
 def _drawn(sentence: Sentence, cuts: Mapping[int, Cut]) -> list[Scripted]:
-    matches = _DRAWN.finditer(sentence.text) if _AT_RANDOM.search(sentence.text) else ()
+    return _said_of(sentence, cuts, _DRAWN.finditer(sentence.text) if _AT_RANDOM.search(sentence.text) else ())
+
+
+def _said_of(sentence: Sentence, cuts: Mapping[int, Cut], matches: Iterable[re.Match[str]]) -> list[Scripted]:
+    """The letters that those words are about, and those that are given a distribution."""
     offsets = {match.start(match.lastindex or 1) for match in matches}
     offsets = {x for x in offsets if not _ORDINAL.match(sentence.text, x + 1)}
     found: list[Scripted] = []
@@ -62,8 +66,3 @@ def _drawn(sentence: Sentence, cuts: Mapping[int, Cut]) -> list[Scripted]:
             if (spot.offset in offsets and signs in ([], ["in"])) or signs == ["sim"]:
                 found += (x for x in chain.sides[0].atoms[:1] if x.kind is Kind.NAME)
     return found
-
-
-def _subjects(sentence: Sentence, cuts: Mapping[int, Cut]) -> list[Scripted]:
-    chains = (chain for spot in sentence.spots for chain in cuts[id(spot.formula)].chains[:1])
-    return [x for chain in chains for x in chain.sides[0].atoms[:1] if x.kind is Kind.NAME]
