@@ -297,7 +297,8 @@ def _is_of_another_setting(x: Supposition, passage: Passage, present: frozenset[
     if not isinstance(stated, h.Definition) or at.part == "assumption":
         return False
     if _first_terms(stated.named):
-        return any(x.index and symbol(x) not in present for x in found(Var, stated.value))
+        others = (x for x in found(Var, stated.value) if x.name != stated.named.name)
+        return any(x.index and symbol(x) not in present for x in others)
     if not is_about_parameters(stated) or (x.is_named and free(stated.value)):
         return False
     is_just_said = at.unit is passage.unit and 0 <= passage.number - at.number <= _JUST_STATED

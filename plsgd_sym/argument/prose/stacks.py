@@ -8,17 +8,22 @@ from itertools import combinations_with_replacement
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.suppositions import Suppositions
-from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.calls import ONES_VECTOR
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found
+from plsgd_sym.terms.names import core
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Expr, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, substitute, symbol
 
 _STACKED = re.compile(
     r"\bmatri(?:x|ces) (?:whose|with)[^.]{0,20}?\b(?P<way>row|column)s?(?: (?:is|are))? (?P<terms>.(?: and .)?)"
+)
+_STOCHASTIC = re.compile(
+    r"(?P<before>[ⓍⓈⓋ]) (?:is|be) (?:an? )?(?:[a-z-]+,? (?:and )?){0,2}(?:doubly|row|column)[- ]stochastic|"
+    r"(?:doubly|row|column)[- ]stochastic (?:[a-z]+ ){0,2}(?P<after>[ⓍⓈⓋ])"
 )
 
 
@@ -35,6 +40,30 @@ def stacks(text: Suppositions, survey: Census) -> Iterator[Supposition]:
         if way == other_way and counts[i] == counts[j]:
             total = t.Big("sum", i, t.ONE, counts[i], t.Inner(u, substitute(v, {j: i})))
             yield _supposed(reading, Rel("=", t.Inner(*sorted((a, b), key=repr)), total))
+
+
+def mixing_weights(text: Suppositions, survey: Census) -> Iterator[Supposition]:
+    """The entries of a row or a column add up to 1, as words say of their matrix, or its product with ones."""
+    said = [
+        (reading, key[0], way == "row")
+        for reading in (x for x in text.readings if x.spots)
+        for match in _STOCHASTIC.finditer(reading.marked)
+        for key in reading.at(match.start(match.lastgroup or 0)).subjects
+        for way in ("row", "column")
+        if way in match[0] or "doubly" in match[0]
+    ]
+    for stated in text.found:
+        match stated.hypothesis.says:
+            case Rel("=", t.Mul(matrix, ones), right) if ones == right == ONES_VECTOR and len(free(matrix)) == 1:
+                [named] = free(matrix)
+                said.append((text.readings[stated.passage.number], named.name, matrix == named))
+    for reading, name, is_by_rows in said:
+        entry = next(filter(None, (survey.terms.get((x, 2)) for x in (name, core(name), core(name).lower()))), None)
+        letters = letters_of(entry) if isinstance(entry, Var) and entry.sort is Sort.REAL else None
+        if isinstance(entry, Var) and letters and (ends := survey.ranges.get(symbol(letters[1]))):
+            total = Rel("=", t.Big("sum", letters[is_by_rows], *ends, entry), t.ONE)
+            inside = Rel(">=", letters[not is_by_rows], ends[0]), Rel("<=", letters[not is_by_rows], ends[1])
+            yield _supposed(reading, h.implication(inside, total))
 
 
 def _stacked(reading: SentenceReading, survey: Census) -> Iterator[tuple[Var, Expr, Var, bool]]:
@@ -55,7 +84,15 @@ def _stacked(reading: SentenceReading, survey: Census) -> Iterator[tuple[Var, Ex
                 yield replace(matrix, span=None), vector, workers[0], match["way"] == "row"
 
 
-def _supposed(reading: SentenceReading, statement: Rel) -> Supposition:
+def _supposed(reading: SentenceReading, statement: t.Prop) -> Supposition:
     span = reading.passage.sentence.span(0, len(reading.marked))
     stated = h.Assumption(tuple(index_letters(statement)), statement, guessed=True, span=span)
     return Supposition(stated, reading.passage, Reach.LASTING, introduces=True)
+
+
+def is_of_a_stack(stated: h.Hypothesis) -> bool:
+    """It says how a matrix is made of the workers' vectors."""
+    match stated.says:
+        case Rel("=", t.Mul(matrix, _) | t.Inner(matrix, _), t.Big("sum")):
+            return matrix.sort is Sort.MATRIX
+    return False

@@ -24,7 +24,7 @@ from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.outputs import Outputs
 from plsgd_sym.argument.prose.reach import InForce, Reaches, topics
 from plsgd_sym.argument.prose.roles import roles
-from plsgd_sym.argument.prose.stacks import stacks
+from plsgd_sym.argument.prose.stacks import mixing_weights, stacks
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.starts import started
 from plsgd_sym.argument.prose.suppositions import Attitude, Suppositions
@@ -96,6 +96,7 @@ class ProseReader:
             *classes(text, survey),
             *roles(text, survey),
             *stacks(text, survey),
+            *mixing_weights(text, survey),
             *induction.hypotheses(text),
         ]
         stated, self._corrected = corrected(composed([y for x in stated for y in self._as_meant(x)]), survey)

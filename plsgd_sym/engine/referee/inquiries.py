@@ -225,10 +225,12 @@ def _general(statement: Prop, line: Line, user: Step, own: Sequence[Hypothesis])
         # It says what to put for that letter.
         points -= {rel.left, rel.right}
         pinned |= {x for x in (rel.left, rel.right) if isinstance(x, Var) and not x.index}
+    described = frozenset().union(*(symbols(x) for x in own if not x.implicit))
     spoken_of = frozenset().union(*(symbols(x) for x in user.context), symbols(user.statement))
+    # A letter to which only the user gives a value is where the line is applied.
+    spoken_of -= {symbol(x.named) for x in user.context if isinstance(x, h.Definition)} - described
     is_identity = t.Fn not in kinds(statement) and not index_letters(statement) and bool(points)
     numbers = {x for x in variables(statement) if is_identity and x.sort is Sort.REAL and symbol(x) not in spoken_of}
     letters = (x for x in variables(statement) if is_reused and x not in pinned | data and symbol(x) not in spoken_of)
-    described = frozenset().union(*(symbols(x) for x in own if not x.implicit))
     others = (x for x in letters if x.sort is not Sort.VECTOR or not (symbol(x) in described or is_optimum(x)))
     return frozenset(steps | points | numbers | {x for x in others if x.sort is not Sort.NATURAL})

@@ -50,6 +50,18 @@ class Line:
     def last(self) -> Step:
         return self.links[-1]
 
+    @cached_property
+    def definition(self) -> h.Context:
+        """What its first link defines, where the chain goes on from that."""
+        head = self.links[0].claim
+        is_extended = head.role == "assumed" and len(self.links) > 1
+        return tuple(x for x in self.last.context if is_extended and x.span == head.span)
+
+    @property
+    def claimed(self) -> tuple[Step, ...]:
+        """The links that need a proof."""
+        return self.links[bool(self.definition) :]
+
     @property
     def current(self) -> Prop:
         """With the edits that were found for its links."""

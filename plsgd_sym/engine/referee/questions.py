@@ -212,7 +212,7 @@ def _is_optional(stated: Hypothesis) -> bool:
     rel = relation(stated.says) if isinstance(stated, h.Definition) or _rewrites(stated) else None
     if not rel or not isinstance(rel.left, Var) or not (isinstance(stated, h.Definition) or stated.span):
         return False
-    if isinstance(stated, h.Definition) and not _gives_all_terms(stated):
+    if rel.left.index and not free(rel.left.index[0]):
         return False
     is_recurrence = symbol(rel.left) in symbols(rel.right)
     return rel.left.sort in t.ARRAYS or (bool(rel.left.index) and (is_about_parameters(rel) or is_recurrence))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from plsgd_sym.argument.prose.stacks import is_of_a_stack
 from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.referee import invariants
@@ -25,8 +26,8 @@ from plsgd_sym.repair.wording import listed
 from plsgd_sym.terms.habits import is_about_parameters, is_sign, relation
 from plsgd_sym.terms.hypotheses import Assumption, Context, Definition, Hypothesis, Minimizer, Property
 from plsgd_sym.terms.phrases import describe
-from plsgd_sym.terms.tree import ZERO, Prop, Rel
-from plsgd_sym.terms.walk import symbol, symbols
+from plsgd_sym.terms.tree import ZERO, Prop, Rel, Sort, Var
+from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
 
 @dataclass(frozen=True)
@@ -193,7 +194,7 @@ class Referee:
                 self._note(step, self.inquiries[step])
 
     def _conclude(self, step: Step, followed: Followed) -> None:
-        links = [link for line in followed.lines for link in line.links]
+        links = [link for line in followed.lines for link in line.claimed]
         is_shown = all(self._shown(step, x) for x in followed.elsewhere)
         if is_shown and all(link.proof for link in links) and (step, followed) not in self._tried:
             self._tried.add((step, followed))
@@ -212,7 +213,7 @@ class Referee:
     def _is_discharged(self, step: Step, followed: Followed) -> bool:
         if proof := self._discharged(step, followed):
             step.proofs[step.statement], step.conditional = proof, None
-            step.premises = tuple(link for line in followed.lines for link in line.links)
+            step.premises = tuple(link for line in followed.lines for link in line.claimed)
         return proof is not None
 
     def _is_discharged_anew(self, step: Step) -> bool:
@@ -273,7 +274,7 @@ class Referee:
         if len(line.links) == 1:
             return theorems[0]
         if line not in self._summaries:
-            context = tuple(dict.fromkeys(x for theorem in theorems for x in theorem.hypotheses))
+            context = tuple(dict.fromkeys([*line.definition, *(x for theorem in theorems for x in theorem.hypotheses)]))
             self._summaries[line] = chained(line.statement, context, theorems)
         return self._summaries[line]
 
@@ -291,9 +292,17 @@ def _contradiction(used: Context) -> Context:
 
 
 def _of_the_scene(line: Line, theorem: Theorem, user: Step) -> Iterator[Hypothesis]:
-    """A minimizer that the text brings in before that line's argument, and that the user has no need to name."""
+    """What the user need not name: a minimizer from before that argument, or a sign or a stacked matrix in it."""
+    named = frozenset[Symbol]().union(*map(symbols, (*user.context, user.statement)))
+    for stated in (x for x in theorem.hypotheses if x.guessed):
+        foreign = [x for x in free(stated) if symbol(x) not in named]
+        if foreign and (
+            is_sign(stated)
+            or (is_of_a_stack(stated) and all(isinstance(x, Var) and x.sort is Sort.MATRIX for x in foreign))
+        ):
+            yield stated
     start = line.passage.unit.passages[0].sentence.span(0, 1)
     for x in (x for x in theorem.hypotheses if isinstance(x, Minimizer) and x.guessed and x.span):
         is_before = x.span is not None and x.span.file is start.file and x.span.start < start.start
-        if is_before and all(symbol(x.point) not in symbols(y) for y in (*user.context, user.statement)):
+        if is_before and symbol(x.point) not in named:
             yield x

@@ -127,6 +127,16 @@ class Scope:
         return found
 
     @lazy
+    def totals(self) -> dict[Symbol, list[tuple[Hypothesis, t.Big]]]:
+        """Equations that give a number for the sum of a row or a column of weights."""
+        found: dict[Symbol, list[tuple[Hypothesis, t.Big]]] = defaultdict(list)
+        for stated in self.hypotheses:
+            match conclusion(stated):
+                case Rel("=", t.Big("sum", body=Var(index=(_, _)) as weight) as total, t.Num()):
+                    found[symbol(weight)].append((stated, total))
+        return found
+
+    @lazy
     def equations_with_premises(self) -> dict[Symbol, list[Equation]]:
         """An earlier line goes before a definition: it is what the author works with."""
         found = _rewriting(self.premises, self.equations)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from plsgd_sym.kernel import ProofStep, linear_factors
@@ -47,7 +48,7 @@ def _of(frame: SearchFrame, term: Expr) -> Unfolding | None:
         case t.Expect():
             return _stated_mean(frame, term) or _average(frame, term)
         case t.Big(op="sum"):
-            return _only_term(frame, term) or _mean(frame, term) or _empty(frame, term)
+            return _only_term(frame, term) or _mean(frame, term) or _stated_total(frame, term) or _empty(frame, term)
         case t.Pow() if term.sort in t.SCALARS:
             return _one_more_factor(frame, term)
         case t.Mul() | t.Operation("transpose"):
@@ -166,6 +167,23 @@ def _mean(frame: SearchFrame, total: t.Big) -> Unfolding | None:
         if mean and (found := by_rule(frame, "sum_of_members", mean[0], total)):
             return _side(found)
     return None
+
+
+def _stated_total(frame: SearchFrame, total: t.Big) -> Unfolding | None:
+    """Of a row or a column of weights."""
+    for stated, whole in frame.scope.totals.get(symbol(total.body), ()) if isinstance(total.body, Var) else ():
+        is_alike = frame.same(whole.low, total.low) and frame.same(whole.high, total.high)
+        pattern = term_at(whole, total.var)
+        values = match(frame.binding(total.var), stated.forall, pattern, total.body) if is_alike else None
+        if values is not None and not any(total.var in free(x) for x in values.values()):
+            match instance(frame, stated, values):
+                case (Rel(right=value) as fact, proof):
+                    return value, partial(_respelt, Rel("=", total, value), fact, proof)
+    return None
+
+
+def _respelt(goal: Rel, fact: Rel, proof: Proof) -> ProofStep:
+    return ProofStep("combination", (goal, ((t.ONE, fact),)), (proof(),))
 
 
 def _only_term(frame: SearchFrame, total: t.Big) -> Unfolding | None:

@@ -118,6 +118,7 @@ def _at_site(
         survey.add([fact.statement for fact in found if fact.kind == "hypothesis" and _shares_atoms(survey, fact)])
     found += (swaps := list(series.steps_outside(search, survey)))
     survey.add(x.statement for x in swaps)
+    found += list(series.mixed(search, survey))
     if survey.ranges and not breadth.lean:
         bounds = (
             []

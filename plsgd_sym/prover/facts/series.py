@@ -32,6 +32,7 @@ from plsgd_sym.terms.walk import (
     substitute,
     subtrees,
     symbol,
+    symbols,
     term_at,
 )
 
@@ -95,6 +96,18 @@ def steps_outside(search: Search, survey: Survey) -> Iterator[Fact]:
     for big in (x for x in survey.ranges if x.op == "sum" and is_over_family(x)):
         if isinstance(big.body, Big) and not is_over_family(big.body):
             yield from _identity(search, survey.frame, "the sums are exchanged", "swap_sums", big)
+
+
+def mixed(search: Search, survey: Survey) -> Iterator[Fact]:
+    """A sum of weighted means, taken by the columns of the weights, where those have a known total."""
+    frame = survey.frame
+    for big in survey.ranges if frame.scope.totals else ():
+        with suppress(Rejected):
+            value = frame.value(big)
+            for nested in sums_in(value) if isinstance(value, Scalar) else (x.tree for x in sorted(value.parts)):
+                is_nested = isinstance(nested, Big) and isinstance(nested.body, Big)
+                if is_nested and not symbols(nested).isdisjoint(frame.scope.totals):
+                    yield from _identity(search, frame, "the sums are exchanged", "swap_sums", nested)
 
 
 def exchanged(search: Search, survey: Survey) -> Iterator[Fact]:
