@@ -39,11 +39,22 @@ def with_timing(context: Context, statements: Sequence[Prop], others: Sequence[P
 def _with_timing(
     context: Context, named: tuple[Named, ...], points: frozenset[Symbol], means: tuple[t.Expect, ...], spelling: object
 ) -> Context:
+    context = tuple(x for x in context if not _is_drawn_earlier(x, context))
     timing = _Timing(context, named, points, means)
     if dependent := timing.dependent_draws():
         weakened = (y for x in context for y in (_as_mere_draw(x) if x in dependent else [x]))
         return _with_timing(tuple(weakened), named, points, means, spelling)
     return *context, *timing.hypotheses()
+
+
+def _is_drawn_earlier(stated: Hypothesis, context: Context) -> bool:
+    """It is called random, and `E_{k−1}` averages over its term k: so that mean says when it is drawn."""
+    if not isinstance(stated, h.Random) or not stated.symbol.index:
+        return False
+    means = (
+        x for y in context for x in _means(y) if isinstance(x.body, Var) and symbol(x.body) == symbol(stated.symbol)
+    )
+    return any(isinstance(y, t.Past) and _gap(y.step, x.body.index[0]) == -1 for x in means for y in x.given)  # type: ignore[attr-defined]
 
 
 def _as_mere_draw(uniform: Hypothesis) -> list[Hypothesis]:
@@ -178,6 +189,9 @@ class _Timing:
         if not self._is_random(inside):
             return []
         candidates = self._open(terms)
+        if relation.op != "=" or _means(stated):
+            # A bound on what is made from noise, or a mean, does not say when that noise is drawn.
+            candidates = [x for x in candidates if symbol(x) not in self.noise or symbol(x) in map(symbol, terms)]
         if relation.op != "=":
             large = relation.right if relation.op[0] == "<" else relation.left
             small = symbols(relation.left if large is relation.right else relation.right)

@@ -166,7 +166,8 @@ def _is_bound(piece: Piece, following: Piece | None, main: Piece) -> bool:
     signs = [atom.value for atom in piece.atoms if atom.kind is Kind.RELATION]
     if not signs or piece.follows(Kind.AND, Kind.COMMENT) or _is_simple(main.atoms):
         return False
-    sides = split(piece.atoms, Kind.RELATION)
+    # That a start lies in a set is no condition on that set.
+    sides = split(piece.atoms, Kind.RELATION)[: 1 if signs == ["in"] else None]
     letters = {
         side[0].value for side in sides if len(side) == 1 and side[0].kind is Kind.NAME and not side[0].has_scripts
     }

@@ -203,6 +203,9 @@ EXAMPLES = {
     "triangle_in_norm": under(NUMBERS, *((kind, u, v) for kind in ("any", "*", "1", "∞"))),
     # Matrices
     "quadratic_form": under(NUMBERS, (ge(A, a * t.Identity()), u), (eq(t.transposed(A), A), u)),
+    "weighted_cauchy_schwarz": under(
+        NUMBERS, *((t.transposed(A) * A + t.Identity(), u, v, is_dual) for is_dual in (False, True))
+    ),
     "by_quadratic_forms": under(
         NUMBERS, (ge(t.transposed(A) * A, 0), ZERO), (gt(t.transposed(A) * A + t.Identity(), 0), ONE)
     ),

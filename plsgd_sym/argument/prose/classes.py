@@ -36,6 +36,7 @@ _KINDS = sorted((kind for kind in CLASSES if kind != "differentiable"), key=lamb
 _CLASS = re.compile("|".join(f"({_WORDS.get(kind) or CLASSES[kind].wording})(?![a-z])" for kind in _KINDS))
 _CONSTANT_BEFORE = re.compile(r"(Ⓢ)[- ]*(?:relatively[- ]*)?$")
 _CONSTANT_AFTER = re.compile(
+    r"(?:(?: continuous)? (?:on|over) (?:the set )?Ⓢ)?"
     r"[^Ⓢ;]{0,50}?\b(?:constante?s?|konstante|parameters?|modulus|coefficient|with|констант\w+|параметр\w+)\b"
     r"(?: (?:is|of|by|some|a)\b| [ⒻⒼ])*[ :]*(Ⓢ)"
 )

@@ -276,6 +276,8 @@ class Customs:
         positive = {
             key for node in (x for tree in self._survey.trees for x in subtrees(tree)) for key in _weights(node)
         }
+        constants = (x.constant for x in self._stated if isinstance(x, h.Property))
+        positive |= {symbol(x) for x in constants if isinstance(x, Var)}
         for reading in (x for x in self._text.readings if x.spots):
             text = reading.passage.sentence.text
             for word in () if re.search(r"positive|non-?negative", text) else _ANY_SIGN.finditer(text):

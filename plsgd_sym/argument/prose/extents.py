@@ -216,6 +216,7 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
     """In "assume that A for all x ∈ C", the range belongs to A."""
     plain = [x.hypothesis for x in found if isinstance(x.hypothesis, h.Assumption)]
     has_theory = any(x.forall and not _is_a_range(x) for x in plain)
+    plain = [x for x in plain if t.Uninterpreted not in kinds(x) or getattr(x.statement, "op", "") != "="]
     ranges = [x for x in plain if not x.forall or (has_theory and _is_a_range(x) and not _is_conjoined(x, reading))]
     for supposition in found:
         stated = supposition.hypothesis

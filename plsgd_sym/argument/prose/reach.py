@@ -250,7 +250,10 @@ class Reaches:
         is_far &= at.section not in (passage.section, passage.unit.section) or at.number > _anchor(passage) > 0
         if is_far and _is_a_value(stated) and at.unit is not passage.unit:
             # A text tries many values for a parameter. One that is a mere number is that of an example.
-            return Rank.ELSEWHERE if x.introduces and free(getattr(stated, "value", t.ZERO)) else None
+            if not x.introduces or not free(getattr(stated, "value", t.ZERO)):
+                return None
+            is_alone = all(y.hypothesis == stated for y, _ in others if _rivalry(y.hypothesis) == _rivalry(stated))
+            return Rank.STANDING if is_alone and at.part != "proof" and at.number < passage.number else Rank.ELSEWHERE
         if rank is not Rank.ELSEWHERE or at.part == "assumption":
             return rank
         is_own = at.unit is passage.unit and at.number <= passage.number

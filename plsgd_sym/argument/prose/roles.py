@@ -32,8 +32,8 @@ _RULES: list[tuple[re.Pattern[str], Rule]] = []
 _ANY = "[ⒻⒼⓈⓋⓍ]"
 _IS = r"(?: (?:is|be|are|denotes?|as|to be|for|является|есть)|,| -+)"
 _MINIMIZER = (
-    r"(?:(?:an?|the|its|any|some|unique|global|optimal) )*(?:minimi[sz]er|minimum point|point of minimum|"
-    r"(?<=optimal )point|solution(?! (?:of|to) (?!the problem))|optimum|точка минимума|решение)"
+    r"(?:(?:an?|the|its|any|some|one of|unique|global|optimal) )*(?:minimi[sz]ers?|minimum point|point of minimum|"
+    r"(?<=optimal )point|solutions?\b(?! (?:of|to) (?!the problem))|optimum|точка минимума|решение)"
 )
 _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{_ANY}))?"
 
@@ -55,10 +55,13 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
         for pattern, rule in _RULES:
             for match in pattern.finditer(reading.marked):
                 mood, span = reading.stance.of_words(match.end() - 1), reading.passage.sentence.span(*match.span())
-                for stated in rule(reading, match, survey):
+                said = list(rule(reading, match, survey))
+                # That there is a minimizer is a claim, but the sentence that says so names it.
+                is_brought_in = any(isinstance(x, h.Minimizer) and survey.is_new(x.point, reading) for x in said)
+                for stated in said:
                     if isinstance(stated, h.Random):
                         yield Supposition(replace(stated, span=span), reading.passage, Reach.LASTING, introduces=True)
-                    elif mood is Mood.STATED or not (is_asserted(mood) or mood is Mood.GOAL):
+                    elif mood is Mood.STATED or is_brought_in or not (is_asserted(mood) or mood is Mood.GOAL):
                         stated = replace(stated, span=span, guessed=True)
                         is_name = isinstance(stated, h.Definition) and not is_about_parameters(stated)
                         placed = text.extents.placed(stated, reading, mood, match.start(), is_name)
@@ -92,10 +95,11 @@ def _function(reading: SentenceReading, match: re.Match[str], point: Expr, surve
 
 @_rule(
     rf"(?P<subject>[ⓋⓈ]){_IS} {_MINIMIZER}{_ABOUT}",
-    rf"denote by (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
+    rf"(?:denote by|call) (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
     r"minimum(?: value)?(?: [ⓈⓍ])?,? (?:which is |is )?attained at (?:some |a point )?(?P<subject>[ⓋⓈ])",
     r"(?P<fn>Ⓕ) attains its minimum at (?:some |a point )?(?P<subject>[ⓋⓈ])",
     rf"(?<!local )\bminimi[sz]er (?P<subject>[ⓋⓈ]){_ABOUT}",
+    r"\b(?:unique|optimal) solution,? (?P<subject>[ⓋⓈ])(?! (?:of|to|for)\b)",
     rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:(?P<fn>Ⓕ)|it)(?: (?:over|on) (?P<over>{_ANY}))?",
 )
 def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:

@@ -149,7 +149,8 @@ class Suppositions:
         is_aside = _is_comment(reading) and not (subject and subject.index and not is_general(subject))
         if claim and mood is not Mood.CLAIMED and part != "proof" and self._is_objective(reading.spots[spot], link):
             return "let"
-        if mood is Mood.GOAL or (part == "algorithm" and (mood is Mood.CONDITION or is_aside)):
+        is_aim = mood is Mood.GOAL and link.sign.value not in DEFINING
+        if is_aim or (part == "algorithm" and (mood is Mood.CONDITION or is_aside)):
             return None
         if laws.outcome(link) and part in ("text", "algorithm", "assumption"):
             return "assume"
@@ -235,6 +236,9 @@ class Suppositions:
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
         if reading.stance.hedge(spot):
             return False
+        if isinstance(rel.left, t.Pow) and rel.left.base in new and rel.left.exponent == t.TWO:
+            # A variance is named by its square.
+            return is_plain and rel.op == "=" and rel.left.base not in free(rel.right)
         if spot.stands_alone:
             # As `P d_k = −g_k` beside the rule that uses d_k.
             rules = (y for x in reading.spots[spot].claims.values() for y in x.readings[:1] if x is not claim)

@@ -121,11 +121,22 @@ class Doubts:
 
     def _unless_explained(self, step: Step, written: Prop, trial: Trial) -> Slip | None:
         """By a hypothesis that goes without saying, such as the sign of the factor that the edit changes."""
+        if not trial.is_witnessed and self._only_loosens(step, written, trial):
+            return None
         old = trial.change.old
         factors = [old] if isinstance(old, t.Sub) and is_about_parameters(old) and direction(written) else []
         signs = [Assumption((), t.Rel(">=", x, t.ZERO), guessed=True) for x in factors if is_scalar(x)]
         step.borrows = () if trial.is_witnessed else omitted(self.referee, step, signs)
         return None if step.borrows else self._adopted(step, written, trial)
+
+    def _only_loosens(self, step: Step, written: Prop, trial: Trial) -> bool:
+        """The bound holds without the term whose sign is turned, so any bound on that term would do as well."""
+        before, after = relation(written), relation(trial.statement)
+        if trial.change.kind not in (SlipKind.SIGN, SlipKind.ORDER) or not (before and after and direction(written)):
+            return False
+        halfway = t.Rel(before.op, before.left + after.left, before.right + after.right)
+        change = next(x for x in sites(written) if x.node is before).becomes(halfway, trial.change.kind, 1)
+        return self.trials.follows(step, change.apply(written), is_brief=True) is not None
 
     def _misprint(self, step: Step) -> Change | None:
         return signals.lost_gradient(step, self.referee.lines.around(step)) or signals.lost_square(step)

@@ -237,7 +237,10 @@ class Lines:
         following = self._outline.passages[passage.number + 1 : passage.number + 2]
         explanation = [x for x in following if not any(spot.stands_alone for spot in x.sentence.spots)]
         closing = passage.unit.passages[-2:] if passage.part == "statement" else []
-        labels = [*step.claim.formula.cites, *(x for near in (passage, *explanation, *closing) for x in near.cites)]
+        preceding = [x for x in self._outline.passages[passage.number - 1 : passage.number] if x.unit is passage.unit]
+        opening = [x for x in preceding if not any(spot.stands_alone for spot in x.sentence.spots)]
+        citing = passage, *explanation, *closing, *opening
+        labels = [*step.claim.formula.cites, *(x for near in citing for x in near.cites)]
         for label in map(str.lower, labels):
             block = self._outline.blocks.get(label)
             cited = [*self._labelled.get(label, ()), *(self._of_block[block] if block else ())]

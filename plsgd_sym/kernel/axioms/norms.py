@@ -77,6 +77,15 @@ def quadratic_form(frame: Frame, order: Rel, x: Expr) -> Inference:
 
 
 @rule
+def weighted_cauchy_schwarz(frame: Frame, matrix: Expr, u: Expr, v: Expr, is_dual: bool) -> Inference:
+    """An order says nothing of the part that is not symmetric, and that part would break the inequality."""
+    first = t.Operation("weighted norm", (u, Pow(matrix, -t.ONE) if is_dual else matrix))
+    product = Rel("<=", Inner(u, v if is_dual else matrix * v), first * t.Operation("weighted norm", (v, matrix)))
+    is_positive = Rel(">" if is_dual else ">=", matrix, t.zero_like(matrix))
+    return Inference(product, [is_positive, Rel("=", t.transposed(matrix), matrix)])
+
+
+@rule
 def by_quadratic_forms(frame: Frame, order: Rel, margin: Expr) -> Inference:
     """A strict order needs a positive `margin`."""
     difference, op = oriented(order)

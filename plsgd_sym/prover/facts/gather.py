@@ -31,7 +31,7 @@ from plsgd_sym.prover.state import Failed, Search, aside
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import factors, is_about_parameters, ordered
-from plsgd_sym.terms.hypotheses import Assumption, Hypothesis
+from plsgd_sym.terms.hypotheses import Assumption, Hypothesis, unguarded
 from plsgd_sym.terms.tree import Big, Expr, Given, Node, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_vector, kinds, subtrees, term_at
 
@@ -89,11 +89,19 @@ def _gathered(
         # Logarithms and exponentials are split up in normal form.
         atoms = sorted(frame.scalar(goal.left - goal.right).atoms)
         trees += [x.tree for x in atoms if isinstance(x.tree, t.Call) and x.tree.name in ("log", "exp")]
+    trees += _fixed_points(frame, goal)
     if breadth.summed:
         var = frame.unused(Var("j", Sort.NATURAL), *trees)
         body = sum(series.like_the_start(Survey(frame, [goal]), t.ZERO, [var, var + 1]), t.ZERO + 0)
         trees.append(Big("sum", var, t.ZERO, breadth.summed, body))
     return making.distinct(_at_site(search, Survey(frame, trees), breadth, [*conditions(search, frame), *extra], (), 0))
+
+
+def _fixed_points(frame: SearchFrame, goal: Rel) -> Iterator[Expr]:
+    """The proximal steps or projections that, by a lemma, give a point of the goal."""
+    for _, lemma in (unguarded(x.statement) for x in frame.scope.premises if not x.forall):
+        if isinstance(lemma, Rel) and lemma.op == "=" and isinstance(lemma.right, t.Prox | t.Proj):
+            yield from [lemma.right] * (lemma.left in subtrees(goal))
 
 
 def _is_plain(condition: Rel) -> bool:

@@ -69,8 +69,22 @@ class _Matrices:
             elif isinstance(node, t.OtherNorm) and node.kind == "op":
                 yield from self._operator_norm(node)
         yield from self._triangles()
+        yield from self._in_weighted_norms()
         yield from self._between_sizes()
         yield from self._products_of_norms()
+
+    def _in_weighted_norms(self) -> Iterator[Fact]:
+        """Where the goal has two of them that are not squared."""
+        squared = {x.base for x in self.survey.of_type(t.Pow)}
+        sizes = [x for x in self.survey.of_type(t.Operation) if x.name == "weighted norm"]
+        factors = {y for x in self.survey.of_type(t.Mul) for y in (x.left, x.right)}
+        sizes = self.search.first(tuning.PAIRED, (x for x in sizes if x in factors or x not in squared))
+        for (u, first), (v, matrix) in permutations((x.args for x in sizes), 2):
+            is_dual = first in self.inverses and isinstance(first, t.Pow) and first.base == matrix
+            for side in (v, -v) if is_dual or first == matrix else ():
+                words = ("Cauchy–Schwarz in the norm of ", matrix)
+                args = "weighted_cauchy_schwarz", matrix, u, side, is_dual
+                yield from ruled(self.search, self.frame, "axiom", words, *args)
 
     def _products_of_norms(self) -> Iterator[Fact]:
         """Where the goal multiplies operator norms: a matrix of the goal as one such product, or as a sum of two."""

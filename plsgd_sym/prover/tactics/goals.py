@@ -75,7 +75,7 @@ def _tactics(search: Search, frame: SearchFrame, goal: Prop, effort: Effort) -> 
         case Rel("!="):
             yield partial(lookup.stated_already, search, frame, goal)
             yield from (partial(_apart, search, frame, goal, op, effort) for op in (">", "<"))
-        case Rel() if search.by_parts and search.is_at_top:
+        case Rel() if search.by_parts and search.is_at_top and effort > Effort.ALGEBRA:
             yield partial(by_substituting, search, frame, goal, effort)
             yield partial(by_generalising, search, frame, goal, effort)
             yield partial(by_monotonicity, search, frame, goal, effort)

@@ -23,7 +23,7 @@ from plsgd_sym.prover.survey import Survey, index_roles
 from plsgd_sym.prover.tactics import rounds
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import EARLIER
-from plsgd_sym.terms.habits import is_about_parameters
+from plsgd_sym.terms.habits import is_about_parameters, ordered
 from plsgd_sym.terms.hypotheses import Assumption, unguarded
 from plsgd_sym.terms.tree import Expr, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_scalar, substitute, subtrees, variables
@@ -186,14 +186,26 @@ def _iterated(search: Search, frame: SearchFrame, goal: Rel, counter: Var, indic
                 statement = Rel("<=", last, power * first + noise if rest else power * first)
                 words = ("iterating the one-step bound gives ", statement)
                 yield from _proved(search, frame, statement, counter, Effort.LEMMAS, words)
+                if flat.scalar(last).atoms - wanted:
+                    yield from _below_potential(search, frame, goal, last)
+
+
+def _below_potential(search: Search, frame: SearchFrame, goal: Rel, potential: Expr) -> Iterator[Fact]:
+    """A theorem often keeps one term of the potential that its proof has bounded."""
+    statement = Rel("<=", (ordered(goal) or (goal.left,))[0], potential)
+    with suppress(Failed, Rejected):
+        step = search.solve(frame, statement, Effort.DIRECT).step
+        yield from stated(search, frame, statement, lambda: step, "axiom", ("the other terms are not negative",))
 
 
 def _recursions(search: Search, frame: SearchFrame) -> Iterator[tuple[Expr, Var, Scalar, Scalar]]:
     assumed = (x.statement for x in frame.scope.context if isinstance(x, Assumption) and x.forall)
-    for lemma in map(frame.expand, (*(x.statement for x in frame.scope.premises), *assumed)):
+    for _, lemma in map(unguarded, map(frame.expand, (*(x.statement for x in frame.scope.premises), *assumed))):
         if isinstance(lemma, Rel) and lemma.op in ("<=", "<") and len(counters(lemma)) == 1:
             with suppress(Rejected, Failed):
                 [k] = counters(lemma)
+                if isinstance(lemma.left, t.Expect) and lemma.left.given:
+                    lemma = Rel(lemma.op, t.Expect(lemma.left.body), t.Expect(lemma.right))
                 if is_scalar(lemma.left) and (recursion := _as_recursion(frame.folded, lemma, k)):
                     search.solve(frame, Rel(">=", recursion[1].tree, t.ZERO), Effort.ALGEBRA)
                     yield recursion[0], k, *recursion[1:]

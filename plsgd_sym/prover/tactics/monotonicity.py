@@ -139,11 +139,13 @@ def _over_the_same_range(frame: SearchFrame, a: Expr, b: Expr) -> Expr | None:
 
 
 def _taken_inside(frame: SearchFrame, ours: list[Expr], theirs: list[Expr]) -> Pair | None:
-    """Two multiples of sums over one range, as sums of multiples."""
+    """Two multiples of sums over one range, or of means, as sums or means of multiples."""
     found: list[Expr] = []
     for factors in (ours, theirs):
-        match [x for x in factors if isinstance(x, t.Big)]:
-            case [big] if big.op == "sum":
+        match [x for x in factors if isinstance(x, t.Big | t.Expect)]:
+            case [t.Expect() as mean] if all(map(frame.known, rest := _without(factors, [mean]))):
+                found.append(replace(mean, body=_product([*rest, mean.body])))
+            case [t.Big(op="sum") as big]:
                 var = frame.unused(big.var, *ours, *theirs)
                 found.append(replace(big, var=var, body=_product([*_without(factors, [big]), term_at(big, var)])))
     is_scaled = len(ours) + len(theirs) > 2

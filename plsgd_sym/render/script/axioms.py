@@ -77,6 +77,7 @@ AXIOMS = {
     "log_increases": "the logarithm increases",
     "by_logarithms": "numbers are ordered as their logarithms are",
     "quadratic_form": "matrices are ordered by their quadratic forms",
+    "weighted_cauchy_schwarz": "Cauchy-Schwarz in the norm of a symmetric positive matrix, and with its dual",
     "by_quadratic_forms": "matrices are ordered by their quadratic forms",
     "eigenvalue_bound": "a quadratic form lies between the extreme eigenvalues",
     "form_bound": "the operator norm bounds the quadratic form",
