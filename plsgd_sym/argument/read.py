@@ -15,7 +15,7 @@ from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline
 from plsgd_sym.argument.prose.sampling import note_sampling
 from plsgd_sym.argument.prose.text import ProseReader
-from plsgd_sym.argument.timed import with_indices
+from plsgd_sym.argument.timed import with_indices, with_rounds
 from plsgd_sym.cancellation import checkpoint
 from plsgd_sym.notation.directives import definitions, perform, samples
 from plsgd_sym.notation.directives.assumptions import Stating
@@ -38,7 +38,8 @@ from plsgd_sym.terms.span import Span
 
 def read(document: Document) -> Reading:
     with t.drafting():
-        return _read(replace(document, items=tuple(unfolded(with_indices(with_named_marks(respelt(document.items)))))))
+        indexed = with_rounds(with_indices(with_named_marks(respelt(document.items))))
+        return _read(replace(document, items=tuple(unfolded(indexed))))
 
 
 def _read(document: Document) -> Reading:

@@ -1,15 +1,17 @@
-"""Sequences that are written as functions of the step, as `w(t+1)` or `w[t+1]`, get indices instead."""
+"""Gives indices to sequences that are written as `w(t+1)` or `w[t+1]`, or whose round is left out."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from plsgd_sym.source.document import Formula, Item
+from plsgd_sym.source.document import Formula, Item, Prose
 from plsgd_sym.source.view import View
 
 _NAME = r"(?P<name>(?:\\[a-z]+\s*\{\s*)*(?:\\[A-Za-z]+|(?<![A-Za-z\\])[A-Za-z])(?:\s*\})*)(?P<sub>_(?:\w|\{\w+\}))?"
 _CALL = re.compile(rf"{_NAME}\s*(?P<open>[(\[])\s*(?P<step>[A-Za-z]|\d)\s*(?P<shift>[+-]\s*\d)?\s*(?P<close>[)\]])")
 _NEXT_STEP = re.compile(r"[_,{]\s*([a-z])\s*[+-]\s*1\s*\}")
+_SCRIPTED = re.compile(r"(?P<name>[A-Za-z](?:\s*\})*)_(?:\{[^{}]*,[^{}]*\})(?P<round>\^(?:\{\(?[a-z]\)?\}|[a-z]))?")
+_LEFT_OUT = re.compile(r"\b(?:omit|drop|suppress)\w* (?:the |this )?(?:(?:round )?superscript|round index)")
 _EQUALS = re.compile(r"\s*&?\s*(?::?=|\\(?:gets|leftarrow|coloneqq))")
 
 
@@ -20,6 +22,22 @@ def with_indices(items: Sequence[Item]) -> list[Item]:
     names = {_name(x) for own in calls.values() for x in own if x["step"] + x["open"] in steps and not x["shift"]}
     names |= _called_at_steps(formulas, [x for own in calls.values() for x in own])
     return [_rewritten(x, calls[id(x)], names) if isinstance(x, Formula) and calls.get(id(x)) else x for x in items]
+
+
+def with_rounds(items: Sequence[Item]) -> list[Item]:
+    """After "we omit the superscript", `y_{m,k}` is the `y_{m,k}^{(r)}` of the lines before."""
+    rounds: dict[str, str] = {}
+    found, is_left_out = list[Item](), False
+    for item in items:
+        is_left_out |= isinstance(item, Prose) and bool(_LEFT_OUT.search(item.text))
+        terms = list(_SCRIPTED.finditer(item.tex.text)) if isinstance(item, Formula) else []
+        rounds |= {x["name"]: x["round"] for x in terms if x["round"] and not is_left_out}
+        bare = (x for x in terms if is_left_out and x["name"] in rounds and not x.string.startswith("^", x.end()))
+        changes = [(x.end() - 1, x.end(), "}" + rounds[x["name"]]) for x in bare if not x["round"]]
+        if changes and isinstance(item, Formula):
+            item = replace(item, tex=View.of_mapped(item.tex).replaced(changes).as_mapped())
+        found.append(item)
+    return found
 
 
 def _called_at_steps(formulas: Sequence[Formula], calls: Sequence[re.Match[str]]) -> set[str]:

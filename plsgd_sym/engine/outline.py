@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.step import Step
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.source.document import Begin, Document, End, Formula, Heading
+from plsgd_sym.terms.habits import terms
 from plsgd_sym.terms.tree import Expr, Prop, Rel
 from plsgd_sym.terms.walk import size
 

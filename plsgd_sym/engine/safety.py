@@ -17,9 +17,9 @@ from plsgd_sym.repair.changes import SlipKind, direction, relation
 from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.ranking import RankedEdit
 from plsgd_sym.repair.search import Mend
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.repair.triviality import quantities
 from plsgd_sym.repair.wording import listed, wording
+from plsgd_sym.terms.habits import terms
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.tree import Expect, Expr, Prop, Text
 from plsgd_sym.terms.walk import size, subtrees

@@ -10,7 +10,7 @@ from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors
+from plsgd_sym.terms.habits import factors, terms
 from plsgd_sym.terms.tree import Expr, Var
 from plsgd_sym.terms.walk import free, is_vector, size, subtrees
 
@@ -131,7 +131,7 @@ def _is_outermost_quantity(site: Site) -> bool:
 
 def missing_terms(places: Sequence[Site], vocabulary: Lexicon, leftover: Expr | None) -> Iterator[Change]:
     rel = relation(places[0].node)
-    sides = [[_quantity(term) for term in parts.terms(side)] for side in ((rel.left, rel.right) if rel else ())]
+    sides = [[_quantity(term) for term in terms(side)] for side in ((rel.left, rel.right) if rel else ())]
     alone = {side[0] for side in sides if len(side) == 1}
     for site in places:
         node = site.node
@@ -149,7 +149,7 @@ def missing_terms(places: Sequence[Site], vocabulary: Lexicon, leftover: Expr | 
             continue
         # Terms are dropped from the end of the right side far more often than from anywhere else.
         cost = 1.5 if is_side and site.path[-1] == 1 else 1.9 if is_side else 1.7
-        present = {*map(_quantity, parts.terms(node)), *(alone if is_side else ())}
+        present = {*map(_quantity, terms(node)), *(alone if is_side else ())}
         for term, extra in _terms_for(node, is_side, vocabulary, leftover):
             # More of what is there already is another factor, or a way to cancel the other side.
             extra += 1.2 * (_quantity(term) in present)
@@ -179,7 +179,7 @@ def _terms_for(total: Expr, is_side: bool, vocabulary: Lexicon, leftover: Expr |
     if not is_side or is_vector(total):
         return
     if leftover is not None and size(leftover) <= tuning.LARGEST_LEFTOVER:
-        for term in parts.terms(leftover):
+        for term in terms(leftover):
             if not any(parts.is_sum(node) and parts.is_coefficient(node) for node in _outside_indices(term)):
                 yield term, 0.5
     for i, quantity in enumerate(vocabulary.quantities):

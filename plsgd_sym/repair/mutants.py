@@ -13,7 +13,7 @@ from plsgd_sym.repair.insertions import expectations, missing_terms, operators, 
 from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors
+from plsgd_sym.terms.habits import factors, terms
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Expr, Fn, Node, Op, Prop, Sort, Var
 from plsgd_sym.terms.walk import children, fault, is_vector, subtrees, symbol, variables
@@ -146,7 +146,7 @@ def _indices(site: Site, _: Lexicon) -> Iterator[Change]:
     if not isinstance(node, Expr) or isinstance(parent, Var | Fn) or not is_whole_sum(site):
         return
     is_limit = isinstance(parent, t.Big | t.Distributed | t.Past) and is_index(site)
-    counts = any(parts.is_natural(term) and not getattr(term, "index", ()) for term in parts.terms(node))
+    counts = any(parts.is_natural(term) and not getattr(term, "index", ()) for term in terms(node))
     if is_limit or counts:
         is_exponent = isinstance(parent, t.Pow) and site.path[-1] == 1
         for by in (1, -1):

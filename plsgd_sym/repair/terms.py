@@ -15,17 +15,6 @@ def is_sum(node: Node | None) -> bool:
     return isinstance(node, t.Add | t.Sub | t.Neg)
 
 
-def terms(expr: Expr) -> Iterator[Expr]:
-    """Without their signs."""
-    if isinstance(expr, t.Add | t.Sub):
-        yield from terms(expr.left)
-        yield from terms(expr.right)
-    elif isinstance(expr, t.Neg):
-        yield from terms(expr.arg)
-    else:
-        yield expr
-
-
 def signed_terms(expr: Expr) -> Iterator[Expr]:
     if isinstance(expr, t.Add | t.Sub):
         yield from signed_terms(expr.left)

@@ -12,7 +12,7 @@ from plsgd_sym.repair.changes import relation, sites
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, is_about_parameters
+from plsgd_sym.terms.habits import factors, is_about_parameters, terms
 from plsgd_sym.terms.tree import Expr, Fn, Node, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, is_vector, subtrees, symbol, symbols, variables
 
@@ -113,9 +113,9 @@ class Lexicon:
         found: list[Expr] = []
         for node in self._nodes:
             if isinstance(node, t.Add | t.Sub | t.Rel):
-                found += [*parts.terms(node.left), *parts.terms(node.right)]
+                found += [*terms(node.left), *terms(node.right)]
             elif isinstance(node, h.Definition):
-                found += parts.terms(node.value)
+                found += terms(node.value)
         return _distinct(term for term in found if not isinstance(term, t.Num) and not parts.is_natural(term))
 
     @cached_property

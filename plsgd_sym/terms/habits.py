@@ -84,6 +84,17 @@ def is_integrated_over(node: object) -> TypeGuard[Var]:
     return isinstance(node, Var) and node.name.endswith(f"^{{{INTEGRATED}}}")
 
 
+def terms(expr: Expr) -> Iterator[Expr]:
+    """Without their signs."""
+    if isinstance(expr, t.Add | t.Sub):
+        yield from terms(expr.left)
+        yield from terms(expr.right)
+    elif isinstance(expr, t.Neg):
+        yield from terms(expr.arg)
+    else:
+        yield expr
+
+
 def factors(expr: Expr) -> list[Expr]:
     return [*factors(expr.left), *factors(expr.right)] if isinstance(expr, t.Mul) else [expr]
 

@@ -388,7 +388,9 @@ def _moments(reading: SentenceReading, match: re.Match[str], survey: Census) -> 
     mean = t.ZeroVector() if match["zero"] else _value(reading, match, "mean")
     if noise and mean and noise.index and not t.unlike(noise, mean) and _is_put(noise, reading, survey):
         letters, past = tuple(index_letters(noise)), (t.Past(noise.index[0]),)
-        yield h.Assumption(letters, Rel("=", t.Expect(noise, past), mean))
+        # With a round, a worker and a local step, more is drawn after the past of the round.
+        averaged = t.Expect(mean, past) if len(noise.index) > 2 and not match["zero"] else mean
+        yield h.Assumption(letters, Rel("=", t.Expect(noise, past), averaged))
         if bound:
             spread = t.squared_norm(noise if match["zero"] else noise - mean)
             yield h.Assumption(letters, Rel("<=", t.Expect(spread, past), bound))

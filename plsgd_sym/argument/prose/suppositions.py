@@ -39,7 +39,7 @@ from plsgd_sym.terms.habits import (
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, symbol, symbols, variables
+from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 
 _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
@@ -321,9 +321,10 @@ class Suppositions:
         mood = reading.moods[spot]
         named = stated.named if isinstance(stated, h.Definition) else None
         introduces = named is not None and (symbol(named) not in self._seen or link.sign.value in DEFINING)
-        placed = self.extents.placed(
-            stated, reading, mood, spot.offset, is_naming=introduces and not is_plain_point(named or t.ONE)
-        )
+        # A bare letter that a display brings in for a sum is no arbitrary point later on.
+        is_total = spot.stands_alone and t.Big in kinds(stated) and symbols(named or t.ONE).isdisjoint(self._seen)
+        is_naming = introduces and (is_total or not is_plain_point(named or t.ONE))
+        placed = self.extents.placed(stated, reading, mood, spot.offset, is_naming)
         if isinstance(stated, h.Assumption) and not isinstance(stated.statement, t.Law):
             stated = on_a_set(quantified(stated, reading, mood, placed.reach), reading, spot)
             named_all = {

@@ -6,9 +6,9 @@ from plsgd_sym.engine import tuning
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair.changes import Change, Path, SlipKind
 from plsgd_sym.repair.fingerprint import fingerprint
-from plsgd_sym.repair.terms import coefficient_and_rest, is_sum, signed_terms, terms
+from plsgd_sym.repair.terms import coefficient_and_rest, is_sum, signed_terms
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import relation
+from plsgd_sym.terms.habits import relation, terms
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Expr, Node, Prop
 from plsgd_sym.terms.walk import children, size, subtrees

@@ -11,9 +11,8 @@ from plsgd_sym.repair import mutants
 from plsgd_sym.repair.changes import Change, SlipKind
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.ranking import is_degenerate
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.repair.vocabulary import Lexicon
-from plsgd_sym.terms.habits import relation
+from plsgd_sym.terms.habits import relation, terms
 from plsgd_sym.terms.tree import Expr, Prop
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters, relation
+from plsgd_sym.terms.habits import is_about_parameters, relation, terms
 from plsgd_sym.terms.tree import Expr, Prop
 from plsgd_sym.terms.walk import free
 

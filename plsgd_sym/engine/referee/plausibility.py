@@ -7,7 +7,6 @@ from plsgd_sym.engine.referee.trials import Trial
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair.changes import Change, SlipKind, direction
 from plsgd_sym.repair.fingerprint import fingerprint
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -19,6 +18,7 @@ from plsgd_sym.terms.habits import (
     ordered,
     relation,
     subjects,
+    terms,
 )
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Prop, Var

@@ -13,7 +13,6 @@ from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.prover import prover
 from plsgd_sym.prover.evident.frame import Policy
 from plsgd_sym.prover.outcome import Effort, Proved, Stuck
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -22,6 +21,7 @@ from plsgd_sym.terms.habits import (
     is_nonlinear,
     relation,
     subjects,
+    terms,
 )
 from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis
 from plsgd_sym.terms.tree import Expr, Prop, Sort, Var

@@ -10,11 +10,11 @@ from plsgd_sym.engine.step import Step
 from plsgd_sym.repair import mutants
 from plsgd_sym.repair.changes import Change, SlipKind, differences, sites
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
-from plsgd_sym.repair.terms import coefficient_and_rest, signed_terms, terms
+from plsgd_sym.repair.terms import coefficient_and_rest, signed_terms
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, relation, subjects
+from plsgd_sym.terms.habits import found, is_about_parameters, relation, subjects, terms
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Expr, Var

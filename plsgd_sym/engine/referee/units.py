@@ -9,10 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_integrated_over, relation
+from plsgd_sym.terms.habits import is_integrated_over, relation, terms
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Expr, Fn, Node, Sort, Var
 from plsgd_sym.terms.walk import children

@@ -19,9 +19,8 @@ from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.polynomials import by_sign
 from plsgd_sym.prover.state import Failed, Search, aside, combination
 from plsgd_sym.prover.survey import Survey
-from plsgd_sym.repair.terms import terms
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, ordered
+from plsgd_sym.terms.habits import found, ordered, terms
 from plsgd_sym.terms.tree import ONE, ZERO, Call, Expr, Norm, Pow, Rel, Var
 from plsgd_sym.terms.walk import children, free, is_integer, is_scalar, is_vector, subtrees
 from plsgd_sym.theory.geometry import DUALS

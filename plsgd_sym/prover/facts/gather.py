@@ -266,6 +266,7 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
         with suppress(Failed, Rejected):
             inside = frame.within(var, low, high)
             site = Survey(inside, [term_at(big, var) for big in bigs], var)
+            site.add(_anchors(survey, site))
             if breadth.wide and not all(map(series.is_over_family, bigs)):
                 site.add(series.like_the_start(survey, low, [var, var + 1]))
             found = [x for big in bigs if big.op != "sum" for x in _extremum(search, inside, big, var)]
@@ -288,6 +289,13 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
                 for weight in weights:
                     for weighted in making.scaled(search, inside, fact, weight):
                         yield from making.summed(search, frame, weighted, var, low, high)
+
+
+def _anchors(outside: Survey, site: Survey) -> list[Expr]:
+    """A gradient outside a sum, at a point from which the terms of the sum measure a distance."""
+    lengths = (x.arg for x in site.of_type(t.Norm) if isinstance(x.arg, t.Sub))
+    ends = {end for x in lengths for end in (x.left, x.right)}
+    return [t.Grad(fn, x) for fn in site.gradients for x in outside.gradients.get(fn, ()) if x in ends]
 
 
 def _extremum(search: Search, inside: SearchFrame, big: Big, var: Var) -> Iterator[Fact]:
