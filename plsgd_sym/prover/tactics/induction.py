@@ -200,8 +200,9 @@ def _below_potential(search: Search, frame: SearchFrame, goal: Rel, potential: E
 
 def _recursions(search: Search, frame: SearchFrame) -> Iterator[tuple[Expr, Var, Scalar, Scalar]]:
     assumed = (x.statement for x in frame.scope.context if isinstance(x, Assumption) and x.forall)
-    for _, lemma in map(unguarded, map(frame.expand, (*(x.statement for x in frame.scope.premises), *assumed))):
-        if isinstance(lemma, Rel) and lemma.op in ("<=", "<") and len(counters(lemma)) == 1:
+    for guards, lemma in map(unguarded, map(frame.expand, (*(x.statement for x in frame.scope.premises), *assumed))):
+        holds_throughout = all(map(is_about_parameters, guards))
+        if holds_throughout and isinstance(lemma, Rel) and lemma.op in ("<=", "<") and len(counters(lemma)) == 1:
             with suppress(Rejected, Failed):
                 [k] = counters(lemma)
                 if isinstance(lemma.left, t.Expect) and lemma.left.given:
