@@ -111,6 +111,8 @@ def _joined(pieces: list[Piece], one_statement: bool) -> list[Piece]:
                 piece.is_aside = piece.follows(Kind.COMMENT) or tabs > 0 or follows_aside
             elif is_guarded and not main.is_guard and piece.row == pieces[-1].row and _ends_plainly(piece, pieces):
                 piece.is_guard, main_row = True, piece.row
+            elif main.is_aligned and _is_row_of_remark(this_row, following):
+                piece.is_aside = True
         if (
             not piece.is_guard
             and not piece.is_aside
@@ -119,6 +121,13 @@ def _joined(pieces: list[Piece], one_statement: bool) -> list[Piece]:
             main, main_row = piece, piece.row
         joined.append(piece)
     return joined
+
+
+def _is_row_of_remark(opening: list[Scripted], following: Piece | None) -> bool:
+    """Words to the right of the `&` open it, and the next row goes on with a relation sign."""
+    words = next((n for n, separator in enumerate(opening) if separator.kind is Kind.COMMENT), 0)
+    goes_on = following is not None and following.follows(Kind.ROW) and following.atoms[0].kind is Kind.RELATION
+    return goes_on and any(separator.is_(Kind.GAP, "&") for separator in opening[:words])
 
 
 def _ends_plainly(piece: Piece, pieces: list[Piece]) -> bool:

@@ -26,6 +26,8 @@ _NAMES = {
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in (kind, *names.split())}
 # What is stated in these is meant to last.
 LASTING = frozenset(("assumption", "definition", "notation", "algorithm"))
+# These are stated for use in other proofs.
+AUXILIARY = frozenset(("lemma", "proposition", "claim", "fact", "property"))
 # These may stand between a theorem and its proof.
 ASIDES = frozenset(("remark", "example"))
 

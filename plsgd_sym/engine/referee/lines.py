@@ -17,6 +17,7 @@ from plsgd_sym.engine import tuning
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair.changes import with_relation
+from plsgd_sym.source.blocks import AUXILIARY
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -314,6 +315,9 @@ class Lines:
         claim, at = line.last.claim, line.passage
         if at.unit is passage.unit and (at.unit.kind or abs(place - line.last.position) <= tuning.RUNNING_REACH):
             return True
+        # A lemma may be put off until after the proof that needs it. Any other later result may rest on this one.
+        if line.last.position > place and (at.unit.kind not in AUXILIARY or passage.part == "statement"):
+            return False
         rel = relation(line.statement)
         is_name = rel is not None and rel.op == "=" and isinstance(rel.left, t.Var) and not is_plain_point(rel.left)
         is_bound = is_about_parameters(line.statement) and (
