@@ -53,7 +53,8 @@ def _lacks_its_function(gap: t.Sub, scope: ParsingScope) -> bool:
     """As in `f(x_k) − x^*`: a value of the objective, less a point. No guess at a symbol's sort excuses that."""
     usage, sides = scope.vocabulary.usage, [x.body if isinstance(x, t.Expect) else x for x in (gap.left, gap.right)]
     values = [x for x in sides if isinstance(x, t.Apply | t.Inf) and symbol(x.fn) not in usage.maps]
-    letters = {core(name) for name, _ in usage.vectors}
+    # `f_t` may be a value of f, even where `f'_t` is a vector.
+    letters = {core(name) for name, _ in usage.vectors} - {core(x.fn.name) for x in values}
     points = [x for x in sides if isinstance(x, t.Var) and core(x.name) in letters]
     return bool(values) and bool(points)
 

@@ -109,6 +109,21 @@ def test_a_sum_of_values_bounds_the_last_where_the_text_says_that_they_decrease(
     [
         pytest.param(DESCENT % "Then", id="without 1/k it would bound nothing"),
         pytest.param(
+            r"""Let $x^*$ be a minimizer of $f$. Summing over the steps,
+            \[ k(f(x_k) - f(x^*)) \le \sum_{t=1}^k (f(x_t) - f(x^*)). \]""",
+            id="that the values decrease goes without saying",
+        ),
+        pytest.param(
+            r"""Let $w$ minimize $f$, and put $B(v) := f(u) + \|v - u\|^2$. We minimize it by solving for $w$:
+            \[ \nabla B(w) = 0. \]""",
+            id="an equation to solve",
+        ),
+        pytest.param(
+            r"""Let $f$ be convex, with $f_t = f(x_t)$, $\|f'_t\| \le 1$ and least value $f_*$. Then
+            \[ -f'_t(x_t - x_*) \le f_* - f_t - \|x_t - x_*\|^2. \]""",
+            id="a value and a derivative share a letter",
+        ),
+        pytest.param(
             r"""Let $t > 0$ and $a_{k+1} \le (1 - ct) a_k + b$ for all $k$. Then
             \[ (1 - ct) a_{k+1} + b \le (1 - ct)((1 - ct) a_k + b) + b. \]""",
             id="the sign of a factor goes without saying",

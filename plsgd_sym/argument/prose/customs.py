@@ -12,7 +12,7 @@ from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, found, is_about_parameters, is_general, is_optimum, ordered, relation
+from plsgd_sym.terms.habits import factors, found, is_about_parameters, is_general, is_optimum, ordered, relation, terms
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.names import spell, word_label
@@ -351,16 +351,19 @@ def contractions(statement: Prop) -> Iterator[Hypothesis]:
 
 
 def descent(statement: Prop) -> Iterator[Hypothesis]:
-    """That the values of a function do not rise along the iterates, where their sum is compared with the last."""
+    """That values do not rise from step to step, where their sum is compared with the last."""
     for big in (x for x in found(t.Big, statement) if x.op == "sum"):
-        for value in (x for x in found(t.Apply, big.body) if free(x) >= {big.var} and not x.fn.index):
-            later = fresh(big.var, symbols(value))
-            if isinstance(value.arg, Var) and value.arg.index == (big.var,) and _has_a_last_value(statement, value):
+        for value, term in _values(big.body):
+            others = (x for other, x in _values(statement) if type(other) is type(value) and x in free(statement))
+            if term.index == (big.var,) and any(symbol(x) == symbol(term) and is_general(x) for x in others):
+                later = fresh(big.var, symbols(value))
                 said = Rel("<=", substitute(value, {big.var: later}), value)
                 stated = t.Implies(Rel("<=", big.var, later), said)
                 yield h.Assumption((big.var, later), stated, guessed=True, span=value.span)
 
 
-def _has_a_last_value(statement: Prop, value: t.Apply) -> bool:
-    others = (x.arg for x in found(t.Apply, statement) if x.fn == value.fn and x.arg in free(statement))
-    return any(isinstance(x, Var) and symbols(x) & symbols(value.arg) and is_general(x) for x in others)
+def _values(node: Node) -> Iterator[tuple[t.Expr, Var]]:
+    """Of a function at a point, or of a sequence of numbers that stands as a term. Each with what has the index."""
+    yield from ((x, x.arg) for x in found(t.Apply, node) if isinstance(x.arg, Var) and not x.fn.index)
+    sides = (node.left, node.right) if isinstance(node, Rel) else (node,)
+    yield from ((x, x) for side in sides if isinstance(side, t.Expr) for x in terms(side) if isinstance(x, Var))

@@ -101,7 +101,7 @@ _HEDGE = re.compile(
     r"(?P<approximation>approximately|roughly|heuristic\w*|up to (?:a )?constant)|"
     r"(?P<denial>not (?:true|hold|imply|have|the case)|cannot|false|fails?|contradiction|whether(?! or not)|неверно)|"
     r"(?P<equivalence>if and only if|iff|тогда и только)|(?P<contrast>instead|whereas|unlike)|"
-    r"(?P<solution>solves|(?:solutions?|roots?) (?:of|to)|уравнением|из уравнения)|"
+    r"(?P<solution>solves|solv(?:e|ing) for|(?:solutions?|roots?) (?:of|to)|уравнением|из уравнения)|"
     r"(?P<alternative>either(?! (?:case|way))|^\W*or|либо))(?!\w)"
 )
 _HEDGES = {

@@ -242,7 +242,8 @@ class Doubts:
         if any(link.position < step.position for link, _ in self.trials.sharing_a_side(step, written, trial.statement)):
             return None
         is_echoed = not may_be_a_variant(step) and self._echoes(step, written).gain(edit.change) > 0
-        is_telling = is_echoed or is_odd_one_out(written, edit) or self.trials.is_built_on(step)
+        is_restated = may_be_a_variant(step) and edit.change.old is getattr(relation(written), "left", None)
+        is_telling = is_echoed or is_odd_one_out(written, edit) or (self.trials.is_built_on(step) and not is_restated)
         return trial if is_telling and not self.trials.is_missed_later(step, trial.statement) else None
 
     def _adopted(self, step: Step, written: Prop, trial: Trial) -> Slip:

@@ -32,6 +32,7 @@ from plsgd_sym.terms.habits import (
     is_plain_point,
     is_update_rule,
     relation,
+    terms,
 )
 from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis, implication
 from plsgd_sym.terms.phrases import index_letters
@@ -41,6 +42,7 @@ from plsgd_sym.terms.walk import (
     is_abbreviation,
     kinds,
     of_one_sort,
+    subtrees,
     symbol,
     symbols,
     variables,
@@ -223,8 +225,9 @@ def _general(statement: Prop, line: Line, user: Step, own: Sequence[Hypothesis])
         points = set()
     if (rel := relation(statement)) and rel.op == "=":
         # It says what to put for that letter.
-        points -= {rel.left, rel.right}
-        pinned |= {x for x in (rel.left, rel.right) if isinstance(x, Var) and not x.index}
+        lone = {x for x in (*terms(rel.left), *terms(rel.right)) if isinstance(x, Var) and not x.index}
+        pinned |= {x for x in lone if x in (rel.left, rel.right) or list(subtrees(rel)).count(x) == 1}
+        points -= pinned
     described = frozenset().union(*(symbols(x) for x in own if not x.implicit))
     spoken_of = frozenset().union(*(symbols(x) for x in user.context), symbols(user.statement))
     # A letter to which only the user gives a value is where the line is applied.

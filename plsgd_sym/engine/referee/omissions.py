@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from plsgd_sym.argument.prose.customs import descent
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee.settling import Followed, Referee
 from plsgd_sym.engine.step import Step
@@ -17,7 +18,7 @@ def omitted(referee: Referee, step: Step, also: Sequence[Hypothesis] = ()) -> Co
     """Those under which the step would follow as it is written."""
     asked = referee.inquiries[step]
     statement, context = asked.question.statement, asked.question.context
-    usual = (*usually_assumed(Lexicon(statement, (), context, are_all_meant=True)), *also)
+    usual = (*usually_assumed(Lexicon(statement, (), context, are_all_meant=True)), *descent(statement), *also)
     question = replace(asked.question, context=(*context, *usual)).briefly(tuning.FIRST_BUDGET)
     outcome = referee.ask(replace(asked, question=question)) if usual else None
     return tuple(x for x in usual if x in outcome.proof.theorem.hypotheses) if isinstance(outcome, Followed) else ()

@@ -52,6 +52,8 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
         return False
     if _is_shorthand(edit.change) or (edit.change.kind is SlipKind.RELATION and not step.claim.is_prominent):
         return False
+    if edit.change.kind is SlipKind.INDEX and _drops_a_bound_index(edit.change, written):
+        return False
     if _is_a_member(edit.change.old) and not _is_a_member(edit.change.new):
         # That a member stands for the mean of its family is often said only in words.
         return False
@@ -81,6 +83,12 @@ def _is_shorthand(change: Change) -> bool:
     if not isinstance(old, Var) or not isinstance(new, Var) or old.sort is not t.Sort.REAL:
         return False
     return old.name == new.name and len(old.index) != len(new.index)
+
+
+def _drops_a_bound_index(change: Change, written: Prop) -> bool:
+    """A sum of equal terms is easier to bound, which says nothing against the sum as it is written."""
+    before, after = (any(map(is_counter, free(x) - free(written))) for x in (change.old, change.new))
+    return before and not after
 
 
 def _is_a_member(part: t.Node) -> bool:
@@ -202,7 +210,8 @@ def _changes_the_rate(change: Change, written: Prop) -> bool:
 
 def may_be_a_variant(step: Step) -> bool:
     """An equation that stands by itself is often another's twin in a new setting, and differs by design."""
-    return not step.claim.continues and not direction(step.statement) and step.siblings[-1] is step
+    chain = step.siblings[step.siblings.index(step) :][:2]
+    return not any(link.claim.continues for link in chain) and not direction(step.statement)
 
 
 def _left_side(step: Step) -> t.Expr | None:

@@ -20,7 +20,7 @@ from plsgd_sym.prover.state import Failed, Found, Search, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.prover.tactics import rounds
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import ordered
+from plsgd_sym.terms.habits import found, ordered
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Rel, Text, Var
 from plsgd_sym.terms.walk import free, is_vector, kinds, map_children, subtrees, term_at
 
@@ -44,13 +44,13 @@ def _through(
     scale: Expr = ONE,
 ) -> Found:
     """Proves the goal as a multiple of what a rule concludes."""
-    conclusion, step, found = search.infer(frame, rule, args, effort)
+    conclusion, step, parts = search.infer(frame, rule, args, effort)
     assert isinstance(conclusion, Rel)
     if not frame.same(goal, conclusion):
         sign = search.solve(frame, Rel(">" if goal.op in "<>" else ">=", scale, ZERO), Effort.ALGEBRA).step
         step = combination(goal, [(scale, conclusion, step, sign)])
-    reason = replace(found[0].reason, words=(*words, *found[0].reason.words))
-    return Found(search.sealed(frame, goal, step), reason, tuple(c for x in found for c in x.conditions))
+    reason = replace(parts[0].reason, words=(*words, *parts[0].reason.words))
+    return Found(search.sealed(frame, goal, step), reason, tuple(c for x in parts for c in x.conditions))
 
 
 def _inside(expr: Expr, take: Callable[[Expr], Expr | None], otherwise: Callable[[Expr], Expr]) -> Expr:
@@ -98,14 +98,7 @@ def term_by_term(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) 
         if free(x.low + x.high) <= free(goal) and (effort is Effort.FULL or not is_over_family(x))
     ):
         var = frame.unused(bigs[0].var, goal)
-
-        def take(expr: Expr, kind: tuple[str, Expr, Expr] = (op, low, high), var: Var = var) -> Expr | None:
-            return term_at(expr, var) if isinstance(expr, t.Big) and (expr.op, expr.low, expr.high) == kind else None
-
-        def spread(expr: Expr, count: Expr = high - low + 1 if op == "sum" else ONE) -> Expr:
-            return expr if expr == ZERO else expr / count
-
-        inner = Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
+        inner = _one_term(goal, [x for x in bigs if (x.op, x.low, x.high) == (op, low, high)], var)
         # A term of another step cannot be spread over the sum.
         stray = any(isinstance(x, Var) and x.index and var not in free(x) for x in free(inner))
         if op == "sum" and (stray or not _is_nonlinear(frame.within(var, low, high), inner)):
@@ -113,6 +106,22 @@ def term_by_term(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) 
         with suppress(Failed), search.using("term by term", at_most=2, not_within=["induction"]):
             return _through(search, frame, goal, effort, ("term by term: ",), "termwise", op, var, low, high, inner)
     raise Failed
+
+
+def _one_term(goal: Rel, bigs: list[t.Big], var: Var) -> Rel:
+    """What stands outside the sums is spread over their terms: evenly, or by the weights whose total divides them."""
+    first, divisors = bigs[0], {x.right for x in found(t.Div, goal)}
+    total = next((x for x in bigs if x in divisors and x.op == "sum" and len(set(bigs)) > 1), None)
+
+    def take(expr: Expr) -> Expr | None:
+        return term_at(expr, var) if isinstance(expr, t.Big) and expr in bigs and expr != total else None
+
+    def spread(expr: Expr) -> Expr:
+        if expr == ZERO or first.op != "sum":
+            return expr
+        return expr * term_at(total, var) / total if total else expr / (first.high - first.low + 1)
+
+    return Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
 
 
 def by_squaring(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
