@@ -52,10 +52,12 @@ def _edits(step: Step, search: EditSearch, echoes: Echoes, is_built_on: bool) ->
     gains = [(x, echoes.gain(x)) for x in mutants.within(written, suspects, vocabulary, tuning.COSTLIEST_ECHO)]
     for change, gain in sorted(gains, key=lambda x: x[0].cost - tuning.ECHO_WORTH * log2(1 + x[1])):
         edit = Exact(change, 1, 0)
-        if not gain and (not is_built_on or change.kind is SlipKind.RELATION or needs_a_witness(step, written, edit)):
+        if not gain and (not is_built_on or change.kind is SlipKind.RELATION):
             continue
         edited = mutants.applied(change, written, vocabulary)
         if not edited or not (new := relation(edited)) or (step.claim.continues and new.left != rel.left):
+            continue
+        if not gain and needs_a_witness(step, written, edit):
             continue
         if not -tuning.MOST_REMOVED <= size(edited) - size(written) <= tuning.MOST_INSERTED:
             continue

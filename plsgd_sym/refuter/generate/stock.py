@@ -40,7 +40,8 @@ class Stock:
         self.work = 0
 
     def _plan(self, genome: Genome) -> Plan | None:
-        choice = tuple(genome((key[0], "design", key[1]), pool) for key, pool in self._pools.items())
+        # A genome from other hypotheses may name a design that these lack.
+        choice = tuple(genome((x[0], "design", x[1]), pool) % len(self._designs[x]) for x, pool in self._pools.items())
         if choice not in self._plans:
             parts: list[Design] = [choices[n] for choices, n in zip(self._designs.values(), choice, strict=True)]
             design = tuple(dict.fromkeys(hypothesis for part in parts for hypothesis in part))
