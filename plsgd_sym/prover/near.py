@@ -36,6 +36,8 @@ class Fit:
     # How many inequalities it is a sum of, and how many equations.
     inequalities: int
     equations: int
+    # At how many other values of the parameters it does not fit.
+    misfits: int = 0
 
 
 def fitting(goal: Goal, terms: Sequence[Expr], variants: Callable[[Sequence[Expr]], Iterable[Prop]]) -> list[Fit]:
@@ -58,7 +60,8 @@ def fitting(goal: Goal, terms: Sequence[Expr], variants: Callable[[Sequence[Expr
             with suppress(Rejected, IllSorted):
                 rel = relation(variant)
                 counts = rel and (cone.fit(rel) if cone else None if frame.value(rel.left - rel.right) else (0, 0))
-                fits += [Fit(variant, *counts)] if counts else []
+                if rel and counts:
+                    fits.append(Fit(variant, *counts, cone.misfits(rel) if cone else 0))
     return fits
 
 
@@ -76,6 +79,17 @@ class _Cone:
         usable = [x for x in problem.facts if x.op == "=" or x.kind != "algebra"]
         places = [problem.parameters, *(_at_bounds(frame, problem) if goal.op != "=" else ())]
         self._samples = [_AtSample(frame, System(x, problem.value, usable, 0)) for x in places if x.samples.size]
+        size = problem.parameters.samples.size
+        spread = {size * n // (tuning.OTHER_SAMPLES + 1) for n in range(1, tuning.OTHER_SAMPLES + 1)} - {0}
+        self._others = [System(problem.parameters, problem.value, usable, n) for n in sorted(spread)]
+
+    @cached_property
+    def _at_others(self) -> list[_AtSample]:
+        return [_AtSample(self._frame, x) for x in self._others]
+
+    def misfits(self, rel: Rel) -> int:
+        """An edit that puts in a larger letter fits only where that letter is larger."""
+        return sum(not x.fit(rel) for x in self._at_others) if rel.op != "=" and self._samples[0].fit(rel) else 0
 
     def suspects(self, terms: Sequence[Expr]) -> Sequence[Expr]:
         """What no fact mentions must be mended by the edit, and so lie in the few terms that it can touch."""
@@ -101,6 +115,8 @@ def _at_bounds(frame: SearchFrame, problem: Problem) -> Iterator[Parameters]:
     conditions = problem.parameters.conditions
     bounds = [x for x in conditions if x.kind == "hypothesis" and x.op != "=" and len(x.scalar.terms) > 1]
     bounds = [x for x in bounds if x.scalar.atoms & problem.value.atoms and not is_integer(x.scalar.tree)]
+    # At the open end of a range such as β < 1, most terms vanish and any edit fits.
+    bounds = [x for x in bounds if x.op in ("<=", ">=") or len(x.scalar.atoms) > 1]
     for bound in sorted(bounds, key=lambda x: -len(x.scalar.atoms & problem.value.atoms))[: tuning.BOUNDS_MET]:
         tight = [replace(x, op="=") if x is bound else x for x in conditions]
         yield with_conditions(frame, problem.parameters.atoms, tight)
@@ -111,9 +127,9 @@ class _AtSample:
         self._frame, self._system, self._matrix = frame, system, system.matrix
 
     def entries(self, expr: Expr) -> dict[Monomial, float]:
-        parameters = self._system.parameters
+        parameters, at = self._system.parameters, self._system.sample
         found = parameters.samples.coefficients(self._frame.scalar(expr), parameters.atoms)
-        return {row: float(column[0]) for row, column in found if not abs(column[0]) <= _TOLERANCE}
+        return {row: float(column[at]) for row, column in found if not abs(column[at]) <= _TOLERANCE}
 
     def mentions(self, row: Monomial) -> bool:
         return bool(self._matrix[self._system.rows[row]].any())

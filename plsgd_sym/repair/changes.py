@@ -59,6 +59,14 @@ class Change:
         nearest = max(alike, key=lambda x: len(list(takewhile(bool, map(eq, x.path, path)))), default=None)
         return replace(self, old=nearest.node) if nearest else self
 
+    def carried_back(self, link: Node, previous: Node) -> "Change | None":
+        """An edit of the left side of a link, as one of the right side of the link before."""
+        ours, theirs = (next(x for x in sites(root) if isinstance(x.node, t.Rel)) for root in (link, previous))
+        left, right = (*ours.path, 0), (*theirs.path, 1)
+        if children(ours.node)[0] != children(theirs.node)[1] or any(x[: len(left)] != left for x, _ in self.puts):
+            return None
+        return replace(self, puts=tuple(((*right, *path[len(left) :]), node) for path, node in self.puts))
+
     def overlaps(self, other: "Change") -> bool:
         return any(a[: len(b)] == b[: len(a)] for a, _ in self.puts for b, _ in other.puts)
 

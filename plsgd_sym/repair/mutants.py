@@ -109,6 +109,8 @@ def _symbols(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
     elif isinstance(node, Var):
         if node.sort is Sort.VECTOR:
             others = vocabulary.points
+        elif node.sort is Sort.MATRIX:
+            others = vocabulary.matrices
         elif is_index(site):
             others = [v for v in vocabulary.naturals if bool(v.index) == bool(node.index)]
         else:

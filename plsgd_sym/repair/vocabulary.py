@@ -80,14 +80,19 @@ class Lexicon:
 
     @cached_property
     def brackets(self) -> list[Expr]:
-        """Sums of parameters that stand as a factor or a divisor."""
+        """Sums of parameters that stand as a factor or a divisor, or at the head of one."""
         products: list[t.Mul | t.Div] = [*self._having(t.Mul), *self._having(t.Div)]
         operands = (x for whole in products for x in (whole.left, whole.right) if isinstance(x, t.Add | t.Sub))
-        return _distinct(x for x in operands if is_about_parameters(x))[: tuning.MOST_BRACKETS]
+        sums = (x for whole in operands for x in (whole, whole.left) if isinstance(x, t.Add | t.Sub))
+        return _distinct(x for x in sums if is_about_parameters(x))[: tuning.MOST_BRACKETS]
 
     @cached_property
     def points(self) -> list[Var]:
         return self._having(Var, lambda v: v.sort is Sort.VECTOR)[: tuning.MOST_SYMBOLS]
+
+    @cached_property
+    def matrices(self) -> list[Var]:
+        return self._having(Var, lambda v: v.sort is Sort.MATRIX)[: tuning.MOST_SYMBOLS]
 
     @cached_property
     def gradients(self) -> list[t.Grad]:

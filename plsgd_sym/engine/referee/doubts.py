@@ -25,6 +25,7 @@ from plsgd_sym.engine.referee.plausibility import (
     needs_a_witness,
     points_along,
     says_nothing_new,
+    takes_the_other_extreme,
 )
 from plsgd_sym.engine.referee.settling import Followed, Referee
 from plsgd_sym.engine.referee.trials import Trial, Trials
@@ -89,7 +90,7 @@ class Doubts:
         is_borne_out = previous is not None and bool(
             previous.proof or previous.mended_proof or previous in self.referee.followed
         )
-        return EditSearch(replace(question, statement=statement), examples, is_borne_out)
+        return EditSearch(replace(question, statement=statement), examples, "left" if is_borne_out else None)
 
     def _slip_in(self, step: Step) -> Slip | None:
         if change := signals.correction(step):
@@ -206,7 +207,20 @@ class Doubts:
     def _loose_edits(self, step: Step) -> list[Change]:
         search, echoes = self._search(step, step.statement), self._echoes(step, step.statement)
         edits = loose_edits(step, search, echoes, self.board.refuter, self.trials.is_built_on(step))
-        return list(islice(edits, tuning.LOOSE_EDITS_PROVED))
+        tight = islice(self._tightening_the_next(step), tuning.EDITS_PROVED)
+        return [*tight, *islice(edits, tuning.LOOSE_EDITS_PROVED)]
+
+    def _tightening_the_next(self, step: Step) -> Iterator[Change]:
+        """Edits of its right side with which the next link, that follows as written, has nothing to spare."""
+        following = self.trials.next_link_if_followed(step)
+        if not following or not direction(following.statement):
+            return
+        search = replace(self._search(following, following.statement), kept="right")
+        for edit in self.board.checker.result(search):
+            change = edit.change.carried_back(following.statement, step.statement)
+            is_fit = is_plausible(following, following.statement, edit)
+            if change and is_fit and is_plausible(step, step.statement, replace(edit, change=change)):
+                yield change
 
     def _best_loose_edit(self, step: Step) -> Trial | None:
         """With something to spare, an edit may merely weaken the line. So what follows from it must still do so."""
@@ -219,7 +233,8 @@ class Doubts:
     def _is_borne_out(self, step: Step, trial: Trial) -> bool:
         """Where nothing follows from a bound, to make an identity of it is no mend."""
         change, uses = trial.change, _uses(trial.followed.proof.reason) if trial.followed else []
-        is_identity = bool(direction(step.statement)) and not any(direction(x.statement) for x in uses)
+        is_bound = takes_the_other_extreme(step, change) or any(direction(x.statement) for x in uses)
+        is_identity = bool(direction(step.statement)) and not is_bound
         is_variant = may_be_a_variant(step) and symbols(change.old) != symbols(change.new)
         if says_nothing_new(step, step.statement, trial):
             return False

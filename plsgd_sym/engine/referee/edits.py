@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee.questions import Question
@@ -22,8 +23,8 @@ class EditSearch:
 
     question: Question
     neighbours: tuple[Prop, ...]
-    # The link before bears out its left side.
-    keeps_left: bool = False
+    # A side that is to stay as it is.
+    kept: Literal["left", "right"] | None = None
 
     def __call__(self) -> list["Exact"]:
         return _exact_edits(self)
@@ -35,6 +36,7 @@ class Exact:
     # How many inequalities and equations the edited line is a sum of.
     inequalities: int
     equations: int
+    misfits: int = 0
 
     @property
     def cost(self) -> float:
@@ -44,6 +46,7 @@ class Exact:
             + 0.5 * (self.change.kind is SlipKind.EXPECTATION)
             + 0.15 * self.inequalities
             + 0.03 * self.equations
+            + self.misfits
         )
 
 
@@ -57,12 +60,15 @@ def _exact_edits(search: EditSearch) -> list[Exact]:
 
     def variants(suspects: Sequence[Expr]) -> Iterator[Prop]:
         seen = {fingerprint(statement)}
+        staying = set(map(id, terms(getattr(rel, search.kept)))) if search.kept else set()
+        suspects = [x for x in suspects if id(x) not in staying]
         changes = mutants.within(statement, suspects, vocabulary, tuning.COSTLIEST_EDIT)
-        # Of the many, those are cut off that only put in another symbol or factor.
-        changes.sort(key=lambda x: x.kind in (SlipKind.SYMBOL, SlipKind.FACTOR))
+        whole = set(map(id, suspects))
+        # Of the many, those are cut off that only put another symbol or factor into some part of a term.
+        changes.sort(key=lambda x: x.kind in (SlipKind.SYMBOL, SlipKind.FACTOR) and id(x.old) not in whole)
         for change in islice(changes, tuning.MOST_EDITS):
             variant = mutants.applied(change, statement, vocabulary)
-            is_allowed = variant and not (search.keeps_left and getattr(relation(variant), "left", None) != rel.left)
+            is_allowed = not search.kept or getattr(relation(variant), search.kept, None) == getattr(rel, search.kept)
             if variant and is_allowed and fingerprint(variant) not in seen:
                 seen.add(fingerprint(variant))
                 made[variant] = change
@@ -73,7 +79,9 @@ def _exact_edits(search: EditSearch) -> list[Exact]:
     for goal in (*goals, *filter(None, [question.narrow])):
         fits = near.fitting(goal, [*terms(rel.left), *terms(rel.right)], variants)
         found = [
-            Exact(made[x.variant], x.inequalities, x.equations) for x in fits if not is_degenerate(statement, x.variant)
+            Exact(made[x.variant], x.inequalities, x.equations, x.misfits)
+            for x in fits
+            if not is_degenerate(statement, x.variant)
         ]
         if found := [x for x in found if x.change.kind is not SlipKind.RELATION or x.inequalities]:
             return sorted(found, key=lambda x: x.cost)

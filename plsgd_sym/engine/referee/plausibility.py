@@ -122,6 +122,8 @@ def needs_a_witness(step: Step, written: Prop, edit: Exact) -> bool:
         # A symbol that the edit does away with may stand for just what takes its place.
         is_gone = bool(subjects(change.old) - subjects(change.apply(written)))
         return change.kind is SlipKind.FACTOR and (is_gone or t.Uninterpreted in kinds(change.old))
+    if takes_the_other_extreme(step, change):
+        return False
     is_stray = isinstance(change.old, Var | t.Fn) and symbol(change.old) in step.claim.undeclared
     # One that a chain carries on is meant.
     sides = (rel.right for x in step.siblings if x.claim.readings and (rel := relation(x.statement)))
@@ -141,6 +143,12 @@ def needs_a_witness(step: Step, written: Prop, edit: Exact) -> bool:
     )
     # A sequence of parameters may be monotone.
     return not is_shift or (bool(direction(written)) and bool(subjects(change.old)) and is_about_parameters(change.old))
+
+
+def takes_the_other_extreme(step: Step, change: Change) -> bool:
+    """Within a chain, it puts max for min or min for max."""
+    names = {getattr(x, "name", getattr(x, "op", "")) for x in (change.old, change.new)}
+    return names == {"min", "max"} and step.claim.continues
 
 
 def _are_two_constants(step: Step, change: Change) -> bool:

@@ -78,17 +78,17 @@ class Trials:
     def is_built_on(self, step: Step) -> bool:
         """Some line follows from the very side that an edit would change."""
         is_last = next(self.board.following_links(step), None) is None
-        return bool(self.dependents(step) if is_last else self._next_link_if_followed(step))
+        return bool(self.dependents(step) if is_last else self.next_link_if_followed(step))
 
     def is_missed_later(self, step: Step, statement: Prop) -> bool:
         """Whether a later line follows from the step as it is written, and not from this statement."""
-        following = self._next_link_if_followed(step)
+        following = self.next_link_if_followed(step)
         carried = following and carried_on(step.statement, statement, following.statement)
         if following and carried and not self.follows(following, carried):
             return True
         return not all(self._follow_from(step, statement, self.dependents(step)))
 
-    def _next_link_if_followed(self, step: Step) -> Step | None:
+    def next_link_if_followed(self, step: Step) -> Step | None:
         following = next(self.board.following_links(step), None)
         return following if following and following in self.referee.followed else None
 
