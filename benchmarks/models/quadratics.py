@@ -67,5 +67,9 @@ def function(story: Story, name: str, member: Callable[..., Quadratic]) -> Funct
         Symbol(name, REAL),
         story.fixed(name + point, REAL, lambda *parts: member(*parts[:-1])(parts[-1])),
         story.fixed(rf"\nabla {name}{point}", VECTOR, lambda *parts: member(*parts[:-1]).gradient(parts[-1])),
-        story.fixed(story.pick(f"{name}^*", rf"\inf {name}"), REAL, lambda *i: member(*i)(member(*i).minimizer)),
+        story.fixed(
+            story.pick(rf"\inf_{{\upsilon}} {name}(\upsilon)", rf"\inf {name}"),
+            REAL,
+            lambda *i: member(*i)(member(*i).minimizer),
+        ),
     )

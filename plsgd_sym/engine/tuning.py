@@ -64,7 +64,8 @@ STRAY_FORMULA_SIZE = 9
 # ---- Doubts ----
 
 COSTLIEST_EDIT = 1.95
-MOST_EDITS = 400
+# So many are tried. One within a term, and not of the whole of it, waits as if it cost this much more.
+MOST_EDITS, WITHIN_A_TERM = 400, 0.45
 EDITS_PROVED = 3
 # An edit after which a part of this many nodes stands elsewhere too may be less likely in itself. Each doubling of
 # that part takes this much off its cost.

@@ -101,7 +101,10 @@ class _Cone:
         suspects = [term for term in terms if own[term] or not orphans]
         is_near = any(orphans <= own[a] | own[b] for a in suspects for b in suspects)
         is_short_identity = self._goal.op == "=" and len(terms) <= tuning.SHORT_IDENTITY
-        return suspects if is_near or is_quadratic or is_short_identity else ()
+        if is_quadratic:
+            # A square that cancels as it is written may be the one that lacks a factor.
+            return [x for x in terms if x in suspects or terms.count(x) == 1]
+        return suspects if is_near or is_short_identity else ()
 
     def fit(self, rel: Rel) -> tuple[int, int] | None:
         first, *at_bounds = self._samples

@@ -30,6 +30,25 @@ BOUND = r"""
 Let $f$ be $L$-smooth. Then
 \[ f(y) \le f(x) + \langle \nabla f(x), y - x\rangle + \frac{L}{2}\|y - x\|^2. \]
 """
+YOUNG = r"""
+Let $0 < \beta < 1$. Then
+\[ \beta^2\|u + v\|^2 + (1 - \beta)\|w\|^2 \le \beta\|u\|^2 + \frac{\beta^2}{1 - \beta}\|v\|^2 + (1 - \beta)\|w\|^2. \]
+"""
+DUAL = r"""
+Let $\|\cdot\|$ be a norm with dual norm $\|\cdot\|_*$, let $\eta > 0$, and assume that $\|g\|_* \le G$. Then
+\begin{align*}
+\eta\|g\|_*\|u\| - \frac12\|u\|^2 &\le \frac{\eta^2}{2}\|g\|_*^2 \\
+&\le \frac{\eta^2G^2}{2}.
+\end{align*}
+"""
+EXTREME = r"""
+Let $a > 0$, $b > 0$ and $s > 0$. Then
+\[ \frac{2s}{2a + 2b} = \frac{s}{a + b} \ge \min\left\{\frac{s}{2a}, \frac{s}{2b}\right\}. \]
+"""
+COUNTER = r"""
+Let $h_k > 0$. For $k \ge 1$,
+\[ \left(1 - \frac{2}{k + 2}\right)\frac{C}{k + 2} + \frac{C}{(k + 2)^2} = \frac{C}{k + 2}\cdot\frac{k+1}{k + 2}. \]
+"""
 
 
 @pytest.mark.parametrize(
@@ -40,6 +59,10 @@ Let $f$ be $L$-smooth. Then
         pytest.param(BREGMAN, "D_h(v, w)", "D_h(w, v)", id="two arguments are exchanged"),
         pytest.param(MONOTONE, r"\mu\|y_k", r"\mu\|z_k", id="one point is the odd one out"),
         pytest.param(BOUND, r"f(y) \le", "f(y) =", id="an equation is only a bound"),
+        pytest.param(YOUNG, r"\frac{\beta^2}{1 - \beta}", r"\beta^2", id="a bracket is lost"),
+        pytest.param(DUAL, r"{\eta^2}{2}", r"{\eta^2}{4}", id="the next link has nothing to spare after the edit"),
+        pytest.param(EXTREME, r"\min", r"\max", id="max for min"),
+        pytest.param(COUNTER, "{k+1}", "{k}", id="a counter is off by one"),
     ],
 )
 def test_a_slip_is_doubted_and_its_edit_restores_the_text(check, text, right, wrong):
@@ -67,6 +90,12 @@ def test_what_is_supposed_to_exist_does_not_hedge_the_conclusion(check):
     assert "exists" not in str(claim.claim.caveat)
     [claim] = check(r"For some $k$ we have \[ \|a_k\|^2 \le 2\|a_k\|^2. \]").claims
     assert "exists" in str(claim.claim.caveat)
+
+
+def test_a_chance_does_not_hedge_what_is_inferred_from_it(check):
+    bound = r"\[ \|a_k\|^2 \le 2\|a_k\|^2. \]"
+    assert not check(f"Each entry is kept with probability one half, so {bound}").claims[0].claim.caveat
+    assert check(f"With probability one half, we have {bound}").claims[0].claim.caveat
 
 
 def test_a_display_about_a_sequence_that_has_its_rule_is_a_claim(check):

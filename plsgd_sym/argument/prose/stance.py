@@ -289,10 +289,12 @@ def is_asserted(mood: Mood) -> bool:
     return mood in _ASSERTED
 
 
-# A denial is over once its reason begins, and what is supposed to exist is at hand in the conclusion.
+# A denial is over once its reason begins, and a chance once something is inferred from it. What is supposed to exist is
+# at hand in the conclusion.
 _HEDGE_ENDS = {
     "denial": _REASON,
     "contrast": _REASON,
+    "chance": re.compile(r"\b(?:so|hence|whence|thus|therefore|поэтому|следовательно)\b(?! that)"),
     "existence": re.compile(r"\b(?:then|тогда)\b"),
     "size": re.compile(r"§.*\b(?:since|because)\b"),
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Literal
 
@@ -50,6 +51,13 @@ class Exact:
         )
 
 
+def _remoteness(whole_terms: set[int], change: Change) -> float:
+    """Of the many, those are cut off that only put in another symbol or factor, first of all within a term."""
+    if change.kind not in (SlipKind.SYMBOL, SlipKind.FACTOR):
+        return 0
+    return change.cost + tuning.WITHIN_A_TERM * (id(change.old) not in whole_terms)
+
+
 def _exact_edits(search: EditSearch) -> list[Exact]:
     """The likeliest first."""
     question, statement = search.question, search.question.statement
@@ -63,9 +71,7 @@ def _exact_edits(search: EditSearch) -> list[Exact]:
         staying = set(map(id, terms(getattr(rel, search.kept)))) if search.kept else set()
         suspects = [x for x in suspects if id(x) not in staying]
         changes = mutants.within(statement, suspects, vocabulary, tuning.COSTLIEST_EDIT)
-        whole = set(map(id, suspects))
-        # Of the many, those are cut off that only put another symbol or factor into some part of a term.
-        changes.sort(key=lambda x: x.kind in (SlipKind.SYMBOL, SlipKind.FACTOR) and id(x.old) not in whole)
+        changes.sort(key=partial(_remoteness, set(map(id, suspects))))
         for change in islice(changes, tuning.MOST_EDITS):
             variant = mutants.applied(change, statement, vocabulary)
             is_allowed = not search.kept or getattr(relation(variant), search.kept, None) == getattr(rel, search.kept)

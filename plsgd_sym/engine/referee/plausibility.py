@@ -41,6 +41,9 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
     if sides and before and fingerprint(sides[0]) == fingerprint(-before[0]):
         # To negate what is bounded makes almost any bound true.
         return False
+    if sides and before and _is_a_gap(before[0]) and is_optimum(edit.change.old) and not _is_a_gap(sides[0]):
+        # Any other value is larger than the least, and leaves less to bound.
+        return False
     if rel.op == "=" and _absorbs(rel) and not (old and _absorbs(old)):
         return False
     if old and index_letters(old.left) and not index_letters(rel.left) and edit.change.kind is SlipKind.SYMBOL:
@@ -71,7 +74,7 @@ def _changes_the_subject(step: Step, written: t.Rel, edit: Exact) -> bool:
     change = edit.change
     if change.old in free(written.left) & free(written.right):
         # A bound at any point is easily true of the optimum, and an identity is one in any letter.
-        is_renamed = change.new not in free(written) and not edit.inequalities + edit.equations
+        is_renamed = free(change.new).isdisjoint(free(written)) and not edit.inequalities + edit.equations
         return (is_plain_point(change.old) and is_optimum(change.new)) or (is_renamed and written.op == "=")
     is_head = change.old is written.left and not step.claim.continues and is_about_parameters(written)
     return is_head and change.kind in (SlipKind.FACTOR, SlipKind.SYMBOL) and len(subjects(written.left)) == 1
@@ -94,6 +97,12 @@ def _drops_a_bound_index(change: Change, written: Prop) -> bool:
 def _is_a_member(part: t.Node) -> bool:
     """Of a family of functions; or its value, or its gradient."""
     return isinstance(named := getattr(part, "fn", part), t.Fn) and bool(named.index)
+
+
+def _is_a_gap(side: t.Expr) -> bool:
+    return any(
+        isinstance(x, t.Sub) and isinstance(x.right, t.Apply) and is_optimum(x.right.arg) for x in subtrees(side)
+    )
 
 
 def _absorbs(rel: t.Rel) -> bool:
@@ -121,6 +130,8 @@ def needs_a_witness(step: Step, written: Prop, edit: Exact) -> bool:
     if change.kind not in _EXPLICABLE:
         # A symbol that the edit does away with may stand for just what takes its place.
         is_gone = bool(subjects(change.old) - subjects(change.apply(written)))
+        # So may a function such as exp bound it.
+        is_gone |= t.Call in kinds(change.old) - kinds(change.new)
         return change.kind is SlipKind.FACTOR and (is_gone or t.Uninterpreted in kinds(change.old))
     if takes_the_other_extreme(step, change):
         return False
