@@ -98,6 +98,14 @@ def test_a_chance_does_not_hedge_what_is_inferred_from_it(check):
     assert check(f"With probability one half, we have {bound}").claims[0].claim.caveat
 
 
+def test_a_sequence_that_is_defined_is_no_basis(check):
+    checked = check(r"""
+        Let $e_t := x_t - x^*$. Then \[ \|e_t\|^2 = \|e_0\|^2. \]
+        In the experiments, $e_i$ is the standard basis.
+    """)
+    assert checked.verdicts[-1] == "open"
+
+
 def test_a_display_about_a_sequence_that_has_its_rule_is_a_claim(check):
     checked = check(r"""
         \begin{proof} The sequence $z_t := x_t - e_t$ starts at $z_0 = x_0$ and moves like this:

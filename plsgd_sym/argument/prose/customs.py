@@ -67,7 +67,9 @@ class Customs:
 
     def _usual(self, key: Symbol, present: set[Symbol], in_force: Sequence[Hypothesis]) -> list[Hypothesis]:
         if key == (self._survey.vocabulary.basis, 1):
-            return self._basis
+            # The same letter often stands for errors, which a rule defines.
+            is_defined = any(isinstance(x, h.Definition) and symbol(x.named) == key for x in (*self._stated, *in_force))
+            return [] if is_defined else self._basis
         term = self._survey.terms.get(key)
         is_given = any(_subject(x) == key and (not key[1] or x.forall) for x in in_force)
         has_sign = any(ordered(rel) == (t.ZERO, term) for x in in_force if isinstance(rel := x.says, Rel))
