@@ -3,7 +3,7 @@
 All of it becomes hypotheses, marked as implicit, and every output shows those that a proof uses.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -22,6 +22,7 @@ from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted
 from plsgd_sym.theory import integrals, norms
 
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
+_MOST_LETTERS = 5
 
 
 def completed(
@@ -90,13 +91,15 @@ def existence(statement: Prop, with_reals: bool) -> list[Hypothesis]:
         x for bound, _, x in opened if isinstance(x, Rel) and _is_range(x) and bound and free(x).isdisjoint(bound)
     )
     found: list[Prop] = []
+    ranges: list[Rel] = []
     for part in (part for condition in needed for part in _parts(condition)):
         if is_integer(part.left - part.right):
             # A count that is divided by is past its zero.
             part = Rel(">=", part.left, part.right + 1) if part.op in ("!=", ">") else part
-            found += [_solved(part)] * _restricts(part)
+            ranges += [part] * _restricts(part)
         elif with_reals and free(part):
             found.append(part)
+    found = [*map(_solved, ranges if _leave_room(ranges) else ()), *found]
     every = presupposed(h.Assumption((), statement)) if with_reals else []
     inside = [x for x in every if x.forall or isinstance(x.says, t.Implies)]
     return [*map(_presupposition, dict.fromkeys(found)), *inside]
@@ -115,16 +118,34 @@ def _solved(bound: Rel) -> Rel:
 
 def _restricts(bound: Rel) -> bool:
     """Whether it holds for some values of its letters, and not for all."""
-    letters = sorted((x for x in free(bound) if isinstance(x, Var)), key=repr)[:4]
+    return len({_margin(bound, at) >= 0 for at in _assignments([bound], (0, 1, 50))}) == 2
 
-    def value(expr: Node, at: dict[Var, int]) -> Fraction:
-        operands = [value(child, at) for child in children(expr)] if type(expr) in _ARITHMETIC else []
-        if operands:
-            return Fraction(_ARITHMETIC[type(expr)](*operands))
-        return expr.value if isinstance(expr, t.Num) else Fraction(at.get(expr, 1))  # type: ignore[call-overload]
 
-    tried = (dict(zip(letters, values, strict=True)) for values in product((0, 1, 50), repeat=len(letters)))
-    return len({value(bound.left - bound.right, at) >= 0 for at in tried}) == 2
+def _leave_room(bounds: Sequence[Rel]) -> bool:
+    """Whether all hold amply at some large values. A sum from −n to n is no claim about n = 0 alone."""
+    return any(all(_margin(x, at) > 2 for x in bounds) for at in _assignments(bounds, (10**2, 10**6, 10**14, 10**30)))
+
+
+def _assignments(bounds: Sequence[Rel], values: Sequence[int]) -> Iterator[dict[Node, int]]:
+    letters = list(dict.fromkeys(x for bound in bounds for x in _unknowns(bound.left - bound.right)))[:_MOST_LETTERS]
+    return (dict(zip(letters, chosen, strict=True)) for chosen in product(values, repeat=len(letters)))
+
+
+def _unknowns(expr: Node) -> Iterator[Node]:
+    """Letters, and terms such as a rounding that count as one."""
+    if type(expr) in _ARITHMETIC:
+        yield from (x for child in children(expr) for x in _unknowns(child))
+    elif free(expr):
+        yield expr
+
+
+def _margin(bound: Rel, at: Mapping[Node, int]) -> Fraction:
+    def value(expr: Node) -> Fraction:
+        if type(expr) in _ARITHMETIC:
+            return Fraction(_ARITHMETIC[type(expr)](*map(value, children(expr))))
+        return expr.value if isinstance(expr, t.Num) else Fraction(at.get(expr, 1))
+
+    return value(bound.left - bound.right)
 
 
 def _is_range(condition: Prop) -> bool:

@@ -34,3 +34,11 @@ def test_only_a_sure_start_is_its_own_mean(tmp_path, start, is_sure):
     method = r"Let $x_{k+1} = x_k - \gamma g_k$, where $\mathbb{E}_k[g_k] = \nabla f(x_k)$."
     (path := tmp_path / "proof.tex").write_text(rf"{start} {method} \[ \mathbb{{E}}[f(x_0)] = f(x_0) \]")
     assert (check_document(path, repair=False).claims[-1].verdict == "proved") == is_sure
+
+
+@pytest.mark.parametrize(
+    "false", [r"\sum_{j=-n}^{n} j^2 = n", r"\sum_{j=1-n}^{n-1} j^2 = 0", r"\sum_{j=k-n}^{n-k} j^2 = 0"]
+)
+def test_a_claim_is_not_narrowed_to_the_few_indices_at_which_its_range_is_natural(tmp_path, false):
+    (path := tmp_path / "proof.tex").write_text(f"% plsgd: let $k, n$ be natural numbers\n\\[ {false} \\]")
+    assert check_document(path, repair=False).claims[-1].verdict in ("open", "refuted")
