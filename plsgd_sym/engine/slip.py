@@ -62,7 +62,8 @@ class Slip:
             return Finding("does-not-follow", "warning", headline, span or self.subject.span, claim=self.subject.claim)
         if self.is_doubt:
             found = self._edit_finding()
-            headline = ("this does not follow as written; perhaps ", *found.text)
+            article = "a " if str(found.text[0]).startswith("wrong") else ""
+            headline = (f"this does not follow as written; perhaps {article}", *found.text)
             return replace(found, code="does-not-follow", severity="warning", text=headline)
         if self.rewrites:
             return self._edit_finding()

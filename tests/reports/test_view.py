@@ -86,6 +86,14 @@ def test_the_conditions_of_a_theorem_are_no_theorems(checked):
     assert [plain(theorem.formula.formula.tree) for theorem in view.theorems] == ["f(x − γ∇f(x)) ≤ f(x)"]
 
 
+def test_no_step_stands_in_for_a_theorem_that_is_open(checked):
+    text = r"""Let $f$ be convex. \begin{theorem} \[ f(x) \le h(x). \] \end{theorem}
+\begin{proof} \[ f(y) \ge f(x) + \langle \nabla f(x), y - x\rangle. \] \end{proof}"""
+    view = build(checked(text))
+    assert [step.verdict for step in view.steps] == ["open", "proved"]
+    assert not view.theorems
+
+
 def test_a_conditional_step_names_the_line_that_it_follows_from(checked):
     view = build(checked("Let $a$, $b$ be reals. We have \\[ a^3 \\le b. \\] Hence \\[ 2a^3 \\le 2b. \\]"))
     assert said(view.steps[1].argument.words) == "Step (1)."

@@ -61,7 +61,7 @@ def _statements(result: Result) -> list[RateStep]:
         for step in proved
         if step.is_stated and not (step.block in with_substance and is_about_parameters(step.statement))
     ]
-    if proved and not any(map(_is_theorem, stated)):
+    if proved and not any(step.is_stated and _is_theorem(step) for step in steps):
         main = max(proved, key=lambda step: _weight(step.proof.theorem) if step.proof else (0, 0))
         return [main, *(step for step in stated if step is not main)]
     return sorted(stated, key=lambda step: not _is_theorem(step))
