@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from plsgd_sym.argument import assertions
+from plsgd_sym.argument import assertions, tuning
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.notation.vocabulary import SHAPES, Usage
 from plsgd_sym.terms import tree as t
@@ -11,12 +11,10 @@ from plsgd_sym.terms.habits import found, is_about_parameters, ordered
 from plsgd_sym.terms.tree import Node, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, is_integer, symbol
 
-_ROUNDS = 3
-
 
 def agree_on_sorts(occurrences: Collection[Occurrence], usage: Usage) -> None:
     """Reads again each formula that, by itself, gave a symbol another sort than most do. That may show more."""
-    for _ in range(_ROUNDS):
+    for _ in range(tuning.SORT_ROUNDS):
         if not _agree(occurrences, usage):
             break
 

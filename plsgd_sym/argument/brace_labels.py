@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.notation import asides
 from plsgd_sym.source.document import Formula, Item
 from plsgd_sym.source.view import View
@@ -16,8 +17,6 @@ _MARK = re.compile(
 )
 _BEFORE_A_TERM = re.compile(r"|[-+=<>(\[&,]|\\(?:\\|[lg]eq?(?:slant)?|cdot|frac|quad|begin)|E")
 _AFTER_A_TERM = re.compile(r"|[-+=<>)\]&,.:]|\\(?:\\|[lg]eq?(?:slant)?|overset|stackrel|label|end|no\w+|quad)")
-# For this many formulas after its brace, a mark is that term.
-_REACH = 40
 
 Mark = tuple[str, ...]
 Tokens = list[re.Match[str]]
@@ -32,7 +31,7 @@ def with_named_marks(items: Sequence[Item]) -> list[Item]:
             mark = tuple(x[0] for x in _tokens(text[start:end]))
             if not (name := _name(mark)):
                 continue
-            reached = range(number, min(number + _REACH, len(texts)))
+            reached = range(number, min(number + tuning.BRACE_REACH, len(texts)))
             uses = [(places[n], span) for n in reached for span in _uses(texts[n], mark)]
             for place, span in [(places[number], (start, end)), *uses] if uses else ():
                 changes[place][span] = name

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.claims import Claim, Reading
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.notation.elisions import draw_of, elided, has_hidden_draw
@@ -18,7 +19,6 @@ from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.walk import symbols
 from plsgd_sym.theory.coordinates import orthonormal
 
-_LONGEST_QUOTE = 90
 _ANCHOR_LENGTHS = (24, 40, 70, 120, 200)
 _HEADER = """\
 # Hypotheses for {name}, read from its text by `plsgd init`.
@@ -170,4 +170,4 @@ def _printable(text: str) -> str:
 
 def _quoted(text: str) -> str:
     words = _printable(text)
-    return words if len(words) <= _LONGEST_QUOTE else words[: _LONGEST_QUOTE - 1] + "…"
+    return words if len(words) <= tuning.LONGEST_QUOTE else words[: tuning.LONGEST_QUOTE - 1] + "…"

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import product
 from operator import add, mul, neg, sub
 
-from plsgd_sym.argument import timing
+from plsgd_sym.argument import timing, tuning
 from plsgd_sym.notation import presuppositions
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -22,7 +22,6 @@ from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted
 from plsgd_sym.theory import integrals, norms
 
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
-_MOST_LETTERS = 5
 
 
 def completed(
@@ -127,7 +126,9 @@ def _leave_room(bounds: Sequence[Rel]) -> bool:
 
 
 def _assignments(bounds: Sequence[Rel], values: Sequence[int]) -> Iterator[dict[Node, int]]:
-    letters = list(dict.fromkeys(x for bound in bounds for x in _unknowns(bound.left - bound.right)))[:_MOST_LETTERS]
+    letters = list(dict.fromkeys(x for bound in bounds for x in _unknowns(bound.left - bound.right)))[
+        : tuning.MOST_LETTERS_IN_RANGES
+    ]
     return (dict(zip(letters, chosen, strict=True)) for chosen in product(values, repeat=len(letters)))
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, unguarded
@@ -18,8 +19,6 @@ from plsgd_sym.terms.walk import Symbol, children, free, plus, shifted, size, su
 
 Named = Var | Fn
 Source = Var | Fn | t.Past
-# A term of index k is known from step k + lag. Past this many steps, nothing is said.
-_LONGEST_LAG = 4
 _LETTERS = "kijl"
 # An index that cannot be compared with any other.
 _UNORDERED = Var("", Sort.NATURAL)
@@ -247,7 +246,7 @@ class _Timing:
                     step = source.step if isinstance(source, t.Past) else source.index[0] if source.index else None
                     lag = 0 if isinstance(source, t.Past) else lags.get(symbol(source))
                     gap = _gap(step, term.index[0]) if step else None
-                    if gap is None or lag is None or gap + lag > _LONGEST_LAG:
+                    if gap is None or lag is None or gap + lag > tuning.LONGEST_LAG:
                         del lags[name]
                     else:
                         lags[name] = max(lags[name], gap + lag)
@@ -281,7 +280,7 @@ class _Timing:
         name, (k, *others) = symbol(term), term.index
         # The terms before the first that a rule gives are chosen before any draw.
         starts = [_start(x) for x in self.context if (own := _subject(x)) and symbol(own) == name and _is_general(x)]
-        first = 0 if name in self.sources else min([*starts, _LONGEST_LAG])
+        first = 0 if name in self.sources else min([*starts, tuning.LONGEST_LAG])
         first = first if starts else 0
         ahead = 1 if lag < 0 or (lag == 0 and name in self.noise) else 0
         yield _implicit(t.Known(replace(term, index=(plus(k, ahead), *others)), (t.Past(plus(k, lag + ahead)),)))

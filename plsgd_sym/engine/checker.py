@@ -25,10 +25,6 @@ if TYPE_CHECKING:
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
-# An answer is kept for this many versions after its last use, so that undoing an edit costs nothing.
-_VERSIONS_REMEMBERED = 20
-# The refuter cannot forget one thing at a time.
-_VERSIONS_PER_REFUTER = 50
 
 
 class Task(Hashable, Protocol[T_co]):
@@ -72,10 +68,10 @@ class Checker:
         """Bounds the memory of a long session. To be called after a whole check, which has used all that is current."""
         self._version += 1
         self._earlier_proofs, self._proofs = self._proofs, {}
-        oldest = self._version - _VERSIONS_REMEMBERED
+        oldest = self._version - tuning.VERSIONS_REMEMBERED
         for key in [key for key, answer in self._answers.items() if answer.last_used < oldest]:
             del self._answers[key]
-        if self._version % _VERSIONS_PER_REFUTER == 0:
+        if self._version % tuning.VERSIONS_PER_REFUTER == 0:
             self.__dict__.pop("refuter", None)
 
     def result(self, task: Task[T]) -> T:

@@ -13,6 +13,7 @@ from pathlib import Path
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.read import read
 from plsgd_sym.cancellation import cancellable
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.checker import Checker
 from plsgd_sym.engine.pipeline import Examination
 from plsgd_sym.engine.remarks import problems
@@ -27,8 +28,6 @@ from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Prop
 
 Content = tuple[tuple[Prop, ...], Context]
-# Each later part has twice as many claims, so that the first verdicts come soon and the cores are kept busy.
-_FIRST_PART = 8
 
 
 @dataclass(frozen=True)
@@ -134,7 +133,7 @@ def _parts(new: Sequence[Step], place: Cursor | None) -> Iterator[list[int]]:
     if place and any(x.file.path in here and x.start <= place.end and place.start <= x.end for x in spans[first:][:1]):
         yield _positions(formulas.pop(0))
     part: list[int] = []
-    size = _FIRST_PART
+    size = tuning.FIRST_PART
     for links in (links for links in formulas if not any(step.claim.is_pinned for step in links)):
         if len(part) >= size:
             yield sorted(part)

@@ -86,3 +86,12 @@ DISTINCTIVE_SIZE = 12
 # Quick tasks, and those that take a second each.
 TASKS_WORTH_WORKERS, SLOW_TASKS_WORTH_WORKERS = 16, 3
 QUESTIONS = 5
+
+# ---- Checking as the author types ----
+
+# An answer is kept for this many versions after its last use, so that undoing an edit costs nothing.
+VERSIONS_REMEMBERED = 20
+# The refuter cannot forget one thing at a time.
+VERSIONS_PER_REFUTER = 50
+# Each later part has twice as many claims, so that the first verdicts come soon and the cores are kept busy.
+FIRST_PART = 8

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.counterexample import Counterexample
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.problem import ExactProblem, Parts, own_variables, parts_of, problem_of
@@ -21,16 +22,13 @@ from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis
 from plsgd_sym.terms.tree import Forall, Node, Prop, Sort
 from plsgd_sym.terms.walk import of_two_sorts, substitute, symbols
 
-_MOST_STOCKS = 200
-_MOST_LESSONS = 6
-
 
 class Refuter:
     """One per document. What `refute` and `satisfiable` answer does not depend on what was asked before."""
 
     def __init__(self) -> None:
-        self._parts = lru_cache(maxsize=_MOST_STOCKS)(parts_of)
-        self._own = lru_cache(maxsize=_MOST_STOCKS)(context_of)
+        self._parts = lru_cache(maxsize=tuning.MOST_STOCKS)(parts_of)
+        self._own = lru_cache(maxsize=tuning.MOST_STOCKS)(context_of)
         self._stocks: dict[Context, Stock | None] = {}
         self._benches: dict[Context, Bench] = {}
         self._answers: dict[tuple[Prop, Context, Prop | None], Counterexample | None] = {}
@@ -91,7 +89,7 @@ class Refuter:
 
     def _stock(self, context: Context) -> Stock | None:
         if context not in self._stocks:
-            if len(self._stocks) >= _MOST_STOCKS:
+            if len(self._stocks) >= tuning.MOST_STOCKS:
                 self._benches.pop(oldest := next(iter(self._stocks)), None)
                 del self._stocks[oldest]
             try:
@@ -109,7 +107,7 @@ class Refuter:
             if (stock := self._stock(near)) is None:
                 return None
             bench = self._benches[near] = Bench(stock)
-        for trial in self._refutations[bench.lessons :][-_MOST_LESSONS:]:
+        for trial in self._refutations[bench.lessons :][-tuning.MOST_LESSONS :]:
             bench.learn(trial)
         bench.lessons = len(self._refutations)
         return bench

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
@@ -43,8 +44,6 @@ _NOT_GLOBAL = re.compile(
 _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
 _EULER = Var("e", Sort.REAL)
 _ANY_SIGN = re.compile(r"(?<!-)\b(?:real|arbitrary|negative|any sign)\b(?!-world|-time| (?:data|world))")
-# How many characters from that word a symbol may stand.
-_SAID_OF = 40
 
 
 class Customs:
@@ -283,7 +282,7 @@ class Customs:
         for reading in (x for x in self._text.readings if x.spots):
             text = reading.passage.sentence.text
             for word in () if re.search(r"positive|non-?negative", text) else _ANY_SIGN.finditer(text):
-                near = (x for spot, x in reading.spots.items() if abs(spot.offset - word.start()) <= _SAID_OF)
+                near = (x for spot, x in reading.spots.items() if abs(spot.offset - word.start()) <= tuning.SAID_OF)
                 positive -= {key for x in near if x.mention for key in symbols(x.mention.expr)}
         signs = (sides for x in self._stated if (rel := relation(x.says)) and (sides := ordered(rel)))
         positive -= self._survey.vocabulary.usage.any_real

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from plsgd_sym.argument import assertions
+from plsgd_sym.argument import assertions, tuning
 from plsgd_sym.argument.assertions import Place
 from plsgd_sym.argument.claims import Claim, Mention
 from plsgd_sym.argument.prose.stance import Form
@@ -22,8 +22,6 @@ from plsgd_sym.terms.walk import Symbol, free, is_scalar, is_vector, size, symbo
 
 # What stands for a formula in the text of its sentence.
 FUNCTION, GRADIENT, NUMBER, POINT, OTHER = "ⒻⒼⓈⓋⓍ"
-# In nodes: `γ_{k+1} ≤ γ_k` is a condition, and a longer relation between two steps is a line of the argument.
-_SHORT = 10
 _MEMBER = Var("i", Sort.NATURAL)
 
 
@@ -70,7 +68,9 @@ class Occurrence:
             return len(link.left.atoms) == 1 or bool(letters(link.left.atoms))
         if isinstance(rel.left, Var) and rel.left.sort is Sort.MATRIX and not free(rel.right):
             return True
-        is_recursion = any(key[1] for key in symbols(rel.left) & symbols(rel.right)) and size(rel) > _SHORT
+        is_recursion = (
+            any(key[1] for key in symbols(rel.left) & symbols(rel.right)) and size(rel) > tuning.LARGEST_CONDITION
+        )
         return is_about_parameters(rel) and not is_recursion
 
     @cached_property

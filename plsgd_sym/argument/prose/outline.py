@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.sentences import Sentence, in_sentences
 from plsgd_sym.source.blocks import ASIDES, LASTING, kind_of_title
 from plsgd_sym.source.document import Begin, Document, End, Formula, Heading
@@ -19,7 +20,6 @@ _NUMBERED = re.compile(r"\b([^\W\d]{5,})\.? ?(\d[\d.]*\d|\d)")
 _RUN_IN = re.compile(r"\s*([^\W\d]{4,})(?: (?:of|to|for) \w+)?(?: ?[a-z]?[\d.]*\d)?(?: ?\([^()]*\))? ?(?:[.:]|\s*$)")
 # The label of an item, such as (A1).
 _HYPOTHESIS = re.compile(r"[\s*+-]*\(?[ah]\.?\d\)?[.:]? ")
-_DIGRESSION = 200
 
 
 @dataclass(eq=False)
@@ -152,7 +152,7 @@ class Outline:
         for sentence in (passage.sentence for passage in reversed(self.passages)):
             length += len(sentence.text)
             if sentence.spots or sentence.starts_paragraph:
-                return not sentence.spots and length > _DIGRESSION
+                return not sentence.spots and length > tuning.DIGRESSION
         return False
 
     def _cited(self, text: str, labels: set[str]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.customs import Customs, between_constants
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.oracles import Oracles
@@ -29,9 +30,6 @@ from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
 
-# How many suppositions about one symbol are looked at, before and after a place.
-_BEFORE, _AFTER = 24, 6
-_JUST_STATED = 40
 _BORROWS = re.compile(r"\b(?:assumptions|conditions|setting|hypotheses|notation|условиях|предположениях)\b")
 _NOT_CONVEX = re.compile(r"non-?convex|невыпукл")
 
@@ -140,7 +138,7 @@ class Reaches:
         for stated in (*lists, self._by_topic.get(topic, []), self._in_blocks.get(topic, [])):
             for number in dict.fromkeys([passage.number, _anchor(passage)]):
                 middle = bisect_right(stated, number, key=lambda x: x.passage.number)
-                yield from stated[max(middle - _BEFORE, 0) : middle + _AFTER]
+                yield from stated[max(middle - tuning.SUPPOSITIONS_BEFORE, 0) : middle + tuning.SUPPOSITIONS_AFTER]
 
     def _rank(self, x: Supposition, passage: Passage, offset: int) -> Rank | None:
         at, unit, number = x.passage, passage.unit, passage.number
@@ -258,7 +256,7 @@ class Reaches:
             return rank
         is_own = at.unit is passage.unit and at.number <= passage.number
         # Where a text has no blocks, the hypotheses of what it has just stated are still meant.
-        is_own |= not passage.unit.is_result and 0 <= passage.number - at.number <= _JUST_STATED
+        is_own |= not passage.unit.is_result and 0 <= passage.number - at.number <= tuning.JUST_STATED
         is_standing = x.reach is Reach.LASTING or at.part == "definition" or (not at.unit.kind and x.lingers)
         match stated:
             case h.Property(constant=None):
@@ -304,7 +302,7 @@ def _is_of_another_setting(x: Supposition, passage: Passage, present: frozenset[
         return any(x.index and symbol(x) not in present for x in others)
     if not is_about_parameters(stated) or (x.is_named and free(stated.value)):
         return False
-    is_just_said = at.unit is passage.unit and 0 <= passage.number - at.number <= _JUST_STATED
+    is_just_said = at.unit is passage.unit and 0 <= passage.number - at.number <= tuning.JUST_STATED
     if not free(stated.value) and not stated.forall:
         # Nobody goes on writing a letter that stands for 0.
         return (

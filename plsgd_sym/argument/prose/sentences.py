@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.source.document import Begin, End, Formula, Heading, Item, Prose
 from plsgd_sym.terms.span import Span
 
@@ -29,8 +30,6 @@ _GOES_ON = re.compile(
 # Even after a full stop, these belong to the display before them.
 _GLOSS = re.compile(r"[\s,]*(?:where|here|in which|где|здесь)\b")
 _LETTERS = str.maketrans({"ł": "l", "ё": "е", "’": "'", FORMULA: "?", "~": " ", **dict.fromkeys("–—‑−", "-")})
-# Longer stretches are cut, since the rules compare the words of a sentence with each other.
-_LONGEST = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,7 +151,10 @@ def _ends(text: str, formulas: dict[int, Formula], alone: set[int]) -> list[int]
             ends.add(at + 1 + text.startswith((";", ",", "."), at + 1))
     cuts = [0]
     for end in sorted(ends):
-        while end - cuts[-1] > _LONGEST and (space := text.find(" ", cuts[-1] + _LONGEST, end)) > 0:
+        while (
+            end - cuts[-1] > tuning.LONGEST_SENTENCE
+            and (space := text.find(" ", cuts[-1] + tuning.LONGEST_SENTENCE, end)) > 0
+        ):
             cuts.append(space)
         cuts.append(end)
     return cuts[1:]

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose.extents import Extents, Supposition, guarded, on_a_set, quantified
 from plsgd_sym.argument.prose.occurrences import Occurrence
@@ -45,7 +46,6 @@ _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|пе�
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
 _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
-_LONGEST_SUPPOSED_CHAIN = 4
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ class Suppositions:
         # "Where the last step is A" gives a reason, not a condition.
         sides = (len(link.left.atoms), len(link.right.atoms))
         is_of_a_name |= mood is Mood.GLOSSED and part == "proof" and min(sides) > 1
-        return None if is_derived or is_of_a_name or len(signs) > _LONGEST_SUPPOSED_CHAIN else "assume"
+        return None if is_derived or is_of_a_name or len(signs) > tuning.LONGEST_SUPPOSED_CHAIN else "assume"
 
     def _brings_in_a_bound(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
         """Running text that bounds a norm by a constant of which nothing has been said, says what that constant is."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.notation.vocabulary import Usage, Vocabulary
@@ -15,9 +16,6 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, map_children, shifted, subtrees, symbol, symbols
-
-# In sentences.
-_NEAR = 12
 
 
 class Census:
@@ -145,7 +143,9 @@ class Census:
 
     def _near(self, reading: SentenceReading) -> list[Fn]:
         number = reading.passage.number
-        return _commonest([tree for trees in self._trees[max(number - 2, 0) : number + _NEAR] for tree in trees])
+        return _commonest(
+            [tree for trees in self._trees[max(number - 2, 0) : number + tuning.SENTENCES_AHEAD] for tree in trees]
+        )
 
     def objectives_near(self, reading: SentenceReading) -> list[Fn]:
         return sorted(self._near(reading), key=lambda fn: bool(fn.index))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.assertions import with_least_values
 from plsgd_sym.argument.claims import Claim, Mention
 from plsgd_sym.argument.implicit import existence
@@ -61,10 +62,6 @@ from plsgd_sym.terms.walk import (
 )
 from plsgd_sym.theory.classes import CLASSES
 
-# The claims around one, whose symbols decide what is in force there.
-_BEFORE, _AFTER = 14, 6
-# A symbol that more formulas use is meant, whether or not a directive declares it.
-_MOST_SLIPS_OF_ONE_SYMBOL = 4
 # "When reversed" and "if needed" set no condition.
 _SAYS_SOMETHING = re.compile(r"[ⒻⒼⓈⓋⓍ]|\w+ \w+ \w+ \w|\b(?:is|are|holds?)\b")
 _CITES_ASSUMPTIONS = re.compile(
@@ -72,7 +69,6 @@ _CITES_ASSUMPTIONS = re.compile(
 )
 _DESCENT = re.compile(r"decreas|non-?increas|monoton|descent method|убыва|невозраст|монотон|fallend|decroiss")
 _RANGE = re.compile(r"\s*[01]\s*(?:\\le\w*|<)\s*[a-z]\s*(?:\\le\w*|<)\s*[A-Za-z](?:\s*-\s*1)?\s*")
-_SENTENCES_BACK = 2
 _DESCRIBED = re.compile(
     r"(?:let |denote by )([ⓋⓈ])(?! (?:be|denote) (?:an?y? |an arbitrary )?(?:vector|point|real)s?\W*$)(?= be|"
     r" denote| the)"
@@ -134,9 +130,13 @@ class ProseReader:
                 by_unit[passage.unit].append(claim)
         done: dict[Claim, Claim] = {}
         for own in by_unit.values():
-            announced = [x for x in own if self._passage(x).part == "statement"][:_BEFORE]
+            announced = [x for x in own if self._passage(x).part == "statement"][: tuning.CLAIMS_BEFORE]
             for number, claim in enumerate(own):
-                around = own[-_BEFORE:] if claim in announced else own[max(number - _BEFORE, 0) : number + _AFTER]
+                around = (
+                    own[-tuning.CLAIMS_BEFORE :]
+                    if claim in announced
+                    else own[max(number - tuning.CLAIMS_BEFORE, 0) : number + tuning.CLAIMS_AFTER]
+                )
                 present = frozenset[Symbol]().union(*map(_symbols, (claim, *around, *announced)))
                 done[claim] = self._completed(claim, present)
         return self._with_averages([done.get(claim, claim) for claim in claims])
@@ -207,7 +207,7 @@ class ProseReader:
         return replace(claim, context=context, elsewhere=tuple(elsewhere), undeclared=undeclared)
 
     def _speaks_of_descent(self, passage: Passage) -> bool:
-        near = self._outline.passages[max(passage.number - _SENTENCES_BACK, 0) : passage.number + 2]
+        near = self._outline.passages[max(passage.number - tuning.SENTENCES_BACK, 0) : passage.number + 2]
         return any(_DESCENT.search(x.sentence.text) for x in near)
 
     def _ranged_over(self, passage: Passage, in_force: InForce) -> set[t.Expr]:
@@ -252,7 +252,7 @@ class ProseReader:
         return replace(mention, context=context, undeclared=frozenset(filter(self._is_rare, undeclared)))
 
     def _is_rare(self, named: Symbol) -> bool:
-        return self._uses[named] <= _MOST_SLIPS_OF_ONE_SYMBOL
+        return self._uses[named] <= tuning.MOST_SLIPS_OF_ONE_SYMBOL
 
     def _shared(self, written: Context, added: Sequence[Hypothesis]) -> Context:
         """Equal contexts are one object, since the judges cache on them."""

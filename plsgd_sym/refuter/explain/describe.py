@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import product
 from typing import TypeVar
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact import nodes
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.numbers import Value
@@ -17,7 +18,6 @@ from plsgd_sym.refuter.explain import display
 from plsgd_sym.refuter.generate.build import Candidate
 from plsgd_sym.refuter.generate.designs import COIN, WEIGHT, role_of
 from plsgd_sym.refuter.generate.formulas import tidied
-from plsgd_sym.refuter.generate.probes import FUEL
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import Symbol, free, map_children, plus, shifted, substitute, subtrees, symbol
 
@@ -163,10 +163,11 @@ class Description:
         assert isinstance(rule.target, t.Var) and isinstance(rule.value, t.Div) and isinstance(rule.value.right, t.Big)
         try:
             low, high = (
-                value_in(self.world, end, {}, FUEL)[0] for end in (rule.value.right.low, rule.value.right.high)
+                value_in(self.world, end, {}, tuning.PROBE_FUEL)[0]
+                for end in (rule.value.right.low, rule.value.right.high)
             )
             for term in (self.term(rule.target, (t.number(n),)) for n in range(int(low), int(high) + 1)):
-                yield display.equation(term, value_in(self.world, term, {}, FUEL)[0])
+                yield display.equation(term, value_in(self.world, term, {}, tuning.PROBE_FUEL)[0])
         except NoValue:
             yield self._designed(rule)
 

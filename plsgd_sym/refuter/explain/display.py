@@ -8,6 +8,7 @@ from functools import reduce
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.numbers import Number, Surd, Value, bits, enclose, fraction, sign
 from plsgd_sym.refuter.exact.objects import Box, Operator, Separable
 from plsgd_sym.refuter.exact.piecewise import Piece, Piecewise
@@ -15,14 +16,11 @@ from plsgd_sym.refuter.generate.formulas import add, multiply, negated, subtract
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import map_children
 
-_LONGEST_FRACTION = 160
-_DIGITS = 12
-
 
 def is_short(x: Number) -> bool:
     if isinstance(x, Surd):
         return len(x.radicals) < 3 and all(map(is_short, (x.a, x.b, x.r)))
-    return type(x) is mpq and bits(x) <= _LONGEST_FRACTION
+    return type(x) is mpq and bits(x) <= tuning.FRACTION_BITS
 
 
 def number_tree(x: Number) -> t.Expr:
@@ -34,7 +32,7 @@ def number_tree(x: Number) -> t.Expr:
 
 def _decimal(x: Number) -> str:
     near = fraction(enclose(x).low)
-    return str(Rounding(_DIGITS).divide(near.numerator, near.denominator)).lower().replace("+", "")
+    return str(Rounding(tuning.DIGITS).divide(near.numerator, near.denominator)).lower().replace("+", "")
 
 
 def scaled(factor: Number, term: t.Expr) -> t.Expr:

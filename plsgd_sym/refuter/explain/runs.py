@@ -11,15 +11,13 @@ from typing import Any
 
 from gmpy2 import mpfr, mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.chance import Key
 from plsgd_sym.refuter.exact.evaluate import Code, Env
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.numbers import Number, Value, bits, dot
 from plsgd_sym.refuter.exact.world import Index, World, average
 from plsgd_sym.terms.walk import Symbol, is_vector
-
-_FUEL = 50_000
-_LARGEST, _EXACT_BITS = 1e150, 48
 
 
 @lru_cache(maxsize=1 << 16)
@@ -46,9 +44,9 @@ class Trajectory(World):
     def bounded(self, value: Value) -> Value:
         if type(value) is tuple:
             return tuple(map(self.bounded, value))
-        if abs(value) > _LARGEST:
+        if abs(value) > tuning.DIVERGED:
             raise OverflowError
-        if type(value) is mpq and bits(value) <= _EXACT_BITS:
+        if type(value) is mpq and bits(value) <= tuning.EXACT_BITS_IN_A_RUN:
             return value
         return mpfr(float(value))
 
@@ -66,7 +64,7 @@ class Trajectory(World):
         key = body, tuple(env.items())
         if key not in self.means:
             for run in self.fellows:
-                run.fuel = _FUEL
+                run.fuel = tuning.RUN_FUEL
             self.means[key] = average([(body(run, env), 1) for run in self.fellows])
         return self.means[key]
 
@@ -79,7 +77,7 @@ class Trajectory(World):
 
     def measure(self, code: Callable[[World, Env], Value], env: Env) -> float:
         """A scalar, or the length of a vector; nan if there is none, and infinite once the run has diverged."""
-        self.fuel = _FUEL
+        self.fuel = tuning.RUN_FUEL
         try:
             value = code(self, env)
             return math.sqrt(dot(value, value)) if type(value) is tuple else float(value)

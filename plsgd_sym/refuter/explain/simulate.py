@@ -12,6 +12,7 @@ from types import MappingProxyType
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.evaluate import Env
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.numbers import Value
@@ -36,10 +37,6 @@ Series = tuple[float, ...]
 # An instance's appeal and parameters. Instances that agree in these differ only in what no run shows.
 _Looks = tuple[float, Series]
 _UNCHANGED: Overrides = MappingProxyType({})
-_SHOWN_RUNS = 5
-_FUEL = 5000
-_CANDIDATES, _WORK, _VARIATIONS, _FINALISTS = 30, 3000, 90, 12
-_MOST_INSPECTED = 24
 _AUDITION_STEPS, _AUDITION_RUNS = (1, 2, 6, 16, 24), 3
 
 
@@ -91,7 +88,7 @@ class Simulator:
     def value(self, expr: t.Expr, overrides: Overrides = _UNCHANGED) -> float | None:
         chosen, env = self._overridden(overrides)
         try:
-            [value, *others] = value_in(self._world_with(chosen), expr, env, _FUEL)
+            [value, *others] = value_in(self._world_with(chosen), expr, env, tuning.SIMULATION_FUEL)
         except NoValue:
             return None
         return None if others or type(value) is tuple else float(value)
@@ -112,7 +109,9 @@ class Simulator:
         errors = tuple(map(_standard_error, zip(*left_runs, strict=True)))
         probed = self._world_with(chosen)
         admissible = all(failing_probe(probed, r, 3) is None for r in self._candidate.plan.theory.requirements)
-        return Trace(indices, left, right, left_runs[:_SHOWN_RUNS], right_runs[:_SHOWN_RUNS], admissible, errors)
+        return Trace(
+            indices, left, right, left_runs[: tuning.RUNS_KEPT], right_runs[: tuning.RUNS_KEPT], admissible, errors
+        )
 
     def means(self, runs: list[Trajectory], env: Env, indices: tuple[int, ...]) -> tuple[Series, Series]:
         timing, comparison = self._candidate.plan.theory.timing, self._problem.comparison
@@ -192,19 +191,22 @@ def simulator(
         instance = Simulator(problem, index, candidate, seed)
         return (instance.appeal(), tuple(instance.parameters.values())), candidate
 
-    found, rng = [judged(candidate) for candidate in stock.candidates(_CANDIDATES, _WORK)], Random(seed)
+    found, rng = (
+        [judged(candidate) for candidate in stock.candidates(tuning.SIMULATION_CANDIDATES, tuning.SIMULATION_WORK)],
+        Random(seed),
+    )
     inspected: dict[_Looks, float] = {}
 
     def worth(pair: tuple[_Looks, Candidate]) -> float:
-        is_late = len(inspected) >= _MOST_INSPECTED
+        is_late = len(inspected) >= tuning.MOST_INSPECTED
         return pair[0][0] - inspected.get(pair[0], max(inspected.values()) + 1 if is_late else 0)
 
     def leader() -> Candidate:
-        while (best := max(reversed(found), key=worth))[0] not in inspected and len(inspected) < _MOST_INSPECTED:
+        while (best := max(reversed(found), key=worth))[0] not in inspected and len(inspected) < tuning.MOST_INSPECTED:
             inspected[best[0]] = flaws(Simulator(problem, index, best[1], seed)) if best[0][0] > -math.inf else 0
         return best[1]
 
-    for _ in range(_VARIATIONS if found else 0):
+    for _ in range(tuning.VARIATIONS if found else 0):
         genome = leader().genome
         genes = rng.sample(list(genome.pools), min(2, len(genome.pools)))
         varied = stock.build(genome.changed({gene: rng.choice(genome.pools[gene].values) for gene in genes}))
@@ -214,7 +216,7 @@ def simulator(
         candidate = leader()
         (appeal, _), _ = found.pop([other for _, other in found].index(candidate))
         # Where the leaders cannot be established, those like them cannot either.
-        is_tried = appeal > -math.inf and (rank < _FINALISTS or rank % _FINALISTS == 0)
+        is_tried = appeal > -math.inf and (rank < tuning.FINALISTS or rank % tuning.FINALISTS == 0)
         if is_tried and (exact := stock.exactly(candidate)) and established(exact):
             return Simulator(problem, index, candidate, seed)
     return None

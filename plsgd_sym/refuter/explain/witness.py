@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.counterexample import Counterexample, Curve
 from plsgd_sym.refuter.exact.chance import Outcomes
 from plsgd_sym.refuter.exact.evaluate import compiled
@@ -16,13 +17,10 @@ from plsgd_sym.refuter.exact.problem import ExactProblem
 from plsgd_sym.refuter.explain import display
 from plsgd_sym.refuter.explain.describe import Description, Named
 from plsgd_sym.refuter.generate.designs import role_of
-from plsgd_sym.refuter.generate.trials import FUEL, Trial
+from plsgd_sym.refuter.generate.trials import Trial
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.walk import free, subtrees, symbol, symbols
-
-_SAMPLES = 80
-_MOST_TERMS = 4
 
 
 class Witness:
@@ -64,7 +62,7 @@ class Witness:
         if not free(node) <= free(self.problem.statement):
             return None
         world = self.trial.candidate.world
-        world.fuel, world.frame = FUEL, Outcomes()
+        world.fuel, world.frame = tuning.TRIAL_FUEL, Outcomes()
         world.frame.made.update(self.trial.outcome.path)
         try:
             value = compiled(node)(world, self.trial.env)
@@ -100,7 +98,7 @@ class Witness:
         for key in description.keys:
             named = description.named[key]
             if isinstance(named, t.Var) and not named.index and key in rules:
-                world.fuel, world.frame = FUEL, Outcomes()
+                world.fuel, world.frame = tuning.TRIAL_FUEL, Outcomes()
                 try:
                     value = compiled(named)(world, {})
                 except NoValue:
@@ -108,7 +106,7 @@ class Witness:
                 if not world.frame.made:
                     yield display.equation(named, value)
         terms = [x for x in subtrees(statement) if isinstance(x, t.Var) and x.index and symbol(x) in rules]
-        for term in list(dict.fromkeys(terms))[:_MOST_TERMS]:
+        for term in list(dict.fromkeys(terms))[: tuning.MOST_TERMS_SHOWN]:
             if (value := self._value(term)) is not None and (concrete := self._concrete(term)):
                 yield display.equation(concrete, value)
 
@@ -136,7 +134,10 @@ class Witness:
             places += function.parts[0].knots + [-b / a for a, b, _ in function.parts[0].pieces if a]
         ends = [float(estimate(x)) for x in places] or [0.0]
         margin = max((max(ends) - min(ends)) / 4, 1.0)
-        xs = [min(ends) - margin + (max(ends) - min(ends) + 2 * margin) * n / _SAMPLES for n in range(_SAMPLES + 1)]
+        xs = [
+            min(ends) - margin + (max(ends) - min(ends) + 2 * margin) * n / tuning.GRAPH_SAMPLES
+            for n in range(tuning.GRAPH_SAMPLES + 1)
+        ]
         curves = []
         try:
             for fn, function in functions:

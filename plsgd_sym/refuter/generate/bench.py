@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.chance import Outcomes
 from plsgd_sym.refuter.exact.evaluate import Env
 from plsgd_sym.refuter.exact.failures import NoValue
@@ -14,11 +15,6 @@ from plsgd_sym.refuter.generate.build import Candidate
 from plsgd_sym.refuter.generate.choices import Genome, Namer
 from plsgd_sym.refuter.generate.stock import Stock, established
 from plsgd_sym.refuter.generate.trials import Trial, Variables, outcome_of, point_of
-
-_CANDIDATES, _WORK = 30, 2500
-_POINTS_EACH, _POINTS_IN_ALL = 2, 60
-_FUEL = 250
-_MOST_UNESTABLISHED = 8
 
 
 @dataclass(eq=False)
@@ -34,7 +30,7 @@ class Column:
 
     def margin(self, comparison: Comparison, variables: Variables) -> float | None:
         world, env = self.candidate.world, self.env(variables)
-        world.fuel = _FUEL
+        world.fuel = tuning.BENCH_FUEL
         try:
             paths = world.on_paths(lambda: comparison.sides(world, env), Outcomes())
             margins = []
@@ -60,10 +56,13 @@ class Bench:
 
     def _drawn(self) -> Iterator[Column]:
         candidates, namer = [], Namer()
-        for number, candidate in enumerate(self.stock.candidates(_CANDIDATES, _WORK)):
+        for number, candidate in enumerate(self.stock.candidates(tuning.BENCH_CANDIDATES, tuning.BENCH_WORK)):
             candidates.append(candidate)
-            yield from (Column(candidate, Genome(_POINTS_EACH * number + n, namer)) for n in range(_POINTS_EACH))
-        for seed in range(_POINTS_EACH * len(candidates), _POINTS_IN_ALL if candidates else 0):
+            yield from (
+                Column(candidate, Genome(tuning.BENCH_POINTS_EACH * number + n, namer))
+                for n in range(tuning.BENCH_POINTS_EACH)
+            )
+        for seed in range(tuning.BENCH_POINTS_EACH * len(candidates), tuning.BENCH_POINTS if candidates else 0):
             yield Column(candidates[seed % len(candidates)], Genome(seed, namer))
 
     def learn(self, trial: Trial) -> None:
@@ -80,7 +79,7 @@ class Bench:
 
     def fails(self, comparison: Comparison, variables: Variables) -> bool:
         for column in self.columns():
-            outcome = outcome_of(comparison, column.candidate.world, column.env(variables), _FUEL)
+            outcome = outcome_of(comparison, column.candidate.world, column.env(variables), tuning.BENCH_FUEL)
             if outcome.fails and self._is_admissible(column.candidate):
                 self._columns.remove(column)
                 self._columns.insert(0, column)
@@ -92,7 +91,7 @@ class Bench:
         if candidate not in self._admissible:
             if not candidate.plan.needs_more_than_probes:
                 return True
-            patient = list(self._admissible.values()).count(False) < _MOST_UNESTABLISHED
+            patient = list(self._admissible.values()).count(False) < tuning.MOST_UNESTABLISHED
             exact = self.stock.exactly(candidate)
             self._admissible[candidate] = exact is not None and established(exact, ask_z3=patient)
         return self._admissible[candidate]

@@ -8,6 +8,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.matrices import identity
 from plsgd_sym.refuter.exact.nodes import Measure
@@ -20,7 +21,7 @@ from plsgd_sym.refuter.generate.choices import Gene, Genome, Pool, Share, number
 from plsgd_sym.refuter.generate.designs import AXIS, SIDE, WEIGHT, role_of
 from plsgd_sym.refuter.generate.fit import Ray
 from plsgd_sym.refuter.generate.plan import FITTED, Plan, PlanStep
-from plsgd_sym.refuter.generate.probes import FUEL, failing_probe, survives_distant_points
+from plsgd_sym.refuter.generate.probes import failing_probe, survives_distant_points
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import Symbol, symbol
 
@@ -53,8 +54,6 @@ _ORDERS = Pool([0] * 8 + [1, 1, 2, 3, 4, 5], tight=[0, 0, 0, 0, 1])
 _LENGTHS = Pool([1, 2, 2, 3, 3, 4, 4])
 _SHORT = Pool([1, 1, 1, 2, 2, 3])
 _MEMBERS = Pool([1, 2, 2, 3, 3])
-_MAX_MEMBERS = 3
-_REDRAWS = 4
 
 
 class Candidate:
@@ -82,7 +81,7 @@ class Candidate:
         )
 
     def _depth(self, requirement: Requirement) -> int:
-        return 2 if requirement in self.plan.stepwise else 1 + _MAX_MEMBERS
+        return 2 if requirement in self.plan.stepwise else 1 + tuning.MOST_MEMBERS
 
     def _meets(self, requirements: list[Requirement]) -> bool:
         self.work += len(requirements)
@@ -118,7 +117,7 @@ class Candidate:
             if named.sort is t.Sort.NATURAL:
                 pool = _COUNTS if key in self.plan.counts else _NATURALS
             return self._solve(step, lambda x: x, self.genome((named.name, "value"), pool), slopes=True)
-        for attempt in range(_REDRAWS if self.genome.is_fresh else 1):
+        for attempt in range(tuning.REDRAWS if self.genome.is_fresh else 1):
             if attempt:
                 self.genome.draw_again(named.name)
             self.world.assign(key, drawn := self._draw(named, step.kind))
@@ -167,7 +166,7 @@ class Candidate:
         entries = []
         for n in range(length):
             try:
-                [value, *_] = value_in(self.world, best, {index.name: mpq(first + n)}, FUEL)
+                [value, *_] = value_in(self.world, best, {index.name: mpq(first + n)}, tuning.PROBE_FUEL)
             except NoValue:
                 value = ONE
             looseness = self.genome((name, n, "looseness"), _LOOSENESS)
@@ -181,7 +180,7 @@ class Candidate:
         if isinstance(named, t.Fn) or role_of(named.name) == WEIGHT:
             counts = [int(self.world.chosen[count]) for count in self.plan.counts if count in self.world.chosen]
             members = max(counts) if counts else self.genome((named.name, "length"), _MEMBERS)
-            return self.plan.first_member, max(min(members, _MAX_MEMBERS if key[1] == 1 else 2), 1)
+            return self.plan.first_member, max(min(members, tuning.MOST_MEMBERS if key[1] == 1 else 2), 1)
         starts = [rule.slots[0].first for rule in theory.rules.get(key, ()) if key[1] == 1 and rule.slots[0].var]
         if starts:
             return floor, min(max(starts[0] - floor, 1), 4)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact import nodes
 from plsgd_sym.refuter.exact.theory import Theory
 from plsgd_sym.refuter.generate.formulas import add, divide, is_zero, multiply, solutions, subtract
@@ -32,7 +33,6 @@ Design = tuple[h.Hypothesis, ...]
 COIN = "coin"
 # Knobs with a table of their own: the unit vectors, the signs −1 and 1, and what probabilities are in proportion to.
 AXIS, SIDE, WEIGHT = "axis", "side", "weight"
-_MAX_DIRECTIONS = 3
 
 
 def knob(role: str, owner: t.Var, index: tuple[t.Expr, ...] = (), sort: t.Sort = t.Sort.REAL) -> t.Var:
@@ -283,7 +283,9 @@ def _centres(term: t.Var, uses: list[_Use]) -> list[tuple[t.Expr, list[t.Expr]]]
     centres = list(dict.fromkeys(centre for gap in gaps for centre in solutions(gap, term)[:1]))
     others = normed + [side for part in parts if isinstance(part, t.Inner) for side in (part.left, part.right)]
     others = [x for x in (*others, *centres) if is_vector(x) == is_vector(term) and not is_zero(x)]
-    directions = list(dict.fromkeys(x for x in others if term not in free(x) and not _has_mean(x)))[:_MAX_DIRECTIONS]
+    directions = list(dict.fromkeys(x for x in others if term not in free(x) and not _has_mean(x)))[
+        : tuning.MOST_DIRECTIONS
+    ]
     return [(centre, directions) for centre in centres[:2] or [t.ZERO]]
 
 

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.numbers import ZERO
 from plsgd_sym.refuter.exact.problem import ExactProblem
 from plsgd_sym.refuter.generate.build import Candidate
 from plsgd_sym.refuter.generate.choices import Gene, Genome, Namer, Pool
 from plsgd_sym.refuter.generate.stock import Stock
-from plsgd_sym.refuter.generate.trials import FUEL, Outcome, Trial, outcome_of, point_of
+from plsgd_sym.refuter.generate.trials import Outcome, Trial, outcome_of, point_of
 from plsgd_sym.terms.walk import subtrees, symbols
-
-_LAST_STEP = 4
 
 
 class Choice(NamedTuple):
@@ -36,7 +35,7 @@ class Explorer:
         self._namer = Namer(var.name for var, _ in problem.variables)
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
 
-    def trial(self, candidate: Candidate, point: Genome | int, fuel: int = FUEL) -> Trial:
+    def trial(self, candidate: Candidate, point: Genome | int, fuel: int = tuning.TRIAL_FUEL) -> Trial:
         """A number for a point is its seed."""
         point = Genome(point, self._namer) if isinstance(point, int) else point
         env = point_of(point, self.problem.variables, candidate)
@@ -79,8 +78,10 @@ class Explorer:
         changes = []
         for (name, *rest), length in choices.items():
             if rest == ["length"] and (tail := choices.get((name, 1, length.value - 1, "number"))):
-                later = [tail._replace(gene=(name, 1, n, "number")) for n in range(length.value, _LAST_STEP + 1)]
-                changes += [length.to(_LAST_STEP + 1), *later[:-1], *(last.to(ZERO) for last in later[-1:])]
+                later = [
+                    tail._replace(gene=(name, 1, n, "number")) for n in range(length.value, tuning.LAST_FREE_STEP + 1)
+                ]
+                changes += [length.to(tuning.LAST_FREE_STEP + 1), *later[:-1], *(last.to(ZERO) for last in later[-1:])]
         return self.varied(trial, changes) if changes else None
 
     def is_plausible(self, trial: Trial, parent: Trial) -> bool:

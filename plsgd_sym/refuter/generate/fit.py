@@ -12,6 +12,7 @@ from typing import NamedTuple
 import gmpy2
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.chance import Outcomes
 from plsgd_sym.refuter.exact.evaluate import Env
 from plsgd_sym.refuter.exact.failures import NoValue
@@ -20,10 +21,8 @@ from plsgd_sym.refuter.exact.relations import ACCEPTS
 from plsgd_sym.refuter.exact.requirements import Requirement
 from plsgd_sym.refuter.exact.world import World
 from plsgd_sym.refuter.generate.choices import Share
-from plsgd_sym.refuter.generate.probes import FUEL, failing_probe, probes
+from plsgd_sym.refuter.generate.probes import failing_probe, probes
 
-_TRIES = 6
-_MOST_BINARY_DIGITS = 1000
 _JUST_INSIDE = mpq(15, 16)
 _LADDER = [mpq(x) for x in ("1/4", "4", "1/32", "32", "1/1024", "1024")]
 
@@ -53,7 +52,7 @@ def _rational(x: Number) -> Number:
     if type(x) is mpq:
         return x
     x = estimate(x)
-    if not gmpy2.is_finite(x) or abs(gmpy2.get_exp(x)) > _MOST_BINARY_DIGITS:
+    if not gmpy2.is_finite(x) or abs(gmpy2.get_exp(x)) > tuning.MOST_BINARY_DIGITS:
         raise NoValue
     scale = mpq(2) ** (-gmpy2.get_exp(x) if 1e-12 < abs(x) < 0.5 else 0)
     return mpq(fraction(mpq(x) * scale).limit_denominator(64)) / scale
@@ -83,7 +82,7 @@ class Ray:
             if requirement in self.slopes or isinstance(wish, Share):
                 self._learn(requirement, probes(requirement, self.world.dimension, 1)[0])
         tried: list[Number] = []
-        while len(tried) < _TRIES:
+        while len(tried) < tuning.VALUES_TRIED:
             suggested = (mpq(rounded(t)) for t in self._suggestions(wish) for rounded in (gmpy2.floor, gmpy2.ceil))
             candidates = suggested if whole else self._suggestions(wish)
             t = next((t for t in candidates if t not in tried and all(m.accepts(t) for m in self.models)), None)
@@ -104,7 +103,7 @@ class Ray:
         self.place(self.direction * t)
         self.evaluations += 1
         world, comparison = self.world, requirement.comparisons[1]
-        world.fuel = FUEL
+        world.fuel = tuning.PROBE_FUEL
         sides = [pair for pair, _ in world.on_paths(lambda: comparison.sides(world, env), Outcomes())]
         if type(sides[0][0]) is tuple:
             return sum([(n + 1) * (b - a) for n, (a, b) in enumerate(zip(*sides[0], strict=True))], ZERO)

@@ -9,23 +9,17 @@ from random import Random
 from gmpy2 import mpq
 
 from plsgd_sym.cancellation import checkpoint
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.problem import ExactProblem
 from plsgd_sym.refuter.generate.build import Candidate
 from plsgd_sym.refuter.generate.explorer import Explorer
 from plsgd_sym.refuter.generate.probes import survives_long_paths
 from plsgd_sym.refuter.generate.shrink import Shrinker
 from plsgd_sym.refuter.generate.stock import Stock, established
-from plsgd_sym.refuter.generate.trials import FUEL, WILD, Trial
+from plsgd_sym.refuter.generate.trials import Trial
 
-_STOCK_SIZE, _STOCK_WORK = 70, 6000
-_TRIAL_WORK, _CLIMBING_WORK, _SHRINKING_WORK = 7000, 6500, 5000
-_MORE_POINTS = 260
-_CLIMBERS, _STEPS_WITHOUT_GAIN = 5, 35
-_CONFIRMATIONS = 8
-_PATIENCE_FOR_A_LINE = 60
 _EXTREME_VALUES = [mpq(10) ** power for power in (3, -3, 9, -9, 32, -32)]
 _LATE_INDICES = [mpq(n) for n in (20, 200, 20_000, 10**9)]
-_EXACT_FUEL = 4 * FUEL
 
 
 class Hunt:
@@ -35,7 +29,7 @@ class Hunt:
         self.explorer = Explorer(problem, stock)
         # Whether there was a violation whose hypotheses could not all be established.
         self.unconfirmed = False
-        self._confirmations: float = _CONFIRMATIONS
+        self._confirmations: float = tuning.CONFIRMATIONS
         self._rejected: set[tuple[object, bool]] = set()
         self._undefined: dict[Candidate, Trial] = {}
 
@@ -50,7 +44,7 @@ class Hunt:
             if self._confirmations <= 0:
                 break
         undefined = sorted(self._undefined.values(), key=lambda trial: trial.candidate.dimension)
-        return next(filter(None, map(self._confirmed, undefined[: _CONFIRMATIONS // 2])), None)
+        return next(filter(None, map(self._confirmed, undefined[: tuning.CONFIRMATIONS // 2])), None)
 
     def _violations(self) -> Iterator[Trial]:
         """Those on a line whose hypotheses need no solver come first: they are the easiest to read too."""
@@ -71,7 +65,7 @@ class Hunt:
                     yield trial
                 elif self._is_likely(candidate):
                     insort(waiting, trial, key=lambda trial: trial.candidate.dimension)
-            if waiting and number % _PATIENCE_FOR_A_LINE == _PATIENCE_FOR_A_LINE - 1:
+            if waiting and number % tuning.PATIENCE_FOR_A_LINE == tuning.PATIENCE_FOR_A_LINE - 1:
                 yield waiting.pop(0)
         yield from waiting[:2]
         yield from self._climbs([trial for candidate, trial in nearest.items() if candidate not in failed])
@@ -80,31 +74,33 @@ class Hunt:
 
     def _samples(self) -> Iterator[Trial]:
         explorer, candidates = self.explorer, []
-        for number, candidate in enumerate(self.stock.candidates(_STOCK_SIZE, _STOCK_WORK)):
+        for number, candidate in enumerate(self.stock.candidates(tuning.HUNT_CANDIDATES, tuning.HUNT_WORK)):
             candidates.append(candidate)
             for seed in range(3 * number, 3 * number + 3) if self.problem.variables else (0,):
                 yield explorer.trial(candidate, seed)
-            if explorer.work > _TRIAL_WORK:
+            if explorer.work > tuning.TRIAL_WORK:
                 return
-        limit = explorer.work + _TRIAL_WORK // 3
-        for number in range(_MORE_POINTS if candidates and self.problem.variables else 0):
-            yield explorer.trial(candidates[number % len(candidates)], WILD - _MORE_POINTS // 3 + number)
+        limit = explorer.work + tuning.TRIAL_WORK // 3
+        for number in range(tuning.MORE_POINTS if candidates and self.problem.variables else 0):
+            yield explorer.trial(
+                candidates[number % len(candidates)], tuning.WILD_SEEDS - tuning.MORE_POINTS // 3 + number
+            )
             if explorer.work > limit:
                 return
 
     def _climbs(self, misses: list[Trial]) -> Iterator[Trial]:
         # An equation has no near misses to climb from.
-        work = _CLIMBING_WORK // (4 if self.problem.comparison.op == "=" else 1)
+        work = tuning.CLIMBING_WORK // (4 if self.problem.comparison.op == "=" else 1)
         rng, limit = Random(0), self.explorer.work + work
         ranked = sorted(misses, key=lambda trial: -trial.outcome.score)
         # The very nearest misses are often near only because a step is tiny, so the starts are spread out.
-        for start in ranked[: 3 * _CLIMBERS : 3] + ranked[1 : 3 * _CLIMBERS : 3]:
+        for start in ranked[: 3 * tuning.CLIMBERS : 3] + ranked[1 : 3 * tuning.CLIMBERS : 3]:
             yield from self._climb(start, rng, min(limit, self.explorer.work + work // 3))
 
     def _climb(self, trial: Trial, rng: Random, limit: int) -> Iterator[Trial]:
         explorer = self.explorer
         idle, choices = 0, explorer.choices(trial)
-        while idle < _STEPS_WITHOUT_GAIN and explorer.work < limit:
+        while idle < tuning.STEPS_WITHOUT_GAIN and explorer.work < limit:
             some = rng.sample(choices, min(len(choices), rng.choice((1, 1, 2, 3))))
             idle, varied = idle + 1, explorer.varied(trial, [c.to(c.pool.near(c.value, rng)) for c in some])
             if not varied or varied.outcome.score < trial.outcome.score or not explorer.is_plausible(varied, trial):
@@ -119,8 +115,8 @@ class Hunt:
     def _extremes(self) -> Iterator[Trial]:
         """Gives one number of the hypotheses after another a huge or tiny value."""
         explorer = self.explorer
-        limit = explorer.work + _TRIAL_WORK // 6
-        for candidate in self.stock.candidates(3, _STOCK_WORK):
+        limit = explorer.work + tuning.TRIAL_WORK // 6
+        for candidate in self.stock.candidates(3, tuning.HUNT_WORK):
             trial = explorer.trial(candidate, 0)
             for choice in (choice for choice in explorer.choices(trial) if choice.gene[-1] == "value"):
                 for value in _EXTREME_VALUES if choice.pool.scales else _LATE_INDICES:
@@ -146,7 +142,7 @@ class Hunt:
     def _exactly(self, trial: Trial) -> Trial | None:
         """The trial again in exact arithmetic, if it still fails in the same way."""
         candidate = self.stock.exactly(trial.candidate)
-        exact = self.explorer.trial(candidate, trial.point.changed({}), _EXACT_FUEL) if candidate else None
+        exact = self.explorer.trial(candidate, trial.point.changed({}), tuning.EXACT_TRIAL_FUEL) if candidate else None
         return exact if exact and exact.fails_as(trial) else None
 
     def _established(self, trial: Trial, ask_z3: bool) -> Trial | None:
@@ -166,7 +162,7 @@ class Hunt:
             self._confirmations -= 1 / 8
             return None
         self._confirmations -= 1
-        work = _SHRINKING_WORK // (4 if self.unconfirmed and not is_evident else 1)
+        work = tuning.SHRINKING_WORK // (4 if self.unconfirmed and not is_evident else 1)
         history = Shrinker(self.explorer, trial, work, self._is_evident if is_evident else self._is_likely).run()
         # Shrinking may have left the admissible instances unnoticed, so earlier stages are tried too.
         for stage in dict.fromkeys((history[-1], history[len(history) // 2], trial)):

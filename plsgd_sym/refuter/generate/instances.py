@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.failures import NoValue, SideConditionFails
 from plsgd_sym.refuter.exact.numbers import fraction
 from plsgd_sym.refuter.exact.requirements import Requirement, flattened
@@ -18,9 +19,6 @@ from plsgd_sym.refuter.generate.stock import Stock, established
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Expr, Prop
 from plsgd_sym.terms.walk import symbols
-
-_FUEL = 3_000
-_ATTEMPTS_EACH = 30
 
 
 class Instance:
@@ -36,8 +34,8 @@ class Instance:
         _, premises, conclusion = flattened(translated(prop, self._context), taken)
         try:
             world = self._candidate.world
-            if all(meets(world, Requirement(premise), {}, _FUEL) for premise in premises):
-                return meets(world, Requirement(conclusion), {}, _FUEL)
+            if all(meets(world, Requirement(premise), {}, tuning.INSTANCE_FUEL) for premise in premises):
+                return meets(world, Requirement(conclusion), {}, tuning.INSTANCE_FUEL)
         except SideConditionFails:
             return None if premises else False
         except (NoValue, RecursionError):
@@ -47,7 +45,7 @@ class Instance:
     def values(self, expr: Expr) -> list[Fraction | tuple[Fraction, ...]] | None:
         """One for each path of the draws that it reads; None unless all are rational."""
         try:
-            values = value_in(self._candidate.world, translated(expr, self._context), {}, _FUEL)
+            values = value_in(self._candidate.world, translated(expr, self._context), {}, tuning.INSTANCE_FUEL)
         except NoValue:
             return None
         if not all(type(c) is mpq for value in values for c in (value if type(value) is tuple else (value,))):
@@ -62,7 +60,7 @@ def instances(context: Context, count: int = 10, seed: int = 0) -> list[Instance
     except NoValue:
         return []
     found: list[Instance] = []
-    for attempt in range(1, _ATTEMPTS_EACH * count + 1):
+    for attempt in range(1, tuning.ATTEMPTS_PER_INSTANCE * count + 1):
         candidate = stock.build(Genome(seed * 1_000_003 + attempt, stock.namer), exact=True)
         if candidate and candidate.passes_more_probes() and established(candidate):
             found.append(Instance(candidate, context))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact import nodes
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.numbers import ONE, ZERO, Number, fraction
@@ -15,7 +16,6 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import is_vector, symbol
 
 _STEP = t.Var("step counter", t.Sort.NATURAL)
-_FUEL = 600
 
 
 def guessed_invariants(world: World, theory: Theory, goals: list[Requirement], origin: int) -> list[Requirement]:
@@ -37,7 +37,7 @@ def _bounds(world: World, term: t.Expr, marks: list[Number], origin: int) -> lis
     steps = []
     try:
         for step in range(origin, origin + 7):
-            steps.append(value_in(world, term, {_STEP.name: mpq(step)}, _FUEL))
+            steps.append(value_in(world, term, {_STEP.name: mpq(step)}, tuning.INVARIANT_FUEL))
     except NoValue:
         if not steps:
             return []

@@ -7,6 +7,7 @@ from itertools import product
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.chance import Draw, Outcomes
 from plsgd_sym.refuter.exact.evaluate import Env
 from plsgd_sym.refuter.exact.failures import NoValue
@@ -16,8 +17,6 @@ from plsgd_sym.refuter.exact.requirements import Requirement
 from plsgd_sym.refuter.exact.world import World
 from plsgd_sym.terms import tree as t
 
-FUEL = 400
-_LONG = 14
 # Each row gives the first, second, ... bound point; near and far, since a class constant may bind in either place.
 _PLACES = [
     [mpq(x) for x in row]
@@ -28,7 +27,7 @@ _PLACES = [
 _DISTANT = [mpq(10**9), mpq(10**9 + 1), mpq(1, 10**6), mpq(0), mpq(-1, 10**6), mpq(-(10**9))]
 
 
-def meets(world: World, requirement: Requirement, env: Env, fuel: int = FUEL) -> bool:
+def meets(world: World, requirement: Requirement, env: Env, fuel: int = tuning.PROBE_FUEL) -> bool:
     """Whether it holds at these values, on every path."""
     premises, conclusion = requirement.comparisons
     world.fuel, world.frame = fuel, Outcomes()
@@ -70,10 +69,12 @@ def survives_long_paths(world: World, requirement: Requirement) -> bool:
     """Follows two paths far, where `failing_probe` follows all for a few steps."""
     premises, conclusion = requirement.comparisons
     envs = (
-        probes(requirement, world.dimension, _LONG) if len(requirement.naturals) == 1 and not requirement.points else []
+        probes(requirement, world.dimension, tuning.LONG_PATH)
+        if len(requirement.naturals) == 1 and not requirement.points
+        else []
     )
     for stride in (0, 1) if world.laws.draws else (0,):
-        world.fuel, world.frame = 4 * FUEL, _Path(stride)
+        world.fuel, world.frame = 4 * tuning.PROBE_FUEL, _Path(stride)
         try:
             if not all(conclusion.holds(world, env) for env in envs if all(p.holds(world, env) for p in premises)):
                 return False

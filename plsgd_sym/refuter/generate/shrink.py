@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.numbers import ONE, bits
 from plsgd_sym.refuter.generate.build import DIMENSION, Candidate
 from plsgd_sym.refuter.generate.choices import Gene, numbers
 from plsgd_sym.refuter.generate.explorer import Choice, Explorer
 from plsgd_sym.refuter.generate.trials import Trial
 
-_PASSES, _OPTIONS = 2, 5
 _PLAIN = numbers("1 2 1/2 3 1/3 2/3 3/2 4 1/4 3/4 5 1/5 4/5 8 1/8 7/8 10 1/10 9/10 20 100 1/100").values
 
 
@@ -27,7 +27,7 @@ class Shrinker:
         self._try(self._simplest(lambda choice: choice.gene == DIMENSION))
         for name in dict.fromkeys(choice.gene[0] for choice in self._choices()):
             self._try(self._simplest(lambda choice, name=name: choice.gene[0] == name))  # type: ignore[misc]
-        for _ in range(_PASSES):
+        for _ in range(tuning.SHRINKING_PASSES):
             stages = len(self.history)
             self._one_by_one()
             self._move_points_instead()
@@ -58,7 +58,7 @@ class Shrinker:
                 options = choice.pool.simpler(choice.value)
                 if not choice.of_point:
                     # Rebuilding a candidate is dear, so only the simplest value gets a second chance.
-                    options = options[: 1 if choice.gene in self._tried else _OPTIONS]
+                    options = options[: 1 if choice.gene in self._tried else tuning.SIMPLER_VALUES]
                     self._tried.add(choice.gene)
                 any(self._try([choice.to(value)]) for value in options)
 
@@ -76,7 +76,9 @@ class Shrinker:
                 shorter = [x if value > 0 else -x for x in _PLAIN if bits(x) < bits(value)]
                 length = _length(self.history[-1])
                 for x in (
-                    sorted(shorter, key=lambda x: (not 1 / 3 < x / value < 3, bits(x)))[:_OPTIONS] if value else ()
+                    sorted(shorter, key=lambda x: (not 1 / 3 < x / value < 3, bits(x)))[: tuning.SIMPLER_VALUES]
+                    if value
+                    else ()
                 ):
                     if self._try([choice.to(x)], lambda trial, length=length: _length(trial) < length):  # type: ignore[misc]
                         break

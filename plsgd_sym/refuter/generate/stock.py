@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from random import Random
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.establish import Verifier
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.theory import Theory
@@ -15,12 +16,6 @@ from plsgd_sym.refuter.generate.plan import Plan
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Fn, Var
 from plsgd_sym.terms.walk import subtrees
-
-# Building a candidate costs about this many evaluations of a requirement besides those that it counts.
-_OVERHEAD = 8
-_PATIENCE = 150
-_QUESTIONS = 14
-_WITNESS_WORK = 3000
 
 
 class Stock:
@@ -52,7 +47,7 @@ class Stock:
         return self._plans[choice]
 
     def build(self, genome: Genome, exact: bool = False) -> Candidate | None:
-        self.work = _OVERHEAD
+        self.work = tuning.BUILDING_OVERHEAD
         if (plan := self._plan(genome)) is None:
             return None
         candidate = Candidate(plan, genome, exact)
@@ -64,7 +59,7 @@ class Stock:
     def candidates(self, count: int, budget: int) -> Iterator[Candidate]:
         """The first of a fixed series, as far as the budget of work goes, however many were built before."""
         number = found = 0
-        while found < count and budget > 0 and (found or number < _PATIENCE):
+        while found < count and budget > 0 and (found or number < tuning.PATIENCE_FOR_A_CANDIDATE):
             if number == len(self._attempts):
                 self._attempts.append((self._attempt(number), self.work))
             candidate, work = self._attempts[number]
@@ -103,7 +98,7 @@ class Stock:
             self._has_instance[dimension] = any(
                 (exact := self.exactly(candidate, {DIMENSION: dimension})) and established(exact, ask_z3)
                 for count, ask_z3 in ((4, False), (10, True))
-                for candidate in self.candidates(count, _WITNESS_WORK)
+                for candidate in self.candidates(count, tuning.WITNESS_WORK)
             )
         return self._has_instance[dimension]
 
@@ -111,4 +106,4 @@ class Stock:
 def established(candidate: Candidate, ask_z3: bool = True) -> bool:
     """Whether an exact candidate provably meets all its hypotheses."""
     assert candidate.world.exact
-    return Verifier(candidate.world, candidate.plan.theory, _QUESTIONS if ask_z3 else 0).admits()
+    return Verifier(candidate.world, candidate.plan.theory, tuning.WITNESS_QUESTIONS if ask_z3 else 0).admits()

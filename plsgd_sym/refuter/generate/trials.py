@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gmpy2 import mpfr, mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.chance import Draw, Outcomes
 from plsgd_sym.refuter.exact.evaluate import Env
 from plsgd_sym.refuter.exact.failures import Beyond, SideConditionFails
@@ -19,7 +20,6 @@ from plsgd_sym.refuter.generate.shapes import POINTS
 from plsgd_sym.terms import tree as t
 
 Variables = tuple[tuple[t.Var, bool], ...]
-FUEL = 700
 _POSITIVE = "1 1 1 2 2 1/2 1/2 3 4 1/4 1/3 10 1/10 3/2"
 _UNDECLARED = numbers(_POSITIVE)
 _DECLARED = numbers("0 0 1 -1 -1 2 -2 -1/2 -3 -1/4 -10 " + _POSITIVE)
@@ -36,8 +36,6 @@ _WILD = {
     _UNDECLARED: Pool([*_UNDECLARED.distinct, *(x for x in _EXTREMES if x > 0)], scales=True),
     _POINTS: Pool([*_POINTS.distinct, *_EXTREMES[:12]], scales=True),
 }
-# From this seed on, variables take extreme values too.
-WILD = 1000
 _LOST, _ALL_ZERO, _TIGHT = -3.0, -2.0, -0.02
 
 
@@ -46,7 +44,7 @@ def point_of(genome: Genome, variables: Variables, candidate: Candidate) -> Env:
     for var, declared in variables:
         pool = {t.Sort.VECTOR: _POINTS, t.Sort.REAL: _DECLARED if declared else _UNDECLARED}.get(var.sort)
         pool = pool or (_FEW_STEPS if candidate.plan.theory.draws else _STEPS)
-        pool = _WILD.get(pool, pool) if genome.seed >= WILD else pool
+        pool = _WILD.get(pool, pool) if genome.seed >= tuning.WILD_SEEDS else pool
         if var.sort is t.Sort.VECTOR:
             places = [genome((var.name, axis), pool) for axis in range(candidate.dimension)]
             env[var.name] = tuple([_at_a_knot(x, candidate) if type(x) is Share else x for x in places])
@@ -87,7 +85,7 @@ class Trial:
         return self.outcome.fails and bool(self.outcome.undefined) == bool(other.outcome.undefined)
 
 
-def outcome_of(comparison: Comparison, world: World, env: Env, fuel: int = FUEL) -> Outcome:
+def outcome_of(comparison: Comparison, world: World, env: Env, fuel: int = tuning.TRIAL_FUEL) -> Outcome:
     world.fuel, world.frame = fuel, (frame := Outcomes())
     score = _LOST
     try:
