@@ -49,9 +49,9 @@ score: $(VENV)/.has-package
 snapshot: $(VENV)/.has-package
 	$(BIN)/python -m benchmarks.scores --jobs $(JOBS) --write $(ARGS)
 
+# Each half fails where a goal is missed, and the second runs all the same.
 bench: $(VENV)/.has-bench
-	$(BIN)/python -m benchmarks.speed $(ARGS)
-	$(BIN)/python -m benchmarks.best
+	$(BIN)/python -m benchmarks.speed $(ARGS); speed=$$?; $(BIN)/python -m benchmarks.best && exit $$speed
 
 mutants: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.mutants $(ARGS)
