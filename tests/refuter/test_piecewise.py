@@ -4,8 +4,10 @@ from random import Random
 import pytest
 from gmpy2 import mpq
 
+from plsgd_sym.refuter.exact.decide import Clause, Gaps, follows
 from plsgd_sym.refuter.exact.failures import Beyond
-from plsgd_sym.refuter.exact.piecewise import Piecewise
+from plsgd_sym.refuter.exact.piecewise import NOTHING, Piecewise
+from plsgd_sym.refuter.exact.polynomial import Algebra, Indeterminate
 
 GRID = [mpq(n, 4) for n in range(-40, 41)]
 
@@ -49,6 +51,29 @@ def test_a_minimizer_over_an_interval_lies_in_it_and_is_least():
         for best in f.minimizers(mpq(-1), mpq(2)):
             assert -1 <= best <= 2
             assert all(f.value(best) <= f.value(x) for x in GRID if -1 <= x <= 2)
+
+
+def tilted(f, slope):
+    return f.plus(Piecewise([(mpq(0), slope, mpq(0))]))
+
+
+@pytest.mark.parametrize("share", [mpq(0), mpq(1, 2), mpq(1)])
+def test_the_minimizer_at_a_symbolic_slope_is_the_one_at_each_value(share):
+    ranges = [(mpq(-1), mpq(2)), (None, mpq(1)), (None, None)]
+    strongly_convex = zip(curves([1, 2], [0, 1, 3]), ranges * 2, strict=False)
+    for f, ends in [*strongly_convex, (NOTHING, ranges[0])]:
+        algebra = Algebra()
+        slope = algebra.atom(Indeterminate("variable"))
+        point = tilted(f, slope).minimizer(*ends, share)
+        gaps = [(slope - x, point - tilted(f, x).minimizer(*ends, share)) for x in GRID[::5]]
+        assert follows(algebra, [Clause((Gaps("=", (at,)),), Gaps("=", (off,))) for at, off in gaps])
+
+
+@pytest.mark.parametrize(("curvature", "ends"), [(0, (mpq(0), None)), (-1, (mpq(0), mpq(1)))])
+def test_no_minimizer_is_given_for_a_symbolic_slope_without_a_formula(curvature, ends):
+    f = Piecewise([(mpq(curvature), Algebra().atom(Indeterminate("variable")), mpq(0))])
+    with pytest.raises(Beyond):
+        f.minimizer(*ends, mpq(0))
 
 
 @pytest.mark.parametrize(

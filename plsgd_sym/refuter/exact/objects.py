@@ -29,6 +29,7 @@ class Separable(Varying):
     """A sum of one piecewise quadratic for each coordinate.
 
     It is a number too: evaluating a formula at the point `identity(d)` gives the function that the formula defines.
+    Its linear and constant terms may depend on a symbolic state; its knots and curvatures never do.
     """
 
     __slots__ = ("parts",)
@@ -44,8 +45,6 @@ class Separable(Varying):
     def __add__(self, other: Number) -> Number:
         if isinstance(other, Separable):
             return Separable([p.plus(q) for p, q in zip(self.parts, other.parts, strict=True)])
-        if isinstance(other, Varying):
-            raise Beyond
         return Separable([self.parts[0].plus(Piecewise([(ZERO, ZERO, other)])), *self.parts[1:]])
 
     def __mul__(self, other: Number) -> Number:
@@ -58,7 +57,7 @@ class Separable(Varying):
                 raise Beyond
             piece = (2 * slope * other_slope, slope * other_offset + offset * other_slope, offset * other_offset)
             return self._on_axis(axis, Piecewise([piece]))
-        if isinstance(other, Varying):
+        if isinstance(other, Varying) and not self._is_affine():
             raise Beyond
         return Separable([part.times(other) for part in self.parts])
 
@@ -68,9 +67,12 @@ class Separable(Varying):
     def inverse(self) -> Number:
         raise Beyond
 
+    def _is_affine(self) -> bool:
+        return not any(part.knots or sign(part.pieces[0][0]) for part in self.parts)
+
     def _as_line(self) -> tuple[int, Number, Number]:
         """Axis, slope and offset of a function that is affine in one coordinate."""
-        if any(part.knots or sign(part.pieces[0][0]) for part in self.parts):
+        if not self._is_affine():
             raise Beyond
         axes = [axis for axis, part in enumerate(self.parts) if sign(part.pieces[0][1])] or [0]
         if len(axes) > 1:
@@ -82,6 +84,8 @@ class Separable(Varying):
 
     def inside(self, outer: Piecewise) -> Separable:
         axis, slope, offset = self._as_line()
+        if outer.knots and isinstance(offset, Varying):
+            raise Beyond
         return self._on_axis(axis, outer.after(slope, offset))
 
     def value(self, x: Vector) -> Number:
@@ -104,8 +108,7 @@ class Separable(Varying):
 
     def minimizer(self, box: Box | None, share: Number) -> Vector:
         sides = box.sides if box else [(None, None)] * len(self.parts)
-        choices = [part.minimizers(*side) for part, side in zip(self.parts, sides, strict=True)]
-        return tuple(points[int(share * (len(points) - 1))] for points in choices)
+        return tuple([part.minimizer(*side, share) for part, side in zip(self.parts, sides, strict=True)])
 
     def prox(self, step: Number, x: Vector) -> Vector:
         return tuple([part.prox(step, c) for part, c in zip(self.parts, x, strict=True)])

@@ -117,6 +117,27 @@ class Piecewise:
         least = min(values)
         return sorted(point for point, value in zip(points, values, strict=True) if not sign(value - least))
 
+    def minimizer(self, low: Number | None, high: Number | None, share: Number) -> Number:
+        """`share`, between 0 and 1, chooses among several. A symbolic slope needs a line or strong convexity."""
+        a, b, _ = self.pieces[0]
+        if not isinstance(b, Varying):
+            points = self.minimizers(low, high)
+            return points[int(share * (len(points) - 1))]
+        if not self.knots and not sign(a) and low is not None and high is not None:
+            return where_positive(b, low, where_positive(-b, high, NOTHING.minimizer(low, high, share)))
+        if self.convexity <= 0:
+            raise Beyond
+        point = self._least_of([-slope / curvature for curvature, slope, _ in self.pieces])
+        point = point if low is None else larger(low, point)
+        return point if high is None else smaller(high, point)
+
+    def _least_of(self, vertices: list[Number]) -> Number:
+        """Where a strongly convex function with these knots is least, given the vertex of each piece."""
+        result = vertices[0]
+        for knot, vertex in zip(self.knots, vertices[1:], strict=True):
+            result = where_positive(result - knot, larger(knot, vertex), result)
+        return result
+
     @cached_property
     def infimum(self) -> Number:
         return self.value(self.minimizers()[0])
@@ -162,11 +183,7 @@ class Piecewise:
         """For a convex function and a positive step: the z with x - z in step·∂f(z)."""
         if self.convexity < 0:
             raise Beyond
-        a, b, _ = self.pieces[0]
-        result = (x - step * b) / (1 + step * a)
-        for knot, (a, b, _) in zip(self.knots, self.pieces[1:], strict=True):
-            result = where_positive(result - knot, larger(knot, (x - step * b) / (1 + step * a)), result)
-        return result
+        return self._least_of([(x - step * b) / (1 + step * a) for a, b, _ in self.pieces])
 
 
 NOTHING = Piecewise([(ZERO, ZERO, ZERO)])

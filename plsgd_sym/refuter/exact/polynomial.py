@@ -25,6 +25,7 @@ from plsgd_sym.refuter.exact.numbers import (
     sign,
     whole_power,
 )
+from plsgd_sym.refuter.exact.objects import Separable
 
 Monomial = tuple[int, ...]
 Kind = Literal["variable", "index", "state", "cases", "sqrt", "inverse", "between"]
@@ -92,6 +93,8 @@ class Poly(Varying):
         return sorted({atom for monomial in self.terms for atom in monomial})
 
     def __add__(self, other: Number) -> Number:
+        if isinstance(other, Separable):
+            return other + self
         other = self.algebra.lift(other)
         terms = dict(self.terms)
         for monomial, c in other.terms.items() if isinstance(other, Poly) else [((), other)]:
@@ -99,6 +102,8 @@ class Poly(Varying):
         return self.algebra.of(terms)
 
     def __mul__(self, other: Number) -> Number:
+        if isinstance(other, Separable):
+            return other * self
         other = self.algebra.lift(other)
         if not isinstance(other, Poly):
             return self.algebra.of({monomial: c * other for monomial, c in self.terms.items()})
