@@ -25,6 +25,7 @@ from plsgd_sym.terms.tree import Expect, Expr, Prop, Text
 from plsgd_sym.terms.walk import size, subtrees
 
 GUESSED: Text = ("the hypotheses are guessed, so the claim may be right under the author's own",)
+UNREFUTED: Text = ("no counterexample was found, so the claim may be right as it stands",)
 LACKING: Text = ("it needs a hypothesis that is not in force",)
 _UNCONFIRMED: Text = ("it changes what is claimed, and no other line says that this was meant",)
 

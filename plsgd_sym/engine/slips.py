@@ -4,7 +4,7 @@ from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.clashes import mend_sort_clashes
 from plsgd_sym.engine.mending import Mender, Supplement
-from plsgd_sym.engine.safety import GUESSED, LACKING, doubt_about
+from plsgd_sym.engine.safety import GUESSED, LACKING, UNREFUTED, doubt_about
 from plsgd_sym.engine.slip import Rewrite, Slip
 from plsgd_sym.engine.step import Step
 from plsgd_sym.engine.strays import Strays, why_open
@@ -184,13 +184,17 @@ class Slips:
             previous.mended = carried_back(before, after, previous.current)
 
     def findings(self, doubted: list[Slip]) -> list[Finding]:
-        """`doubted` are the slips in claims that no directive pins down."""
+        """`doubted` are the slips in claims that no directive pins down, or that no counterexample bears out."""
         slips, is_strict = [*self.found, *doubted], self.board.reading.is_strict
         with self.board.guarding():
             slips += self.strays.slips_in_mentions() if is_strict else self.strays.echoes(doubted)
             write_edits(self.board, self.rereader, slips)
         for slip in (slip for slip in slips if slip.edits):
-            slip.doubt = GUESSED if slip in doubted or not is_strict else LACKING if slip.hypothesis else ()
+            if slip in doubted or not is_strict:
+                is_pinned = isinstance(slip.subject, Step) and slip.subject.claim.is_pinned
+                slip.doubt = UNREFUTED if is_pinned else GUESSED
+            else:
+                slip.doubt = LACKING if slip.hypothesis else ()
             if slip in self._origins and not slip.doubt:
                 slip.doubt = ("whether it is safe could not be told",)
                 with self.board.guarding():

@@ -53,6 +53,15 @@ def test_a_slip_that_no_counterexample_bears_out_is_a_doubt(check):
     assert checked.result.exit_status() == 3
 
 
+@pytest.mark.parametrize(
+    ("head", "reason"),
+    [("% plsgd: let $a, b$ be positive reals", "no counterexample"), ("Let $a, b > 0$.", "hypotheses are guessed")],
+)
+def test_a_doubt_blames_guesses_only_where_there_are_some(check, head, reason):
+    checked = check(head + "\n" + r"\[ (a + b)^2 + \det(a) = a^2 + 3ab + b^2 + \det(a) \]")
+    assert reason in plain(checked.accusations[0].fix.doubt)
+
+
 def test_an_index_that_escapes_its_sum_is_doubted(check):
     checked = check(r"Let $w_{n+1} = w_n/2$. So \[ \sum_{n=0}^N \|w_n\|^2 = (N + 1)\|w_n\|^2 \]")
     assert checked.codes == ["does-not-follow"]
