@@ -36,7 +36,7 @@ def prove(board: Board, step: Step, effort: Effort, later: bool = False) -> bool
     """`later` offers the claims after it as lemmas too."""
     outcome = board.attempt(step, step.statement, effort, later=later)
     if isinstance(outcome, Proved):
-        step.proofs[step.statement] = outcome
+        step.proof = outcome
     else:
         step.stuck = outcome
     return step.proof is not None

@@ -84,7 +84,7 @@ class Revisions:
             known = self._known.get(_content(step.claim))
             lacks_lemmas |= not known and step.claim.is_pinned and step.claim.role == "claim"
             if known and known.proof and known.verdict == "proved":
-                step.proofs[step.statement] = known.proof
+                step.proof = known.proof
             elif known and step.claim.is_pinned:
                 step.mended_proof = known.mended_proof
         steps = [board.steps[position] for position in part]

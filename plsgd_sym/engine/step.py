@@ -21,7 +21,7 @@ class Step:
     position: int
     # The claims of its formula, itself among them. They share one reading.
     siblings: list[Step] = field(repr=False)
-    proofs: dict[Prop, Proved] = field(default_factory=dict)
+    _proof: Proved | None = None
     stuck: Stuck | None = None
     # An instance that violates it. The claim is `refuted` only once nothing is left that could excuse it.
     counterexample: Counterexample | None = None
@@ -61,7 +61,14 @@ class Step:
 
     @property
     def proof(self) -> Proved | None:
-        return self.proofs.get(self.statement) if self.proofs else None
+        return self._proof if self._proof and self._proof.theorem.statement == self.statement else None
+
+    @proof.setter
+    def proof(self, proved: Proved) -> None:
+        """The one way to the verdict `proved`."""
+        if proved.theorem.statement != self.statement:
+            raise ValueError("the theorem is not the claim as written")
+        self._proof = proved
 
     @property
     def is_checked(self) -> bool:

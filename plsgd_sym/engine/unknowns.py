@@ -101,7 +101,7 @@ class Unknowns:
         definition = replace(question.definition(best.formula), span=unknown.directive.span)
         for each in (step, *unknown.heirs):
             each.claim = replace(each.claim, context=(*each.context, definition))
-        step.proofs[step.statement] = best.proof
+        step.proof = best.proof
         return Sought(step.claim, question, best)
 
 

@@ -138,7 +138,8 @@ def _own_weight(query: Query) -> int:
 
 def _queries(result: Result, waiting: Counter[Claim | Hypothesis]) -> Iterator[tuple[Claim | Hypothesis, Query]]:
     for step in (step for step in words.undecided(result) if step.verdict == "open" and not step.borrows):
-        yield step.claim, Query(step.claim, ("why does this hold?",), waiting[step.claim], step)
+        if not step.mended_proof:
+            yield step.claim, Query(step.claim, ("why does this hold?",), waiting[step.claim], step)
     first = {x: step for step in reversed(result.claims) for x in step.borrows}
     for stated, step in reversed(first.items()):
         yield stated, Query(step.claim, ("is it assumed here that ", *describe(stated), "?"), waiting[stated] - 1)

@@ -194,6 +194,11 @@ class Referee:
                 self._note(step, self.inquiries[step])
 
     def _conclude(self, step: Step, followed: Followed) -> None:
+        if followed.proof.theorem.statement != step.statement:
+            # It was asked about as a fix leaves it, which says nothing of the claim as written.
+            step.conditional, step.mended_proof = None, step.mended_proof or self._discharged(step, followed)
+            step.stuck = Stuck("unsupported", ("it follows once a slip nearby is mended",))
+            return
         links = [link for line in followed.lines for link in line.claimed]
         is_shown = all(self._shown(step, x) for x in followed.elsewhere)
         if is_shown and all(link.proof for link in links) and (step, followed) not in self._tried:
@@ -212,7 +217,7 @@ class Referee:
 
     def _is_discharged(self, step: Step, followed: Followed) -> bool:
         if proof := self._discharged(step, followed):
-            step.proofs[step.statement], step.conditional = proof, None
+            step.proof, step.conditional = proof, None
             step.premises = tuple(link for line in followed.lines for link in line.claimed)
         return proof is not None
 
@@ -223,7 +228,13 @@ class Referee:
         asked = self.inquiries[step] = self.inquiry(step, unproved)
         followed = self.ask(asked) if asked.question != before.question else None
         links = (link for line in followed.lines for link in line.links) if isinstance(followed, Followed) else ()
-        if isinstance(followed, Followed) and all(x.proof for x in links) and self._is_discharged(step, followed):
+        is_as_written = asked.question.statement == step.statement
+        if (
+            isinstance(followed, Followed)
+            and is_as_written
+            and all(x.proof for x in links)
+            and self._is_discharged(step, followed)
+        ):
             self.followed[step] = followed
             return True
         self.inquiries[step] = before
