@@ -183,3 +183,30 @@ def test_smoothness_on_a_region_gives_the_quadratic_bound_only_if_that_is_convex
 
 def test_conditions_on_other_parameters_cost_no_proof(check):
     assert set(check(with_hypotheses(100)).verdicts) == {"proved"}
+
+
+def test_a_proof_of_the_mended_link_does_not_prove_the_link_as_written(check):
+    # The first link fails only in two dimensions and outside X, so it stays open while the second is refuted.
+    checked = check(r"""
+% plsgd: assume $c$ is convex and $G$-Lipschitz
+% plsgd: let $X$ be a closed convex set
+% plsgd: let $z$ be a minimizer of $c$ over $X$
+% plsgd: let $v_i$ be a subgradient of $c$ at $x_i$
+% plsgd: assume $a > 0$
+% plsgd: let $x_{i+1} = \Pi_X(x_i - a v_i)$
+\begin{align*}
+\|x_{i+1} - z\|^2 &\le \|x_i + a v_i - z\|^2 \\
+&= \|x_i - z\|^2 - 2a\langle v_i, x_i - z\rangle + a^2\|v_i\|^2 \\
+&\le \|x_i - z\|^2 - 2a(c(x_i) - c(z)) + a^2 G^2
+\end{align*}
+""")
+    assert checked.verdicts == ["open", "refuted", "proved"]
+    assert check(checked.fixed).verdicts == ["proved"] * 3
+    assert not queries(checked.result)
+
+
+def test_a_map_that_the_text_calls_lipschitz_has_that_inequality(check):
+    text = r"Let $V\colon \mathbb{R}^d \to \mathbb{R}^d$ be $K$-Lipschitz. \[ \|V(a) - V(b)\|^2 \le K^2\|a - b\|^2. \]"
+    assert check(text).verdicts == ["proved"]
+    pinned = "% plsgd: let $V$ be a map\n% plsgd: let $a, b$ be vectors\n% plsgd: let $K$ be a positive real\n"
+    assert check(pinned + text.replace("K^2", "K")).verdicts == ["refuted"]

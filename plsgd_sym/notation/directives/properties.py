@@ -1,7 +1,6 @@
 """`assume f is L-smooth`: the classes of a function or map, in which norm, relative to what, and where."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from plsgd_sym.notation import norms, regions
@@ -18,10 +17,9 @@ from plsgd_sym.notation.vocabulary import Role
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import Expr, Sort
-from plsgd_sym.terms.walk import fresh, symbol, symbols
+from plsgd_sym.terms.walk import symbol
 from plsgd_sym.theory.classes import CLASSES
-from plsgd_sym.theory.geometry import Geometry, restated
+from plsgd_sym.theory.geometry import Geometry, lipschitz_map, restated
 
 _OWN_WORDS = "state what holds with `assume for all`"
 
@@ -45,7 +43,8 @@ def state_properties(stating: Stating, who: Subject, sentence: DirectiveSentence
         if is_map == (CLASSES[kind].of == "map"):
             _state_class(stating, cut, h.Property(forall, fn, kind, constant), geometry)
         elif kind == "Lipschitz" and constant:
-            _lipschitz_map(stating, forall, fn, constant, geometry)
+            stating.state(h.Assumption(ranging(constant, stating.scope), t.Rel(">", constant, t.ZERO)))
+            stating.state(lipschitz_map(forall, fn, constant, geometry))
         else:
             raise faulty(cut, f"a map cannot be {kind}; {_OWN_WORDS}", "sort-clash")
 
@@ -88,13 +87,3 @@ def _state_class(stating: Stating, cut: Cut, known: h.Property, geometry: Geomet
         raise faulty(cut, f"`{known.kind}` has no meaning here {where}; {_OWN_WORDS}")
     for stated in found:
         stating.state(stated)
-
-
-def _lipschitz_map(stating: Stating, forall: Sequence[t.Var], fn: t.Fn, constant: Expr, geometry: Geometry) -> None:
-    inside = [geometry.inside] if geometry.inside else []
-    taken = symbols(t.MapApply(fn, constant)).union(*(symbols(test(t.ZeroVector())) for test in inside))
-    x, y = (fresh(t.Var(name, Sort.VECTOR), taken) for name in "xy")
-    bound = t.Rel("<=", t.Norm(t.MapApply(fn, x) - t.MapApply(fn, y)), constant * t.Norm(x - y))
-    guards = [test(point) for test in inside for point in (x, y)]
-    stating.state(h.Assumption(ranging(constant, stating.scope), t.Rel(">", constant, t.ZERO)))
-    stating.state(h.Assumption((*forall, x, y), h.implication(guards, bound)))
