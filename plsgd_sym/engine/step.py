@@ -61,7 +61,7 @@ class Step:
 
     @property
     def proof(self) -> Proved | None:
-        return self._proof if self._proof and self._proof.theorem.statement == self.statement else None
+        return self._proof
 
     @proof.setter
     def proof(self, proved: Proved) -> None:

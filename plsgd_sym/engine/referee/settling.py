@@ -38,6 +38,10 @@ class Followed:
     lines: tuple[Line, ...]
     elsewhere: Context
 
+    def is_of(self, step: Step) -> bool:
+        """A step is asked about as a fix leaves it, which says nothing of the claim as written."""
+        return self.proof.theorem.statement == step.statement
+
 
 class Referee:
     def __init__(self, board: Board) -> None:
@@ -194,8 +198,7 @@ class Referee:
                 self._note(step, self.inquiries[step])
 
     def _conclude(self, step: Step, followed: Followed) -> None:
-        if followed.proof.theorem.statement != step.statement:
-            # It was asked about as a fix leaves it, which says nothing of the claim as written.
+        if not followed.is_of(step):
             step.conditional, step.mended_proof = None, step.mended_proof or self._discharged(step, followed)
             step.stuck = Stuck("unsupported", ("it follows once a slip nearby is mended",))
             return
@@ -228,10 +231,9 @@ class Referee:
         asked = self.inquiries[step] = self.inquiry(step, unproved)
         followed = self.ask(asked) if asked.question != before.question else None
         links = (link for line in followed.lines for link in line.links) if isinstance(followed, Followed) else ()
-        is_as_written = asked.question.statement == step.statement
         if (
             isinstance(followed, Followed)
-            and is_as_written
+            and followed.is_of(step)
             and all(x.proof for x in links)
             and self._is_discharged(step, followed)
         ):

@@ -25,7 +25,6 @@ from plsgd_sym.refuter.exact.numbers import (
     sign,
     whole_power,
 )
-from plsgd_sym.refuter.exact.objects import Separable
 
 Monomial = tuple[int, ...]
 Kind = Literal["variable", "index", "state", "cases", "sqrt", "inverse", "between"]
@@ -93,7 +92,7 @@ class Poly(Varying):
         return sorted({atom for monomial in self.terms for atom in monomial})
 
     def __add__(self, other: Number) -> Number:
-        if isinstance(other, Separable):
+        if isinstance(other, Varying) and not isinstance(other, Poly):
             return other + self
         other = self.algebra.lift(other)
         terms = dict(self.terms)
@@ -102,7 +101,7 @@ class Poly(Varying):
         return self.algebra.of(terms)
 
     def __mul__(self, other: Number) -> Number:
-        if isinstance(other, Separable):
+        if isinstance(other, Varying) and not isinstance(other, Poly):
             return other * self
         other = self.algebra.lift(other)
         if not isinstance(other, Poly):
