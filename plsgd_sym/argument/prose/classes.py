@@ -15,12 +15,11 @@ from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, ordered, relation
-from plsgd_sym.terms.hypotheses import Assumption, Property
-from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.hypotheses import Property
 from plsgd_sym.terms.tree import Expr, Fn, Var
 from plsgd_sym.terms.walk import kinds, symbol
 from plsgd_sym.theory.classes import CLASSES
-from plsgd_sym.theory.geometry import Geometry, lipschitz_map
+from plsgd_sym.theory.geometry import Geometry
 
 _CONVEX = r"(?:convex(?:ity|[eao]?s?)|konvex\w{0,2}|convess[aoie]|выпукл\w*|볼록|凸)"
 # Beyond the wording of directives.
@@ -91,20 +90,7 @@ def classes(text: Suppositions, survey: Census) -> list[Supposition]:
         if isinstance(stated := x.hypothesis, Property)
     }
     every = [*((_as_shown(x, own), geometry) for x, geometry in worded), *(x for _, x in shaped)]
-    return [y for x, geometry in every for y in _spelt_out(x, geometry, survey)]
-
-
-def _spelt_out(supposition: Supposition, geometry: Geometry, survey: Census) -> Iterator[Supposition]:
-    stated = supposition.hypothesis
-    assert isinstance(stated, Property)
-    key = symbol(stated.fn)
-    is_map = key in survey.maps and not any(key == symbol(fn) for x in survey.taken_at.values() for fn in x)
-    if not is_map or stated.kind != "Lipschitz":
-        yield from in_geometry(supposition, geometry)
-    elif stated.constant and geometry == Geometry() and not supposition.is_denied:
-        positive = Assumption(tuple(index_letters(stated.constant)), t.Rel(">", stated.constant, t.ZERO))
-        for x in (positive, lipschitz_map(stated.forall, stated.fn, stated.constant, geometry)):
-            yield replace(supposition, hypothesis=replace(x, span=stated.span, guessed=True))
+    return [y for x, geometry in every for y in in_geometry(x, geometry, survey)]
 
 
 @lru_cache(maxsize=256)

@@ -15,9 +15,10 @@ from plsgd_sym.terms import habits
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_plain_point, ordered
+from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Expr, Prop, Var
 from plsgd_sym.terms.walk import free, substitute, symbol, symbols
-from plsgd_sym.theory.geometry import Geometry, restated
+from plsgd_sym.theory.geometry import Geometry, lipschitz_map, restated
 
 _GAP = r"(?:[^.,;:ⒻⒼⓍⓋ]{0,40}?)"
 _NOUNS = r"(?:the |a |an |this )?(?:[\w-]+ ){0,3}?"
@@ -79,19 +80,33 @@ def _nowhere(point: Expr) -> Prop:
     return t.OpaqueProp("", "a condition on several points")
 
 
-def in_geometry(supposition: Supposition, geometry: Geometry) -> Iterator[Supposition]:
+def in_geometry(supposition: Supposition, geometry: Geometry, survey: Census) -> Iterator[Supposition]:
     """On a set, a step whose points are not shown to lie there is conditional on the class as a whole."""
     stated = supposition.hypothesis
     assert isinstance(stated, h.Property)
     guard = geometry.inside and geometry.inside(t.ZeroVector())
     is_domain = stated.kind == "convex" and isinstance(guard, t.Member)
+    is_of_a_map = stated.kind == "Lipschitz" and _is_a_map(stated.fn, survey)
     if supposition.is_denied or is_domain:
-        yield supposition
+        if not is_of_a_map:
+            yield supposition
     elif not isinstance(guard, t.OpaqueProp):
-        for x in restated(stated, geometry):
+        for x in _lipschitz(stated, geometry) if is_of_a_map else restated(stated, geometry):
             yield replace(supposition, hypothesis=replace(x, span=stated.span, guessed=True))
-        if isinstance(guard, t.Member) and replace(geometry, inside=None) == Geometry():
+        if isinstance(guard, t.Member) and replace(geometry, inside=None) == Geometry() and not is_of_a_map:
             yield replace(supposition, reach=Reach.LOCAL, end=-1, lingers=True, is_fallback=True)
+
+
+def _is_a_map(fn: t.Fn, survey: Census) -> bool:
+    key = symbol(fn)
+    return key in survey.maps and not any(key == symbol(other) for x in survey.taken_at.values() for other in x)
+
+
+def _lipschitz(stated: h.Property, geometry: Geometry) -> Iterator[h.Hypothesis]:
+    """Of a map, in the Euclidean norm only."""
+    if stated.constant and replace(geometry, inside=None) == Geometry():
+        yield h.Assumption(tuple(index_letters(stated.constant)), t.Rel(">", stated.constant, t.ZERO))
+        yield lipschitz_map(stated.forall, stated.fn, stated.constant, geometry)
 
 
 def least_eigenvalue(stated: h.Hypothesis, survey: Census) -> Iterator[h.Hypothesis]:
