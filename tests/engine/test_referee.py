@@ -129,6 +129,12 @@ def test_the_result_is_the_same_on_several_cores(check):
     assert alone == together
 
 
+def test_the_doubts_are_the_same_on_several_cores(check):
+    text = r"Let $c = 0.02$. " + "".join(rf"Then \[ c = 0.0{n}. \]" for n in (1, 3, 4, 6))
+    alone, together = (document(check(text, checker=Checker(jobs)).result) for jobs in (1, 2))
+    assert alone["findings"] and alone == together
+
+
 def test_a_checker_answers_a_moved_line_from_memory_and_can_be_cancelled(check, monkeypatch):
     checker = Checker()
     first = check(SETTING, checker=checker)
@@ -210,3 +216,10 @@ def test_a_map_that_the_text_calls_lipschitz_has_that_inequality(check):
     assert check(text).verdicts == ["proved"]
     pinned = "% plsgd: let $V$ be a map\n% plsgd: let $a, b$ be vectors\n% plsgd: let $K$ be a positive real\n"
     assert check(pinned + text.replace("K^2", "K")).verdicts == ["refuted"]
+
+
+def test_a_map_that_is_lipschitz_on_a_set_has_that_inequality_only_there(check):
+    text = r"""Let $V\colon \mathbb{R}^d \to \mathbb{R}^d$ be $K$-Lipschitz on the closed convex set $C$.
+    Let $a \in C$ and $b \in C$. Then \[ \|V(a) - V(b)\| \le K\|a - b\| \] and \[ \|V(a) - V(z)\| \le K\|a - z\|. \]"""
+    inside, outside = check(text).verdicts[-2:]
+    assert inside == "proved" and outside != "proved"

@@ -177,8 +177,13 @@ class Doubts:
         flickering = signals.flicker(step, before, after[1:] if following else after, following is not None)
         return flickering or signals.clash_of_units(step, chain, around)
 
+    def _exact_edits(self, search: EditSearch) -> list[Exact]:
+        """An answer from another process, or for an equal line, speaks of another copy of the tree."""
+        edits = self.board.checker.result(search)
+        return [replace(x, change=x.change.within(search.question.statement)) for x in edits]
+
     def _best_edit(self, step: Step, written: Prop) -> Trial | None:
-        edits = [x for x in self.board.checker.result(self._search(step, written)) if is_plausible(step, written, x)]
+        edits = [x for x in self._exact_edits(self._search(step, written)) if is_plausible(step, written, x)]
         edits = [x for x in edits if not self._brings_back_a_slip(step, x.change)]
         # An inline formula was tried with less effort than its edits get.
         if edits and not step.claim.is_prominent and self.trials.follows(step, written):
@@ -216,7 +221,7 @@ class Doubts:
         if not following or not direction(following.statement):
             return
         search = replace(self._search(following, following.statement), kept="right")
-        for edit in self.board.checker.result(search):
+        for edit in self._exact_edits(search):
             change = edit.change.carried_back(following.statement, step.statement)
             is_fit = is_plausible(following, following.statement, edit)
             if change and is_fit and is_plausible(step, step.statement, replace(edit, change=change)):
