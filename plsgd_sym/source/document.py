@@ -45,6 +45,7 @@ class Formula:
     continues: bool = False
     # The display in which it stands, under a brace or in a remark.
     host: "Formula | None" = None
+    is_in_table: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Running Markdown text: formulas, code spans, comments and references."""
 
 import re
+from dataclasses import replace
 from html import unescape
 
 from plsgd_sym.source.definitions import DEFINERS
@@ -240,6 +241,8 @@ class InlineReader:
             self.loader.builder.cite([reference[1]])
             self.words(start, end, f"({reference[1]})")
             return
+        if formula and self.text[max(0, start - _LOOKAHEAD) : start].rpartition("\n")[2].lstrip().startswith("|"):
+            formula = replace(formula, is_in_table=True)
         self.loader.formula(formula, view, found)
         for label in labels:
             self.loader.builder.label_last_formula(label)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from plsgd_sym.source.blocks import kind_of_name, kind_of_title
 from plsgd_sym.source.document import Formula, SourceProblem
@@ -41,6 +42,7 @@ _SILENT = {
     for name in names.split()
 }
 _PICTURES = ("tikzpicture", "pgfpicture", "picture", "pspicture", "tikzcd", "thebibliography")
+_TABLE = re.compile(r"\w*tabular\S*|\w*tblr|longtable|(?:long)?tabu", re.IGNORECASE)
 _WITH_ARGUMENT = ("tabular", "minipage", "column", "subfigure", "multicols")
 _ACCENTS = {"\\'": "\u0301", "\\`": "\u0300", '\\"': "\u0308", "\\^": "\u0302", "\\~": "\u0303"}
 _CHARACTERS = {
@@ -100,6 +102,7 @@ class LatexReader:
         self.stream = self.expander.stream
         # The \documentclass of this file, until its \begin{document}.
         self.document_class: Span | None = None
+        self._open_tables = 0
 
     def read(self) -> None:
         # A chapter that names its main document has the definitions of that document's preamble.
@@ -153,6 +156,8 @@ class LatexReader:
                     SourceProblem("unbalanced", "error", found.fault, self.view.span(first.start, first.end))
                 )
         formula = None if self.builder.in_preamble else make_formula(self.view, found, whole, display, environment)
+        if formula and self._open_tables > 0:
+            formula = replace(formula, is_in_table=True)
         self.loader.formula(formula, self.view, found)
 
     def _stray(self, dollar: Token) -> None:
@@ -295,6 +300,7 @@ class LatexReader:
             self.builder.in_preamble = False
             return
         self.table.enter_group()
+        self._open_tables += bool(_TABLE.fullmatch(name))
         stream.between("<", ">")
         macro = self.table.macros.get(f"begin {name}")
         kind = kind_of_name(name) if printed is None else kind_of_title(printed) or kind_of_name(name) or "theorem"
@@ -334,6 +340,7 @@ class LatexReader:
             self.expander.expand(macro, token._replace(end=max(token.end, self.stream.reach)))
         elif name in ("itemize", "enumerate", "description"):
             self._words(PARAGRAPH, token)
+        self._open_tables -= bool(_TABLE.fullmatch(name))
         self.table.leave_group()
 
     def _skip_environment(self, first: Token, name: str) -> None:

@@ -181,6 +181,17 @@ def test_a_sum_of_values_bounds_the_last_where_the_text_says_that_they_decrease(
             \[ 1 \le 2 - \gamma L. \]""",
             id="a short bound on parameters",
         ),
+        pytest.param(
+            r"""\begin{tabular}{lrr} A & $c = 0.02$ & $c = 0.01$ \\ B & $c = 0.03$ & $c = 0.04$ \end{tabular}""",
+            id="the settings in a table",
+        ),
+        pytest.param(
+            r"""\begin{theorem} Let $s > 0$. Under weak growth,
+            \[ \|w_N - u\|^2 \le (1 - ms(2 - sK))^N \|w_0 - u\|^2. \] \end{theorem}
+            \begin{theorem} Let $s > 0$. Under strong growth,
+            \[ \|w_N - u\|^2 \le \left(1 - \frac{2smK}{m + K}\right)^N \|w_0 - u\|^2. \] \end{theorem}""",
+            id="two theorems with different rates",
+        ),
     ],
 )
 def test_a_line_that_may_be_right_is_not_doubted(check, text):

@@ -182,9 +182,8 @@ class ProseReader:
         needed += self._outputs.means(statement)
         needed = of_one_sort([statement, *written, *said], (x for x in needed if not fault(x)))
         local = tuple(x for x in in_force.local if x in said)
-        claim = replace(
-            claim, local=(*local, *needed), caveat=self._caveat(claim, attitude, in_force), is_pinned=is_pinned
-        )
+        claim = replace(claim, local=(*local, *needed), is_pinned=is_pinned)
+        claim = replace(claim, caveat=self._caveat(claim, attitude, in_force))
         if is_pinned:
             weakening = [x for x in said if isinstance(x, h.Random) and x.implicit]
             said = [x for x in said if not x.guessed and x not in weakening]
@@ -314,6 +313,8 @@ class ProseReader:
             return (attitude.hedge,)
         if attitude.mood in (Mood.GOAL, Mood.TERMINOLOGY) or passage.part in ("assumption", "definition", "algorithm"):
             return ("it may be a goal, a test or a definition rather than a fact",)
+        if claim.formula.is_in_table and is_about_parameters(claim.readings[0]) and not claim.is_pinned:
+            return ("it stands in a table, where each cell may be another setting",)
         if claim.formula.host:
             return ("it stands within another formula, and may be meant only there",)
         if any(

@@ -2,6 +2,7 @@
 
 from itertools import permutations
 
+from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee.edits import Exact
 from plsgd_sym.engine.referee.trials import Trial
 from plsgd_sym.engine.step import Step
@@ -216,8 +217,13 @@ def says_nothing_new(step: Step, written: Prop, trial: Trial) -> bool:
         return False
     has_lost = change.kind is SlipKind.FACTOR and _changes_the_rate(change, written)
     is_other_term = symbols(change.old) != symbols(change.new) or size(change.new) > size(change.old) + 2
-    is_repeated = any(fingerprint(x.current) == fingerprint(trial.statement) for x in lines)
-    return has_lost or (is_repeated and is_other_term and not step.is_stated)
+    repeated = [x for x in lines if fingerprint(x.current) == fingerprint(trial.statement)]
+    if step.is_stated and step.claim.passage:
+        # A theorem does repeat its proof. Another result may have the same form and another rate.
+        unit = step.claim.passage.unit
+        is_other_term = min(size(change.old), size(change.new)) > tuning.WITNESSED_SIZE
+        repeated = [x for x in repeated if x.passage.unit is not unit]
+    return has_lost or (bool(repeated) and is_other_term)
 
 
 def _changes_the_rate(change: Change, written: Prop) -> bool:
