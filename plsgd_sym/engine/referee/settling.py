@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from plsgd_sym.argument.implicit import presupposed
 from plsgd_sym.argument.prose.stacks import is_of_a_stack
 from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
@@ -16,6 +17,7 @@ from plsgd_sym.engine.referee.factors import taken_positive
 from plsgd_sym.engine.referee.inquiries import Inquiry, inquiry
 from plsgd_sym.engine.referee.lines import Line, Lines
 from plsgd_sym.engine.referee.questions import Question
+from plsgd_sym.engine.referee.side_conditions import unsettled
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.engine.step import Step, place
 from plsgd_sym.kernel import Theorem
@@ -23,7 +25,7 @@ from plsgd_sym.prover.outcome import Effort, Proved, Stuck
 from plsgd_sym.prover.premises import chained
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.wording import listed
-from plsgd_sym.terms.habits import is_about_parameters, is_sign, relation
+from plsgd_sym.terms.habits import is_about_parameters, is_sign, relation, subjects
 from plsgd_sym.terms.hypotheses import Assumption, Context, Definition, Hypothesis, Minimizer, Property
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.tree import ZERO, Prop, Rel, Sort, Var
@@ -208,15 +210,15 @@ class Referee:
             self._tried.add((step, followed))
             if self._is_discharged(step, followed) or self._is_discharged_anew(step):
                 return
-        if twin := self._open_twin(step, followed):
+        unproved = [link for link in links if not link.proof]
+        roots = {root for link in unproved for root in (link.waits_for if link.conditional else ()) or [link]}
+        waits_for = tuple(sorted(roots, key=lambda root: root.position))
+        if twin := next((x for x in waits_for if self._restates(step, x)), None):
             step.conditional = None
             step.stuck = Stuck("unsupported", (f"it restates {place(twin, step)}, which is open",))
             return
-        step.conditional, step.premises = followed.proof, tuple(links)
-        unproved = [link for link in links if not link.proof]
-        roots = {root for link in unproved for root in (link.waits_for if link.conditional else ()) or [link]}
-        step.waits_for = tuple(sorted(roots, key=lambda root: root.position))
-        step.borrows = followed.elsewhere or (() if unproved else self._lacking(step, links))
+        step.conditional, step.premises, step.waits_for = followed.proof, tuple(links), waits_for
+        step.borrows = self._lacking(step, followed)
 
     def _is_discharged(self, step: Step, followed: Followed) -> bool:
         if proof := self._discharged(step, followed):
@@ -250,25 +252,33 @@ class Referee:
         outcome = self.board.checker.result(Question(borrowed.closed, context, effort=Effort.FULL))
         return outcome.theorem if isinstance(outcome, Proved) else None
 
-    @staticmethod
-    def _lacking(step: Step, links: Sequence[Step]) -> Context:
-        """What the proofs of its premises use, and is not assumed here."""
-        used = (x for link in links if link.proof for x in link.proof.theorem.hypotheses)
-        return tuple(dict.fromkeys(x for x in used if not x.implicit and x not in step.context))
+    def _lacking(self, step: Step, followed: Followed) -> Context:
+        """What its proof uses, and is not assumed here. Once its premises are proved, what their proofs use too."""
+        used, lines = followed.proof.theorem.hypotheses, self.inquiries[step].lines
+        proofs = [link.proof for line in followed.lines for link in line.claimed]
+        if followed.elsewhere or not all(proofs):
+            # To rest on a line is to rest on what it presupposes.
+            covered = {y for x in used if x in lines or x in followed.elsewhere for y in presupposed(x)}
+            return *followed.elsewhere, *unsettled(self.board.checker, step, (x for x in used if x not in covered))
+        theirs = [x for proof in proofs if proof for x in proof.theorem.hypotheses]
+        stated = dict.fromkeys(x for x in theirs if not x.implicit and x not in step.context)
+        return tuple(stated) or unsettled(self.board.checker, step, (*used, *theirs))
 
-    def _open_twin(self, step: Step, followed: Followed) -> Step | None:
-        """A result that is cited may be restated. Otherwise, to say it twice is no reason for it."""
-        if len(followed.lines) != 1 or len((line := followed.lines[0]).links) != 1 or line.last.verdict != "open":
-            return None
-        is_applied = line.passage.part == "statement" and line.passage.unit is not getattr(
-            step.claim.passage, "unit", None
-        )
-        is_cited = bool(set(line.last.claim.formula.labels) & set(step.claim.formula.cites))
-        return (
-            line.last if not is_applied and not is_cited and _sides(line.statement) == _sides(step.statement) else None
-        )
+    def _restates(self, step: Step, root: Step) -> bool:
+        """To say it twice is no reason for it. Another result may be restated, but not in the proof of its own copy."""
+        sides, ours, theirs = _sides(root.statement), step.claim.passage, root.claim.passage
+        if root.verdict != "open" or sides != _sides(step.statement) or not ours or not theirs:
+            return False
+        if set(root.claim.formula.labels) & set(step.claim.formula.cites):
+            return False
+        own = (x for x in self.lines.results_and_neighbours(step) if x.is_stated and not step.is_stated)
+        return not root.is_stated or theirs.unit is ours.unit or any(_sides(x.statement) == sides for x in own)
 
     def _discharged(self, step: Step, followed: Followed) -> Proved | None:
+        proof = self._without_its_lines(step, followed)
+        return proof if proof and not unsettled(self.board.checker, step, proof.theorem.hypotheses) else None
+
+    def _without_its_lines(self, step: Step, followed: Followed) -> Proved | None:
         lines, used = self.inquiries[step].lines, followed.proof.theorem.hypotheses
         unspoken = {x: theorem for x, theorem in self.inquiries[step].invariants.items() if x in used}
         if not followed.lines and not followed.elsewhere and not unspoken:
@@ -300,8 +310,16 @@ def _sides(statement: Prop) -> set[int]:
 def _contradiction(used: Context) -> Context:
     """Among what was read from the text, or is a line of it. One relation by itself is taken to be possible."""
     substantial = [x for x in used if not x.implicit and not is_sign(x)]
-    needs_a_look = len(substantial) > 1 or any(map(is_about_parameters, substantial))
+    bounds = (x for x in used if is_about_parameters(x) and (x in substantial or subjects(x)))
+    needs_a_look = len(substantial) > 1 or not all(map(_is_met_by_positives, bounds))
     return judging.consistency(used).clash if needs_a_look else ()
+
+
+def _is_met_by_positives(bound: Hypothesis) -> bool:
+    match bound.says:
+        case Rel(">" | ">=" | "!=", Var(), zero) | Rel("<" | "<=", zero, Var()):
+            return zero == ZERO
+    return relation(bound.says) is None
 
 
 def _of_the_scene(line: Line, theorem: Theorem, user: Step) -> Iterator[Hypothesis]:
