@@ -15,10 +15,11 @@ from plsgd_sym.notation import presuppositions
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions
+from plsgd_sym.terms.habits import is_about_parameters, subjects
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, implication, unguarded
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted
+from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted, subtrees
 from plsgd_sym.theory import integrals, norms
 
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
@@ -59,6 +60,45 @@ def _with_side_conditions(context: Context) -> Context:
 @kept
 def presupposed(hypothesis: Hypothesis) -> list[Hypothesis]:
     """That its denominators are not zero, and the like. Nothing is presupposed of an index, a limit or a free point."""
+    return _side_conditions(hypothesis, are_excess=False)
+
+
+def demanded(hypothesis: Hypothesis) -> list[Hypothesis]:
+    """What the kernel needs to use it, beyond what its author presupposes. A step can only be conditional on that."""
+    found = _side_conditions(hypothesis, are_excess=True) if _excess(hypothesis) else []
+    return [replace(x, implicit=False, guessed=True) for x in found]
+
+
+@kept
+def _excess(tree: Node) -> frozenset[Prop]:
+    """Any real has an odd root, and a branch need exist only where it is taken."""
+    excess: set[Prop] = set()
+    for node in () if kinds(tree).isdisjoint((t.Pow, t.Cases)) else subtrees(tree):
+        match node:
+            case t.Pow(base, t.Div(t.ONE, t.Num(degree))) if degree % 2 == 1 and base.sort is not Sort.MATRIX:
+                excess.update(_parts(Rel(">=", base, ZERO)))
+            case t.Cases(test):
+                own = (x for x in _cores(node) - _cores(test) if not _is_range(x))
+                excess.update(x for x in own if not _is_apart(x, test))
+    return frozenset(excess)
+
+
+def _cores(node: Node) -> set[Prop]:
+    try:
+        opened = [_opened(x, ())[2] for x in conditions(node)]
+    except Meaningless:
+        return set()
+    return {part for x in opened if isinstance(x, Rel) for part in _parts(x)}
+
+
+def _is_apart(condition: Prop, test: Prop) -> bool:
+    """The test has no bearing on it: it is about constants, or the test about a step or a draw."""
+    is_of_constants = is_about_parameters(condition) and not any(x.index for x in free(condition))
+    is_of_counts = all(isinstance(x, Var) and x.sort is Sort.NATURAL for x in free(test))
+    return subjects(condition).isdisjoint(subjects(test)) and (is_of_constants or is_of_counts)
+
+
+def _side_conditions(hypothesis: Hypothesis, are_excess: bool) -> list[Hypothesis]:
     said = Rel(">=", hypothesis.high, hypothesis.low) if isinstance(hypothesis, h.Uniform) else hypothesis.says
     try:
         needed = [*conditions(said), *[said] * isinstance(hypothesis, h.Uniform)] if said else []
@@ -69,7 +109,7 @@ def presupposed(hypothesis: Hypothesis) -> list[Hypothesis]:
     for condition in needed:
         bound, premises, core = _opened(condition, hypothesis.forall)
         for part in _parts(core) if isinstance(core, Rel) and (core is said or not _is_range(core)) else ():
-            if free(part) and not _loose(part) & set(bound):
+            if free(part) and not _loose(part) & set(bound) and (part in _excess(hypothesis)) == are_excess:
                 own = free(part) & set(bound)
                 guards = [x for x in ranges if own & free(x)] + [x for x in premises if own or not free(x) & set(bound)]
                 statement = implication(guards, part)
@@ -96,7 +136,7 @@ def existence(statement: Prop, with_reals: bool) -> list[Hypothesis]:
             # A count that is divided by is past its zero.
             part = Rel(">=", part.left, part.right + 1) if part.op in ("!=", ">") else part
             ranges += [part] * _restricts(part)
-        elif with_reals and free(part):
+        elif with_reals and free(part) and part not in _excess(statement):
             found.append(part)
     found = [*map(_solved, ranges if _leave_room(ranges) else ()), *found]
     every = presupposed(h.Assumption((), statement)) if with_reals else []

@@ -4,6 +4,7 @@ An edit is safe if it rests on no guess, the claim still says what it was there 
 lines on both sides as well.
 """
 
+import re
 from itertools import islice
 
 from plsgd_sym.engine import judging, tuning
@@ -28,6 +29,10 @@ GUESSED: Text = ("the hypotheses are guessed, so the claim may be right under th
 UNREFUTED: Text = ("no counterexample was found, so the claim may be right as it stands",)
 LACKING: Text = ("it needs a hypothesis that is not in force",)
 _UNCONFIRMED: Text = ("it changes what is claimed, and no other line says that this was meant",)
+_IN_WORDS = re.compile(
+    r"\b(?:since|because|as|for|with|when|if|under|так как|поскольку|для|при|если) (?!all |every |each |any |some )"
+    r"[^§,(]{8,}(?:,|§)"
+)
 
 
 def rival(remedy: Text) -> Text:
@@ -38,6 +43,8 @@ def doubt_about(board: Board, slip: Slip, mend: Mend, mender: Mender) -> Text:
     """Empty if the edit is safe."""
     step, candidate = mender.step, mend.candidate
     users = _users(board, step, mend.proof.theorem)
+    if any(_stands_at(other, step) for other in board.steps if other.siblings is not step.siblings):
+        return ("its file is included more than once, and the line may be right there",)
     if not mender.undeclared and not _keeps_its_point(board, slip, candidate, mender, users):
         return _UNCONFIRMED
     if repeated := next((user for user in users if _is_its_average(board, step, candidate, user)), None):
@@ -49,6 +56,17 @@ def doubt_about(board: Board, slip: Slip, mend: Mend, mender: Mender) -> Text:
     if not mender.undeclared and (supplement := mender.step_size_bound() or mender.function_class()):
         return rival(("assume that ", *describe(supplement.hypothesis)))
     return ()
+
+
+def _stands_at(other: Step, step: Step) -> bool:
+    ours, theirs = step.claim.sign, other.claim.sign
+    return ours.start == theirs.start and ours.file.path == theirs.file.path and not other.mended
+
+
+def _has_a_condition_in_words(step: Step) -> bool:
+    """As "since the vectors are orthogonal" is. It may be all that the directives lack."""
+    passage = step.claim.passage
+    return passage is not None and not step.claim.continues and bool(_IN_WORDS.search(passage.sentence.text))
 
 
 def _users(board: Board, step: Step, theorem: Theorem) -> list[Step]:
@@ -71,7 +89,7 @@ def _keeps_its_point(board: Board, slip: Slip, candidate: RankedEdit, mender: Me
     step, before = mender.step, mender.statement
     if any(change.kind is SlipKind.RELATION for change in candidate.changes):
         return bool(users) or direction(candidate.statement) == mender.search.case.direction
-    if not direction(before):
+    if not direction(before) and not _has_a_condition_in_words(step):
         # One side of an equation determines the other.
         return True
     if _is_written_elsewhere(board, step, before, candidate.statement):

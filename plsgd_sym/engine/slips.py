@@ -47,7 +47,8 @@ class Slips:
         if step.excuse:
             return
         if step.claim.undeclared & symbols(step.current):
-            self._explain_stray(step)
+            if not step.proof or inherited:
+                self._explain_stray(step)
         elif step.counterexample or inherited:
             self._explain_failure(step, inherited)
 
@@ -187,12 +188,14 @@ class Slips:
         """`doubted` are the slips in claims that no directive pins down, or that no counterexample bears out."""
         slips, is_strict = [*self.found, *doubted], self.board.reading.is_strict
         with self.board.guarding():
-            slips += self.strays.slips_in_mentions() if is_strict else self.strays.echoes(doubted)
+            slips += self.strays.slips_in_mentions(self.found) if is_strict else self.strays.echoes(doubted)
             write_edits(self.board, self.rereader, slips)
         for slip in (slip for slip in slips if slip.edits):
-            if slip in doubted or not is_strict:
-                is_pinned = isinstance(slip.subject, Step) and slip.subject.claim.is_pinned
+            if slip in doubted or slip.is_doubt or not is_strict:
+                is_pinned = slip.subject.claim.is_pinned if isinstance(slip.subject, Step) else is_strict
                 slip.doubt = UNREFUTED if is_pinned else GUESSED
+            elif isinstance(slip.subject, Step) and not slip.subject.counterexample:
+                slip.doubt = UNREFUTED
             else:
                 slip.doubt = LACKING if slip.hypothesis else ()
             if slip in self._origins and not slip.doubt:

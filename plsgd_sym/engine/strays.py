@@ -80,10 +80,14 @@ class Strays:
         winners = [way for quality, way in matches if quality == best]
         return winners[0] if best and len(winners) == 1 else None
 
-    def slips_in_mentions(self) -> Iterator[Slip]:
+    def slips_in_mentions(self, in_claims: Sequence[Slip]) -> Iterator[Slip]:
+        """A term asserts nothing, so it is only doubted, unless a claim is false by the same exchange of letters."""
+        refuted = (x for x in in_claims if isinstance(x.subject, Step) and x.subject.refuted)
+        exchanged = {(change.old, change.new) for x in refuted for rewrite in x.rewrites for change in rewrite.changes}
         for mention in self.board.reading.mentions:
             if mention.undeclared and (way := self.matching(mention.expr, mention)):
-                yield Slip(mention, [Rewrite(None, mention.expr, renamed(mention.expr, way), way)])
+                is_doubt = any((change.old, change.new) not in exchanged for change in way)
+                yield Slip(mention, [Rewrite(None, mention.expr, renamed(mention.expr, way), way)], is_doubt=is_doubt)
 
     def echoes(self, doubted: Sequence[Slip]) -> Iterator[Slip]:
         """Without directives: a formula that, but for a symbol which nothing explains, repeats one nearby."""

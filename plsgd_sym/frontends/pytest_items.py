@@ -17,7 +17,6 @@ from plsgd_sym.errors import InputError
 from plsgd_sym.frontends import settings
 from plsgd_sym.frontends.discovery import is_document, main_documents, walk
 from plsgd_sym.options import Options
-from plsgd_sym.rates.lock import files_read, unchecked, with_lock_findings
 from plsgd_sym.render import terminal, words
 from plsgd_sym.render.safe import inert, visible
 from plsgd_sym.render.style import Style
@@ -89,8 +88,13 @@ class Collector:
         documents = [found for path in named for found in (self._annotated_in(path) if path.is_dir() else [path])]
         for document in documents:
             self._settings_in(document.parent)
+        if not self._locks:
+            return
+        # It brings in SymPy, which takes a second.
+        from plsgd_sym.rates.lock import files_read, unchecked
+
         read = set(documents)
-        for document in documents if self._locks else ():
+        for document in documents:
             # Its own collection reports a document that cannot be read.
             with suppress(InputError):
                 read |= files_read(load(document, _options(document)))
@@ -112,6 +116,8 @@ class DocumentTests(pytest.File):
             found = settings.nearest(self.path.parent)
             result = check_document(settings.shortest(self.path), found.options())
             if found.lock:
+                from plsgd_sym.rates.lock import with_lock_findings
+
                 [result] = with_lock_findings([result], found.lock)
         except InputError as error:
             raise self.CollectError(visible(str(error))) from error

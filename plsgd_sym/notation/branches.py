@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from plsgd_sym.notation.brackets import grouped
 from plsgd_sym.notation.spellings import ORDERS
 from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, Unreadable, split
+from plsgd_sym.notation.vocabulary import Usage
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.names import core, spell, word_label
+from plsgd_sym.terms.habits import is_counter
+from plsgd_sym.terms.names import as_word, spell, word_label
 from plsgd_sym.terms.tree import Expr, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, plus, shifted
+from plsgd_sym.terms.walk import Symbol, children, free, plus, shifted, symbol
 
 if TYPE_CHECKING:
     from plsgd_sym.notation.parser import Parser
@@ -79,19 +82,42 @@ def test_of(parser: Parser, condition: list[Scripted], owner: Scripted) -> Rel |
 
 
 def _coin(parser: Parser, chance: Expr, values: list[Expr]) -> Rel:
-    """There is one for each probability and step. It is tossed with the samples that its branches use."""
+    """It is tossed with the samples that its branches use."""
     terms = sorted((x for value in values for x in free(value) if x.index), key=repr)
     samples = [x for fn in terms if isinstance(fn, t.Fn) for x in fn.index if isinstance(x, Var) and x.index]
     forms = (shifted(_natural(x.index[0])) for x in (*samples, *terms) if isinstance(x, Var))
     counting = parser.vocabulary.usage.steps
     leads = [(n < len(samples), *form) for n, form in enumerate(forms) if form and form[0] and form[0].name in counting]
     steps = [plus(letter, shift * is_sample) for is_sample, letter, shift in leads if letter]
-    letter = next((x.name for x in sorted(free(chance), key=repr)), "")
-    # The letter is part of a word, so that the name reads back as it is printed.
-    label = word_label("coin" + letter.lstrip("\\") * (letter == core(letter)))
-    coin = Var(spell("c", 0, label), Sort.NATURAL, tuple(steps[:1]))
+    coin = Var(_coin_name(parser.vocabulary.usage, chance, None), Sort.NATURAL, tuple(steps[:1]))
     parser.coins[coin] = chance
     return Rel("=", coin, t.ONE)
+
+
+def own_coin(coin: Var, chance: Expr, target: Var | t.Fn, usage: Usage, is_apart: bool) -> Var:
+    """The one that a rule for `target` tosses: anew at each step, and if they are `is_apart`, for each worker."""
+    first, *others = (*target.index, t.ZERO)
+    letter, _ = shifted(first) or (None, 0)
+    step = coin.index or ((letter,) if letter else ())
+    workers = (x for x in others if is_apart and step and is_counter(x))
+    return Var(_coin_name(usage, chance, symbol(target)), Sort.NATURAL, (*step, *workers))
+
+
+def _coin_name(usage: Usage, chance: Expr, owner: Symbol | None) -> str:
+    """A claim, which defines nothing, restates the first rule that has its probability."""
+    odds, letter = _without_indices(chance), next((x.name for x in sorted(free(chance), key=repr)), "")
+    fitting = (name for name, (p, x) in usage.coins.items() if p == odds and (owner is None or x in (owner, None)))
+    # The letter is part of a word, so that the name reads back as it is printed.
+    names = (spell("c", 0, word_label(f"coin{as_word(letter)}{n if n > 1 else ''}")) for n in count(1))
+    name = next(chain(fitting, (x for x in names if x not in usage.coins)))
+    usage.coins[name] = odds, owner or usage.coins.get(name, (odds, None))[1]
+    return name
+
+
+def _without_indices(chance: t.Node) -> object:
+    if isinstance(chance, Var):
+        return symbol(chance)
+    return (type(chance), *map(_without_indices, children(chance))) if children(chance) else chance
 
 
 def _natural(index: Expr) -> Expr:

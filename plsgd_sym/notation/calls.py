@@ -150,12 +150,13 @@ def _conventional(parser: Parser, atom: Scripted, named: Named, run: Run) -> Fac
         return skipped(parser, "a probability or an indicator" if run.has_factor else "a set", atom, run)
     if letter in _IDENTITIES and not is_taken and _is_identity(parser, atom, run):
         return Factor(t.Identity(span=parser.span(atom.start, atom.end)), atom.start, atom.end)
-    if call and core(letter) == r"\lambda" and named.lower in _EIGENVALUES and not named.power:
+    is_extreme = named.lower in _EIGENVALUES and not (named.upper or named.primes or named.index)
+    if call and letter == r"\lambda" and is_extreme and not named.power:
         matrix = parser.expression(call.body, call)
         if vocabulary.looks(matrix) is Sort.MATRIX:
             value = t.Operation(_EIGENVALUES[named.lower], (matrix,), span=parser.base_span(atom.start, run.take()))
             return parser.scripted(value, atom.start, call, run)
-    if call and core(letter) == r"\sigma" and named.lower in _EIGENVALUES and not named.transposed:
+    if call and letter == r"\sigma" and is_extreme and not named.transposed:
         matrix = parser.expression(call.body, call)
         if vocabulary.looks(matrix) is Sort.MATRIX:
             value = replace(_singular_value(parser, matrix, named.lower), span=parser.base_span(atom.start, run.take()))
@@ -202,6 +203,9 @@ def _is_matrix(parser: Parser, named: Named) -> bool:
     if named.symbol in usage.entries:
         return False
     if named.letter in usage.matrices or parser.vocabulary.leans(named.symbol) is Sort.MATRIX:
+        return True
+    if parser.vocabulary.roles.get((core(named.letter), len(named.index))) is Role.MATRIX and not named.lower:
+        # As its pseudo-inverse or its estimate is.
         return True
     return is_bold(named.letter) and is_capital(named.letter) and named.symbol not in usage.scalars
 

@@ -9,7 +9,7 @@ from plsgd_sym.notation.tokens import Kind, Scripted, split
 from plsgd_sym.notation.vocabulary import Usage
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found
-from plsgd_sym.terms.names import core, spell, word_label
+from plsgd_sym.terms.names import as_word, core, spell, word_label
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Sort, Var
 from plsgd_sym.terms.walk import bound_by, children, free, map_children, plus, symbol, symbols, without_spans
 
@@ -21,7 +21,8 @@ def draw_of(name: str) -> str:
 
 def rank_of(value: Var) -> Var:
     """The draw behind one whose values may be negative."""
-    return replace(value, name=spell(core(value.name), 0, word_label("rank")), sort=Sort.NATURAL, span=None)
+    marks = "" if value.name == core(value.name) else as_word(value.name)
+    return replace(value, name=spell(core(value.name), 0, word_label("rank" + marks)), sort=Sort.NATURAL, span=None)
 
 
 def has_hidden_draw(fn: Fn) -> bool:
@@ -50,7 +51,7 @@ class Elisions:
 
     def __init__(self, trees: Sequence[Node], usage: Usage, is_loose: bool) -> None:
         self._usage = usage
-        terms = (x for x in found(Var, *trees) if x.index) if usage.drawn_each_step else ()
+        terms = (x for x in found(Var, *trees) if x.index) if usage.drawn_each_step or usage.random_maps else ()
         steps = Counter(form[0] for x in terms if (form := self._stepped(x.index[0])))
         # A map that the formula takes at only one point may stand without it.
         calls = [x for kind in (t.Apply, t.MapApply) for x in found(kind, *trees)] if is_loose else []
@@ -87,7 +88,10 @@ class Elisions:
         return letter.name, -shift if isinstance(index, t.Sub) else shift
 
     def _with_draw(self, fn: Fn, argument: Expr) -> Fn:
-        """Its step is the map's own, or else lies as far behind the argument as in the first use of the map."""
+        """Its step is the map's own, or else lies as far behind the argument as in the first use of the map.
+
+        If neither has one, it is the step of the formula.
+        """
         usage, terms = self._usage, sorted(free(argument), key=repr)
         own = [form for index in fn.index if (form := self._stepped(index))]
         latest = max((form for x in terms for index in x.index if (form := self._stepped(index))), default=None)
@@ -101,5 +105,7 @@ class Elisions:
             lead = 0 if own else usage.map_leads.setdefault(fn.name, step[1])
             is_apart = usage.speaks_of_independence or fn.name in usage.drawn_apart
             index = (plus(Var(step[0], Sort.NATURAL), step[1] - lead), *workers[:is_apart])
+        elif self._step:
+            index = (self._step,)
         draw = Var(draw_of(fn.name), Sort.VECTOR, index)
         return Fn(fn.name, (*members[: usage.random_maps[fn.name]], draw), separators=";")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from plsgd_sym.notation import binders, branches
@@ -9,11 +11,11 @@ from plsgd_sym.notation.elisions import rank_of
 from plsgd_sym.notation.runs import Ambiguity, Factor, Run
 from plsgd_sym.notation.scripts import is_transpose
 from plsgd_sym.notation.spellings import ORDERS
-from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, is_dots, split
+from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, is_dots, split, walk
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import core
 from plsgd_sym.terms.tree import Expr, Given, Sort
-from plsgd_sym.terms.walk import subtrees, symbol
+from plsgd_sym.terms.walk import free, subtrees, symbol, symbols
 
 if TYPE_CHECKING:
     from plsgd_sym.notation.parser import Parser
@@ -107,7 +109,7 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
     if len(conditions) > 1:
         return None
     items = [item for stretch in conditions for item in split(stretch, Kind.COMMA)]
-    given = _history(parser, items, atom) or [_condition(parser, item, atom) for item in items]
+    given = _history(parser, items, atom, body) or [_condition(parser, item, atom) for item in items]
     # The history within a round is the past of that round, and more.
     given = [*(t.Past(x.index[0]) for x in given if isinstance(x, t.Var) and _is_field(parser, x)), *given]
     if any(isinstance(item, t.Opaque) for item in given) or (atom.sub and atom.sup):
@@ -116,7 +118,7 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
         return tuple(given)
     script = script[0].body if len(script) == 1 and script[0].is_(Kind.GROUP, "(") else script
     over = split([*split(split(script, Kind.BAR)[0], Kind.RELATION)[0]], Kind.COMMA)
-    if not all(over):
+    if not all(over) or not _has_its_usual_law(parser, split(script, Kind.BAR)[0], body):
         return None
     found = _subscripted(parser, [parser.expression(item, atom) for item in over], body)
     return (
@@ -126,14 +128,34 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
     )
 
 
-def _history(parser: Parser, items: list[list[Scripted]], owner: Scripted) -> list[t.Past | Expr]:
-    """`x_0, …, x_k` and `ξ_0, …, ξ_{k−1}` are both the past of step k."""
-    ends = [parser.expression(x, owner) for x in (items[0], items[-1]) if x] if any(map(is_dots, items)) else []
+def _has_its_usual_law(parser: Parser, script: list[Scripted], body: Expr) -> bool:
+    """A draw has one law. Means under another, or under one that an index of its own picks, are not to be merged."""
+    if [x.value for x in script if x.kind is Kind.RELATION] != ["sim"]:
+        return True
+    usage, (draw, law) = parser.vocabulary.usage, split(script, Kind.RELATION)
+    if not draw:
+        return True
+    picking = {x.value for atom in walk(law) for x in walk(atom.sub or []) if (x.value, 0) in usage.indices}
+    at_hand = {x.value for x in walk(draw)} | {name for name, _ in symbols(body)}
+    spelt = "".join(x.value for x in (law if picking else walk(law)))
+    return picking - usage.steps <= at_hand and usage.laws.setdefault(draw[0].value, spelt) == spelt
+
+
+def _history(parser: Parser, items: list[list[Scripted]], owner: Scripted, body: Expr) -> list[t.Past | Expr]:
+    """`x_0, …, x_k` and `ξ_0, …, ξ_{k−1}` are both the past of step k, if they leave out no draw."""
+    is_one_run = sum(map(is_dots, items)) == 1
+    ends = [parser.expression(x, owner) for x in (items[0], items[-1]) if x] if is_one_run else []
     terms = [x for x in ends if isinstance(x, t.Var) and len(x.index) == 1]
-    if len(terms) < 2 or terms[0].name != terms[1].name:
+    starts = [x.index[0].value for x in terms if isinstance(x.index[0], t.Num)]
+    if len(terms) < 2 or terms[0].name != terms[1].name or not starts or min(starts) > 1:
         return []
     latest = max(terms, key=lambda x: not isinstance(x.index[0], t.Num))
+    if min(starts) and replace(latest, index=(t.ZERO,)) in free(body):
+        return []
     is_iterate = any(latest.name == name for taken in parser.vocabulary.usage.arguments.values() for name, _ in taken)
+    listed = {item[0].value for item in items if item}
+    if not is_iterate and any(count and core(name) not in map(core, listed) for name, count in parser.vocabulary.draws):
+        return []
     return [t.Past(latest.index[0] if is_iterate else _next(latest.index[0]))]
 
 
@@ -150,7 +172,13 @@ def _condition(parser: Parser, atoms: list[Scripted], owner: Scripted) -> t.Past
     given = parser.expression(atoms, owner)
     if not isinstance(given, t.Var) or not _is_field(parser, given) or len(given.index) == 2:
         return given
-    return t.Past(given.index[0], span=given.span) if len(given.index) == 1 else t.Opaque(r"\sigma", "a σ-algebra")
+    is_the_past = len(given.index) == 1 and given.name == _filtration(parser.vocabulary.usage.fields, given.name)
+    return t.Past(given.index[0], span=given.span) if is_the_past else t.Opaque(r"\sigma", "a σ-algebra")
+
+
+def _filtration(fields: Counter[str], alone: str) -> str:
+    """Only one letter can be the past: F, or else the commonest."""
+    return max(fields, key=lambda name: (core(name) == "F", fields[name]), default=alone)
 
 
 def _is_field(parser: Parser, given: t.Var) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from plsgd_sym.notation import binders
 from plsgd_sym.notation.runs import Factor, Run
-from plsgd_sym.notation.tokens import Kind, Scripted
+from plsgd_sym.notation.tokens import Kind, Scripted, walk
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import INTEGRATED, is_opaque
 from plsgd_sym.terms.names import core, spell
@@ -26,6 +26,9 @@ def over_interval(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
     is_closed = core(d.value) == "d" and letter.kind is Kind.NAME and not (d.has_scripts or letter.has_scripts)
     if not (integrand and is_closed and atom.sub and atom.sup and parser.vocabulary.is_loose):
         return None
+    if any(inner.is_(Kind.NAME, letter.value) for x in walk(integrand) for inner in walk(x.sub or [])):
+        # An index is a natural number here, so `x_t` would not move with t.
+        return None
     low, high = parser.expression(atom.sub, atom), parser.expression(atom.sup, atom)
     if is_opaque(high - low):
         return None
@@ -39,7 +42,7 @@ def over_interval(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
 
 
 def _renamed(atoms: list[Scripted], old: str, new: str) -> list[Scripted]:
-    """The same letter may count steps elsewhere, as it does in subscripts."""
+    """The same letter may count steps elsewhere."""
     return [
         replace(
             x,

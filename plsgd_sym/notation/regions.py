@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from plsgd_sym.notation import branches, calls
@@ -49,7 +50,8 @@ def _described(parser: Parser, atoms: list[Scripted]) -> Callable[[Expr], Prop] 
             test = branches.test_of(parser, condition[1], atoms[0])
         return (lambda point: replaced(test, letter, point)) if test else None
     centre, radius = ball(parser, atoms) or (None, None)
-    return (lambda point: t.Rel("<=", t.Norm(t.Sub(point, centre)), radius)) if centre and radius else None
+    length = partial(t.OtherNorm, "any") if parser.vocabulary.has_general_norm else t.Norm
+    return (lambda point: t.Rel("<=", length(t.Sub(point, centre)), radius)) if centre and radius else None
 
 
 def ball(parser: Parser, atoms: list[Scripted]) -> tuple[Expr, Expr] | None:

@@ -137,6 +137,8 @@ class Relations:
         # What `k ∈ N` and `x ∈ R^d` say.
         self.sorts: dict[Symbol, Sort] = {}
         self._sides: dict[Side, list[Expr]] = {}
+        # The range of the index that stands for any member of a list.
+        self._listed: dict[Side, list[Prop]] = {}
 
     def statement(self, link: Link) -> Statement:
         conclusions = self._propositions(link)
@@ -147,6 +149,7 @@ class Relations:
             for condition in link.chain.conditions[: MAX_CONDITIONS + 1]
             for premise in self._premises(condition)
         ]
+        premises += dict.fromkeys(x for side in (link.left, link.right) for x in self._listed.get(side, ()))
         if max(len(premises), len(link.chain.conditions)) > MAX_CONDITIONS:
             return Statement((self.opaque(link, f"more than {MAX_CONDITIONS} conditions"),))
         return Statement(tuple(conclusions), tuple(premises))
@@ -180,22 +183,22 @@ class Relations:
                 and not any(map(is_dots, items))
                 and all(item[0].kind is not Kind.NUMBER for item in items[1:])
             )
-            every = self._any_member(items)
+            every = self._any_member(side, items)
             self._sides[side] = every or [self.parser.side(item) for item in (items if is_list else [side.atoms])]
         return self._sides[side]
 
-    def _any_member(self, items: list[list[Scripted]]) -> list[Expr]:
+    def _any_member(self, side: Side, items: list[list[Scripted]]) -> list[Expr]:
         """`a_1, …, a_n` as `a_i`."""
         if len(items) < 3 or not is_dots(items[-2]) or not all(len(x) == 1 and x[0].sub for x in (items[0], items[-1])):
             return []
         first, last = (self.parser.side(x) for x in (items[0], items[-1]))
-        is_one = isinstance(first, t.Var) and isinstance(last, t.Var) and symbol(first) == symbol(last)
         index = t.Var("j" if "i" in self.parser.places.text else "i", Sort.NATURAL)
-        return (
-            [replace(last, index=(index,), span=None)]
-            if is_one and isinstance(last, t.Var) and len(last.index) == 1
-            else []
-        )
+        if not (isinstance(first, t.Var) and isinstance(last, t.Var) and symbol(first) == symbol(last)):
+            return []
+        if len(last.index) != 1:
+            return []
+        self._listed[side] = [t.Rel("<=", first.index[0], index), t.Rel("<=", index, last.index[0])]
+        return [replace(last, index=(index,), span=None)]
 
     def _propositions(self, link: Link) -> list[Prop]:
         op = (dict.fromkeys(DEFINING, "=") | MATRIX_ORDERS).get(link.sign.value, link.sign.value)

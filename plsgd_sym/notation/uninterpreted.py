@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split, walk
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import Expr, Sort
 from plsgd_sym.terms.walk import kinds
+from plsgd_sym.theory.norms import UNKNOWN
 
 if TYPE_CHECKING:
     from plsgd_sym.notation.parser import Parser
@@ -22,6 +24,8 @@ INDEFINITE = frozenset(
     | {"a condition inside an expression", "digits with a space between them", "a script with no base"}
     | {"a row vector", "an expectation of nothing", "a number in e-notation", "an optimisation problem"}
 )
+_GIVES_A_NUMBER = re.compile(r"\b(?:det|rank|dim|tr|trace|cond|log|min|max|sup|inf)\b", re.IGNORECASE)
+_GIVES_A_MATRIX = re.compile(r"diag|cov|hess", re.IGNORECASE)
 _BRACKETS = {"(": "()", "[": "()", "{": (r"\{", r"\}"), "<": (r"\langle ", r"\rangle "), "|": "||", "‖": (r"\|", r"\|")}
 
 
@@ -39,7 +43,20 @@ def term(parser: Parser, what: str, start: int, end: int, sort: Sort = Sort.REAL
     binds = any(x.kind in (Kind.RELATION, Kind.COLON) or (x.kind is Kind.WORD and _may_bind(x)) for x in parts)
     writer = _Writer(parser, binds or what == "a derivative")
     template = writer.run(atoms)
+    if _may_be_a_matrix(parser, what, atoms, writer.parts):
+        parser.vocabulary.usage.matrix_terms.add(template)
     return t.Uninterpreted(template, sort, tuple(writer.parts), what=what, span=parser.span(start, end))
+
+
+def _may_be_a_matrix(parser: Parser, what: str, atoms: list[Scripted], parts: list[Expr | t.Fn]) -> bool:
+    """Taken for a number, it would commute with everything."""
+    head = atoms[0].spelt or atoms[0].value
+    if what == "a block matrix":
+        return any(x.is_(Kind.GAP, "&") for x in atoms[0].body)
+    if what in (UNKNOWN, "a coordinate") or _GIVES_A_NUMBER.search(head):
+        return False
+    is_of_a_matrix = any(isinstance(x, Expr) and parser.vocabulary.looks(x) is Sort.MATRIX for x in parts)
+    return is_of_a_matrix or bool(_GIVES_A_MATRIX.search(head))
 
 
 def _may_bind(word: Scripted) -> bool:

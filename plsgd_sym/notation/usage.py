@@ -61,6 +61,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
     surveyor.note_step_positions(atom for level, _ in levels for atom in level)
     surveyor.note_entries(atom for level, _ in levels for atom in level)
     usage = surveyor.usage
+    usage.fields.update(x.value for level, _ in levels for x in _fields(level))
     usage.flattened = flattened([level for level, _ in levels])
     usage.matrices -= usage.flattened
     flat = (atom for level, _ in levels for atom in level if atom.kind is Kind.NAME and atom.value in usage.flattened)
@@ -71,6 +72,11 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
     plain = (named for named in usage.bare - usage.called - usage.functions if not named[1] and is_bold(named[0]))
     usage.bold = {named for named in plain if core(named[0]) in vectors and not is_capital(named[0])}
     return usage
+
+
+def _fields(level: Level) -> Iterator[Scripted]:
+    conditions = (atom for stretch in split(level, Kind.BAR)[1:] for atom in stretch)
+    return (x for x in conditions if x.kind is Kind.NAME and "mathcal" in x.value and x.has_scripts)
 
 
 def _is_short(letter: Scripted) -> bool:

@@ -72,6 +72,8 @@ class Usage:
     # Bold letters that the document also puts under a norm: these are vectors wherever they stand.
     bold: set[Symbol] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
+    # The templates of uninterpreted terms that may be matrices.
+    matrix_terms: set[str] = field(default_factory=set)
     # Capitals that are read as vectors, whatever the text calls them.
     flattened: set[str] = field(default_factory=set)
     # Names whose superscript is an index.
@@ -127,6 +129,12 @@ class Usage:
     # What the sorts of all formulas, taken together, show.
     shapes: dict[Symbol, Sort] = field(default_factory=dict)
     naturals: set[Symbol] = field(default_factory=set)
+    # For a letter that an expectation draws: the first law that it is drawn from.
+    laws: dict[str, str] = field(default_factory=dict)
+    # The calligraphic letters that an expectation is given at a step.
+    fields: Counter[str] = field(default_factory=Counter)
+    # The coins of "with probability p": for each, its p and the term that it defines.
+    coins: dict[str, tuple[object, Symbol | None]] = field(default_factory=dict)
     # 1 if the text's F_k has the draw of step k in it.
     filtration_lead: int = 0
 
@@ -175,6 +183,8 @@ class Vocabulary:
             return role.shape
         if named in self.usage.entries:
             return Sort.REAL
+        if named[0] in self.usage.matrix_terms:
+            return Sort.MATRIX
         if named in self.usage.shapes:
             return self.usage.shapes[named]
         if named in self.shown:

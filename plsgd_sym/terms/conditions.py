@@ -24,6 +24,18 @@ def up_to(statement: Prop, letter: Var, last: Expr) -> t.Forall:
     return t.Forall(EARLIER, t.Implies(Rel("<=", EARLIER, last), substitute(statement, {letter: EARLIER})))
 
 
+def invertible(matrix: Expr) -> Rel:
+    return Rel(">", t.transposed(matrix) * matrix, t.zero_like(matrix))
+
+
+def inverted(statement: Node) -> Expr | None:
+    """The matrix of which it says that."""
+    match statement:
+        case Rel(">", t.Mul(_, matrix)) if matrix.sort is Sort.MATRIX and statement == invertible(matrix):
+            return matrix
+    return None
+
+
 def natural(expr: Expr) -> list[Prop]:
     if not is_integer(expr):
         raise Meaningless("an index or a limit is not an integer")
@@ -84,9 +96,9 @@ def _own(node: Node) -> list[Prop]:
 
 def _of_power(base: Expr, exponent: Expr) -> list[Prop]:
     if base.sort is Sort.MATRIX:
-        # Such powers are taken only of symmetric matrices that are positive definite.
-        definite = [Rel("=", t.transposed(base), base), Rel(">", base, t.zero_like(base))]
-        return natural(exponent) if is_integer(exponent) and free(exponent) else list(definite)
+        if is_integer(exponent):
+            return natural(exponent) if free(exponent) else [invertible(base)]
+        return [Rel("=", t.transposed(base), base), Rel(">", base, t.zero_like(base))]
     if is_integer(exponent):
         return [t.Implies(Rel("<", exponent, ZERO), Rel("!=", base, ZERO))]
     return [Rel(">=", base, ZERO), t.Implies(Rel("<=", exponent, ZERO), Rel(">", base, ZERO))]

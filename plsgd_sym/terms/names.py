@@ -35,6 +35,7 @@ FONTS = ("mathbf", "boldsymbol", "mathcal", "mathbb", "mathsf", "mathfrak", "mat
 MARKS = {"*": "*", "+": "+", "-": "−", r"\dagger": "†", r"\circ": "∘", r"\infty": "∞", r"\sharp": "♯"}
 WORD_MARKS = ("max", "min", "inf", "sup")
 
+_SIGNS = {"+": "plus", "-": "minus", "*": "star", "'": "prime", "_": "sub"}
 _LETTER = re.compile(r"((?:\\[a-z]+\{)*)([A-Za-z0-9]+|-[0-9]+|\\[A-Za-z]+)(\}*)")
 _SCRIPT = re.compile(r"'|([_^])([*+-]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+\})")
 
@@ -84,6 +85,11 @@ def spell(letter: str, primes: int = 0, upper: str = "", lower: str = "") -> str
 
 def word_label(word: str) -> str:
     return f"\\{word}" if word in WORD_MARKS else f"\\mathrm{{{word}}}"
+
+
+def as_word(name: str) -> str:
+    """In letters and digits, for the name of something that belongs to this symbol and to no other."""
+    return "".join(_SIGNS.get(x, x * x.isalnum()) for x in name.replace(r"\mathrm", ""))
 
 
 def _letter(tex: str) -> Letter | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import printer
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.conditions import inverted
 from plsgd_sym.terms.tree import Node, Text, Var
 from plsgd_sym.terms.walk import free, fresh, symbols, term_at
 
@@ -22,6 +23,8 @@ def describe(hypothesis: h.Hypothesis) -> Text:
             clause: Text = (hypothesis.says,)
         case h.Assumption(statement=t.Known() | t.Drawn() | t.Independent() as law) if _goes_without_saying(hypothesis):
             return in_words(law)
+        case h.Assumption() if matrix := inverted(hypothesis.statement):
+            clause = (matrix, " is invertible")
         case h.Assumption():
             clause = (hypothesis.statement,)
             if fixed := _fixed_indices(hypothesis):

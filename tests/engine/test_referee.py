@@ -223,3 +223,14 @@ def test_a_map_that_is_lipschitz_on_a_set_has_that_inequality_only_there(check):
     Let $a \in C$ and $b \in C$. Then \[ \|V(a) - V(b)\| \le K\|a - b\| \] and \[ \|V(a) - V(z)\| \le K\|a - z\|. \]"""
     inside, outside = check(text).verdicts[-2:]
     assert inside == "proved" and outside != "proved"
+
+
+def test_a_line_does_not_rest_on_itself_by_way_of_another(check):
+    bound = r"\[ \|x_{k+1}\|^2 \le \|x_k\|^2 - \|y_k\|^2. \]"
+    checked = check(rf"We have {bound} Hence \[ \|x_{{k+1}}\|^2 + \|y_k\|^2 \le \|x_k\|^2. \] Therefore {bound}")
+    assert checked.verdicts == ["open", "conditional", "open"]
+
+
+def test_any_matrix_that_is_inverted_cancels_its_inverse(check):
+    checked = check("%: let $A$ be a matrix\n%: let $b$ be a vector\n%: let $y = A^{-1} b$\n\\[ Ay = b \\]")
+    assert checked.verdicts == ["proved"]

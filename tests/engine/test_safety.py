@@ -82,3 +82,37 @@ def test_premises_that_instantiate_each_other_come_to_an_end(check):
         \[ (c + 1)^2 > c + 1 \]
     """)
     assert checked.verdicts[-1] != "proved"
+
+
+def test_a_claim_that_is_proved_keeps_its_undeclared_letter(check):
+    checked = check(r"""
+        %: let $a, b$ be reals
+        \[ (a+b)^2 = a^2 + 2ab + b^2 \]
+        \[ (a+c)^2 = a^2 + 2ac + c^2 \]
+    """)
+    assert checked.verdicts == ["proved"] * 2 and checked.accusations == []
+
+
+def test_a_term_in_the_text_is_not_rewritten_to_match_a_claim(check):
+    [doubt] = check(r"""
+        %: let $x, y$ be vectors
+        %: assume $f$ is $L$-smooth
+        \[ f(y) \le f(x) + \langle \nabla f(x), y-x\rangle + \frac{L}{2}\|y-x\|^2. \]
+        A matching lower bound ends in $\frac{\mu}{2}\|y-x\|^2$.
+    """).accusations
+    assert doubt.severity == "warning" and not doubt.fix.safe
+
+
+def test_an_equation_under_a_condition_in_words_is_not_rewritten(check):
+    [error] = check(r"""
+        %: let $x, y$ be vectors
+        Since the two vectors are orthogonal, \[ \|x+y\|^2 = \|x\|^2 + \|y\|^2. \]
+    """).errors
+    assert not error.fix.safe
+
+
+def test_a_line_that_is_right_in_one_of_its_inclusions_is_not_rewritten(check, tmp_path):
+    (tmp_path / "step.tex").write_text(r"\[ x_{k+1} - x_k = -\frac{1}{L}\nabla f(x_k) \]")
+    scope = "%: begin\n%: let $x_{k+1} = x_k - \\frac{N}{L}\\nabla f(x_k)$\n\\input{step}\n%: end\n"
+    checked = check("%: assume $f$ is $L$-smooth\n" + scope.replace("N", "1") + scope.replace("N", "2"))
+    assert checked.verdicts == ["proved", "refuted"] and not checked.errors[0].fix.safe

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from plsgd_sym.engine import pipeline
 from plsgd_sym.engine.referee.doubts import Doubts
 from plsgd_sym.engine.referee.settling import Referee
 
@@ -20,6 +21,7 @@ each_case, each_habit = each_of("steps.toml"), each_of("habits.toml")
 @pytest.fixture(autouse=True)
 def first_look_only(monkeypatch):
     monkeypatch.setattr(Referee, "look_again", lambda referee: None)
+    monkeypatch.setattr(pipeline, "note_omissions", lambda referee: None)
     monkeypatch.setattr(Doubts, "raise_all", lambda doubts: None)
 
 

@@ -222,7 +222,8 @@ EXAMPLES = {
         NUMBERS, (A * u, True, False), (A * u, True, True), (A * (A + t.transposed(A)), False, False)
     ),
     "norm_of_symmetric": under(NUMBERS, (a * a, A + t.transposed(A)), (TWO * a * a, A), (TWO, unit * t.Identity())),
-    "matrix_powers": under(NUMBERS, (A, n, TWO), (t.transposed(A) * A + t.Identity(), -ONE, ONE)),
+    "matrix_powers": under(NUMBERS, (A, n, TWO), (t.transposed(A) * A + t.Identity(), -ONE, ONE), (A, ONE, -ONE)),
+    "definite_is_invertible": under(NUMBERS, (A,), (t.transposed(A) * A + t.Identity(),)),
     "symmetric_power": under(NUMBERS, (t.Pow(A + t.transposed(A), n),)),
     # Signs
     "by_signs": under(

@@ -19,6 +19,7 @@ from plsgd_sym.terms.habits import is_general
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Rel, Var
+from plsgd_sym.terms.walk import replaced
 
 _TEST = re.compile(r"\b(?:if|when(?:ever)?|если|при) §")
 _CHANCE = re.compile(r"(?:with probability|w\.p\.|с вероятностью) §")
@@ -81,6 +82,9 @@ def _by_cases(
         occurrence = reading.spots[first]
         parser = Parser(occurrence.place.cut.places, occurrence.scope.vocabulary)
         tossed = branches.tossed(parser, chances[0], values)
-        said = (x for coin, chance in parser.coins.items() for x in laws.of_coin(coin, chance))
-        return tossed, [replace(x, guessed=True, span=first.formula.span) for x in said]
+        [(coin, chance)], usage, target = parser.coins.items(), parser.vocabulary.usage, rules[0].left
+        assert isinstance(target, Var)
+        own = branches.own_coin(coin, chance, target, usage, usage.speaks_of_independence)
+        said = laws.of_coin(own, chance)
+        return replaced(tossed, coin, own), [replace(x, guessed=True, span=first.formula.span) for x in said]
     return (t.Cases(tests[0], *values), []) if len(tests) == 1 and is_rest else None

@@ -9,10 +9,12 @@ from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_opaque
+from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.tree import Rel, Sort
-from plsgd_sym.terms.walk import variables
+from plsgd_sym.terms.walk import free, variables
 
 _KEYWORD = re.compile(r"\s*(?:do )?(end if|else if|else|if)\b")
+_BY_CHANCE = re.compile(r"coin|random|probab|sampl|select|chosen|случайн|вероятн")
 
 
 @dataclass
@@ -49,25 +51,36 @@ def merged(found: Sequence[Supposition], readings: Sequence[SentenceReading]) ->
 def _closed(branching: _Branching) -> list[Supposition]:
     first, *others = branching.rules
     second = {x.hypothesis.target: x for x in others[0] if isinstance(x.hypothesis, h.Definition)} if others else {}
-    found = []
+    found: list[Supposition] = []
     for rule in first if branching.is_complete and len(others) == 1 else ():
         if isinstance(then := rule.hypothesis, h.Definition) and (other := second.get(then.target)):
             assert isinstance(other.hypothesis, h.Definition)
-            value = t.Cases(_test(branching.opening, then), then.value, other.hypothesis.value)
-            found.append(replace(rule, hypothesis=replace(then, value=value)))
+            test, chances = _test(branching.opening, then)
+            whole_rule = replace(then, value=t.Cases(test, then.value, other.hypothesis.value))
+            found += (replace(rule, hypothesis=x) for x in (whole_rule, *chances))
     whole = {x.hypothesis.named for x in found if isinstance(x.hypothesis, h.Definition)}
     rest = (x for rules in branching.rules for x in rules if getattr(x.hypothesis, "named", None) not in whole)
     return found + [replace(x, reach=Reach.LOCAL, end=-1, lingers=True) for x in rest]
 
 
-def _test(opening: SentenceReading, rule: h.Definition) -> Rel:
-    """One that is not a plain relation is some test of the step."""
+def _test(opening: SentenceReading, rule: h.Definition) -> tuple[Rel, list[h.Random]]:
+    """One that is not a plain relation is some test of the step, and is random unless it only counts."""
     claims = [claim for occurrence in opening.spots.values() for claim in occurrence.claims.values()]
     if len(claims) == 1 and len(opening.passage.sentence.text.split()) <= 3 and claims[0].readings:
         test = claims[0].readings[0]
         if isinstance(test, Rel) and not is_opaque(test) and test.left.sort is not Sort.MATRIX:
-            return test
+            return test, []
     steps = tuple(variables(rule.named.index[0])) if rule.named.index else ()
     line = opening.passage.sentence.span(0, 1).line
+    if not _only_counts(opening):
+        outcome = t.Var(spell("c", 0, word_label(f"line{line}")), Sort.REAL, steps[:1])
+        return Rel("=", outcome, t.ONE), [h.Random(steps[:1], outcome, guessed=True, span=rule.span)]
     template = rf"\text{{test of line {line}}}" + "".join(f"_{{#{n}}}" for n in range(len(steps[:1])))
-    return Rel("=", t.Uninterpreted(template, Sort.REAL, steps[:1], what="a test"), t.ONE)
+    return Rel("=", t.Uninterpreted(template, Sort.REAL, steps[:1], what="a test"), t.ONE), []
+
+
+def _only_counts(test: SentenceReading) -> bool:
+    trees: list[t.Node] = [tree for x in test.spots.values() for claim in x.all_claims for tree in claim.readings[:1]]
+    trees += [x.value for x in test.spots.values() if x.value]
+    is_plain = all(isinstance(x, t.Var) and x.sort in t.SCALARS and not x.index for tree in trees for x in free(tree))
+    return bool(test.spots) and is_plain and not _BY_CHANCE.search(test.passage.sentence.text)

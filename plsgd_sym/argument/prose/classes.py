@@ -160,11 +160,7 @@ def _mentioned(
         return
     constant, start, end = _constant(reading, match) if CLASSES[kind].constant else (None, *match.span())
     geometry = geometry_after(reading, match.end(), survey) if kind != "bounded below" else Geometry()
-    if (
-        not geometry
-        or (constant and t.Uninterpreted in kinds(constant))
-        or (_RELATIVE.search(before) and not geometry.reference)
-    ):
+    if (constant and t.Uninterpreted in kinds(constant)) or (_RELATIVE.search(before) and not geometry.reference):
         return
     is_denied = bool(_DENIAL.search(marked[:start]))
     subjects, is_gradient = _subjects(reading, before, after)

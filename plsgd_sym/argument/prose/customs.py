@@ -41,6 +41,10 @@ _NOT_GLOBAL = re.compile(
     r"(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|any|локальн)[^.]{0,30}Ⓥ|"
     r"Ⓥ[^.]{0,20}(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|локальн)"
 )
+_NOT_CONVEX = re.compile(
+    r"(?:\bnot (?:\w+ ){0,2}|\bnon-? ?)convex(?: (?:\w+ )?(?:sub)?set [ⓈⓍ]|"
+    r"(?! (?:Ⓕ|function|objective|loss|problem|optimi)))"
+)
 _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
 _EULER = Var("e", Sort.REAL)
 _ANY_SIGN = re.compile(r"(?<!-)\b(?:real|arbitrary|negative|any sign)\b(?!-world|-time| (?:data|world))")
@@ -110,7 +114,8 @@ class Customs:
         yield from picks_subgradients(term)
         yield from norms.of_signs(self._dimension()) if term == norms.SIGN else ()
         is_called_convex = symbol(term) in self._survey.vocabulary.usage.convex_sets
-        if is_called_convex or term in self._survey.projected_onto or term == self._feasible:
+        is_usually_convex = term in self._survey.projected_onto or term == self._feasible
+        if is_called_convex or (is_usually_convex and symbol(term) not in self._not_convex):
             yield h.Declaration((), term, h.CONVEX_SET)  # type: ignore[arg-type]
         elif (label := _DIVERGENCE.fullmatch(term.name)) and term.separators and self._names_bregman:
             members = tuple(x for x in term.index[:-1] if isinstance(x, Var))
@@ -244,7 +249,20 @@ class Customs:
     def _not_global(self) -> set[Symbol]:
         said = ((x, match) for x in self._text.readings if x.spots for match in _NOT_GLOBAL.finditer(x.marked))
         points = (x.at(match.start() + match[0].index("Ⓥ")).value for x, match in said)
-        return {symbol(point) for point in points if isinstance(point, Var)}
+        posed = (y for x in self._text.readings if x.spots and x.is_constrained for y in x.spots.values())
+        return {symbol(point) for point in points if isinstance(point, Var)}.union(*(x.subjects for x in posed))
+
+    @cached_property
+    def _not_convex(self) -> set[Symbol]:
+        """What a sentence names before it denies that, with no function in between."""
+        said = ((x, match) for x in self._text.readings if x.spots for match in _NOT_CONVEX.finditer(x.marked))
+        return {
+            key
+            for reading, match in said
+            for spot, x in reading.spots.items()
+            if reading.marked.rfind("Ⓕ", 0, match.start()) < spot.offset < match.end() and not x.links
+            for key in x.subjects
+        }
 
     @cached_property
     def _feasible(self) -> Fn | None:

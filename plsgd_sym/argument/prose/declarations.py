@@ -28,6 +28,9 @@ _DECLARED = (
 )
 _DERIVATIVE = re.compile(r"\b(?:jacobian|hessian|якобиан\w*|гессиан\w*)(?: matrix)? §")
 _ANY_NORM = re.compile(r"\b(?:arbitrary|general|any|some|be a|is a|произвольн\w+) (?:norm|норм\w+)\b")
+_NAMED_NORM = re.compile(r"§ (?:denotes?|is|be|for|to denote|stands for) the §[- ]*norm")
+_EUCLIDEAN = re.compile("euclid|евклид")
+_NOT_EUCLIDEAN = re.compile(r"(?:\bnot (?:\w+ ){0,2}|\bnon-? ?|\bне(?: обязательно)? ?)(?:euclid|евклид)")
 _SET = re.compile(
     r"\b(?:convex set|the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|"
     r"is) an? [a-z, -]{0,40}convex (?:sub)?set"
@@ -57,7 +60,7 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
         for cut, chain in ((cuts[id(x.formula)], y) for x in sentence.spots for y in cuts[id(x.formula)].chains):
             _note_region(cut, chain, vocabulary)
         is_about_bars = any(_is_bare_norm(cuts[id(spot.formula)]) for spot in sentence.spots)
-        if is_about_bars and _ANY_NORM.search(sentence.text) and "euclid" not in sentence.text:
+        if is_about_bars and _names_another_norm(sentence, cuts):
             vocabulary.has_general_norm = True
         for match in _SET.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(match.lastindex or 1), cuts)
@@ -71,6 +74,16 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             vocabulary.basis = next((x.value for x in heads if x.sub and core(x.value) in "eu"), vocabulary.basis)
             usage.vectors.add((vocabulary.basis, 1))
         usage.filtration_lead = usage.filtration_lead or _includes_its_step(sentence, cuts, vocabulary)
+
+
+def _names_another_norm(sentence: Sentence, cuts: Mapping[int, Cut]) -> bool:
+    """Of a norm such as ℓ₁, only what holds of every norm is then used."""
+    sides = (side for spot in sentence.spots for chain in cuts[id(spot.formula)].chains for side in chain.sides)
+    named = (x.atoms[0] for x in sides if len(x.atoms) == 1 and core(x.atoms[0].value) in (r"\ell", "l", "L"))
+    orders = {"".join(y.value for y in x.sub or x.sup or ()) for x in named} - {""}
+    is_euclidean = "2" in orders or bool(_EUCLIDEAN.search(_NOT_EUCLIDEAN.sub("", sentence.text)))
+    is_named = bool(orders) and bool(_NAMED_NORM.search(sentence.text))
+    return (is_named or bool(_ANY_NORM.search(sentence.text))) and not is_euclidean
 
 
 def _note_region(cut: Cut, chain: Chain, vocabulary: Vocabulary) -> None:
@@ -99,11 +112,15 @@ def _lead(script: list[Scripted] | None) -> tuple[str, int] | None:
     return found and (found["letter"], int(found["sign"] + found["shift"]) if found["sign"] else 0)
 
 
+def _is_a_field(atom: Scripted, vocabulary: Vocabulary) -> bool:
+    return (core(atom.value) == "F" and atom.value != "F") or list(vocabulary.usage.fields) == [atom.value]
+
+
 def _includes_its_step(sentence: Sentence, cuts: Mapping[int, Cut], vocabulary: Vocabulary) -> int:
     """1 where the sentence makes F_k from samples up to and including that of step k."""
     chains = (chain for spot in sentence.spots for chain in cuts[id(spot.formula)].chains)
     atoms = [x for chain in chains for side in chain.sides for x in walk(side.atoms) if x.kind is Kind.NAME]
-    fields = [x for x in atoms if core(x.value) == "F" and x.value != "F" and _lead(x.sub or x.sup)]
+    fields = [x for x in atoms if _is_a_field(x, vocabulary) and _lead(x.sub or x.sup)]
     if not fields or not (_GENERATED.search(sentence.text) or any(x.value == r"\sigma" for x in atoms)):
         return 0
     samples = (x for x in atoms if x.has_scripts and resolve(x, vocabulary, {}).symbol in vocabulary.usage.samples)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal
 
+from plsgd_sym.argument.prose import qualifiers
 from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
@@ -29,7 +30,17 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, children, free, kinds, symbol, symbols, variables
 
-_CASE = re.compile(r"\W*(?:case|случай|otherwise|in (?:both|either|all) cases?)\b")
+_OTHER_CASE = re.compile(
+    r"\W*(?:(?:finally|now|next|thus|hence|so|therefore),? )?(?:otherwise|if instead|"
+    r"(?:in|for|combining|consider|putting|from) (?:the |these |all )?(?:both|either|all|each|two|three|remaining|"
+    r"other|opposite|second|last)(?: two)? cases?|в (?:противном|оставшемся) случае|в обоих случаях|"
+    r"объединяя (?:оба )?случа\w+)\b"
+)
+_CASE = re.compile(rf"\W*(?:case|случай)\b|{_OTHER_CASE.pattern}")
+_SUPPOSES = re.compile(r"\b(?:suppose|assume|предположим|допустим)\b")
+_SUPPOSES_ANEW = re.compile(
+    r"\W*(?:(?:now|next),? (?:we |let us )?(?:suppose|assume)|(?:suppose|assume) (?:now|next|instead))"
+)
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
@@ -65,6 +76,10 @@ class Supposition:
     is_fallback: bool = False
 
 
+def as_fallback(supposition: Supposition) -> Supposition:
+    return replace(supposition, reach=Reach.LOCAL, end=-1, lingers=True, is_fallback=True)
+
+
 class Extents:
     def __init__(self, readings: Sequence[SentenceReading], seen: Collection[Symbol]) -> None:
         """`seen` grows as the text is read: the symbols that its formulas have had so far."""
@@ -72,6 +87,12 @@ class Extents:
 
     def placed(
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool = False
+    ) -> Supposition:
+        made = self._placed(stated, reading, mood, offset, is_naming)
+        return as_fallback(made) if qualifiers.is_uncertain(stated, reading, offset) else made
+
+    def _placed(
+        self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool
     ) -> Supposition:
         passage, named = reading.passage, stated.named if isinstance(stated, h.Definition) else None
         later = [spot for spot in reading.asserted if spot.offset > offset]
@@ -125,7 +146,8 @@ class Extents:
         if named is not None and is_plain_point(named) and not (is_naming or passage.part == "algorithm"):
             return replace(made, end=self._until(passage, "display" if symbol(named) in self._seen else "unit"))
         if passage.part == "proof" or (passage.unit.kind and passage.part == "text"):
-            return replace(made, end=self._until(passage, "unit"))
+            is_case = mood is Mood.SUPPOSED and not is_naming and bool(_SUPPOSES.search(passage.sentence.text))
+            return replace(made, end=self._end_of_case(passage) if is_case else self._until(passage, "unit"))
         is_particular = is_of_any_point and named is None and not _is_for_all_points(stated, reading, mood)
         return (
             replace(made, end=self._until(passage, "paragraph"))
@@ -139,6 +161,18 @@ class Extents:
         is_input = reading.passage.part in ("algorithm", "assumption")
         letters = ((*x.steps, *(x.ranges if is_input else (name for name, _ in x.indices))) for x in usages)
         return {(name, 0) for own in letters for name in own}
+
+    def _end_of_case(self, passage: Passage) -> int:
+        """Only the words that turn to the other case show that "suppose" has opened one."""
+        last = passage.unit.passages[-1].number
+        is_first = "first" in passage.sentence.text
+        for other in self.readings[passage.number + 1 : last + 1]:
+            text = other.passage.sentence.text
+            if _OTHER_CASE.match(text) or (is_first and _SUPPOSES_ANEW.match(text)):
+                return other.passage.number - 1
+            if _CASE.match(text) or other.stance.conditions() or _SUPPOSES.search(text):
+                break
+        return last
 
     def _until(self, passage: Passage, end: Literal["display", "paragraph", "unit"]) -> int:
         """A paragraph that has had no display goes on into the next."""
@@ -178,18 +212,22 @@ def _is_for_all_points(stated: Hypothesis, reading: SentenceReading, mood: Mood)
     return bool(calls) and (is_standing or shape_of(rel) is not None)
 
 
-def quantified(stated: h.Assumption, reading: SentenceReading, mood: Mood, reach: Reach) -> h.Assumption:
+def quantified(stated: h.Assumption, reading: SentenceReading, spot: Spot, reach: Reach) -> h.Assumption:
     """What is supposed within an argument is about the step at hand."""
-    forall = stated.forall
-    is_about_one_step = mood is Mood.CONDITION or reading.passage.part == "proof"
-    if is_about_one_step and not reading.stance.has_for_all and not is_about_parameters(stated.statement):
+    forall, mood, is_in_proof = stated.forall, reading.moods[spot], reading.passage.part == "proof"
+    is_about_one_step = mood is Mood.CONDITION or is_in_proof
+    if is_about_parameters(stated.statement):
+        # A condition on the step sizes is meant for all steps, unless a proof makes a case or an induction of it.
+        is_case = mood is Mood.CONDITION or bool(_SUPPOSES.search(reading.passage.sentence.text))
+        is_about_one_step = is_in_proof and is_case
+    if is_about_one_step and not reading.stance.has_for_all:
         forall = tuple(var for var in forall if var not in index_letters(stated.statement))
     is_asserting = bool(reading.asserted) and reading.stance.has_for_all and mood is not Mood.SUPPOSED
     if _is_for_all_points(stated, reading, mood) and not (is_asserting and reach is Reach.LOCAL):
         averaged = {x for mean in found(t.Expect, stated) for fn in found(Fn, mean.body) for x in fn.index}
         fixed = averaged | _fixed_points(stated, reading)
         forall += tuple(var for var in variables(stated) if is_plain_point(var) and var not in fixed)
-    return replace(stated, forall=forall)
+    return replace(stated, forall=qualifiers.for_all(replace(stated, forall=forall), reading, spot.offset))
 
 
 def on_a_set(stated: h.Assumption, reading: SentenceReading, spot: Spot) -> h.Assumption:
@@ -224,12 +262,19 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
         if stated in ranges and stated.forall:
             supposition = replace(supposition, reach=Reach.LOCAL, end=supposition.passage.number)
             stated = replace(stated, forall=())
+        elif guards and isinstance(stated, h.Definition) and _is_one_piece(stated):
+            stated = h.Assumption(stated.forall, implication(guards, stated.says), span=stated.span, guessed=True)
         elif guards and isinstance(stated, h.Assumption) and not _is_of_a_draw(stated, found):
             stated = replace(stated, statement=implication(guards, stated.statement))
         elif isinstance(stated, h.Assumption) and _is_a_range(stated):
             stated = replace(stated, forall=tuple(filter(is_counter, stated.forall)))
         if not _ends_the_main_loop(stated, reading):
             yield replace(supposition, hypothesis=stated)
+
+
+def _is_one_piece(stated: h.Definition) -> bool:
+    """A function that is constant on a set is not so everywhere."""
+    return isinstance(stated.target, t.Apply | t.MapApply) and free(stated.value).isdisjoint(free(stated.target.arg))
 
 
 def _is_conjoined(stated: h.Assumption, reading: SentenceReading) -> bool:

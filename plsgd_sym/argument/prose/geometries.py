@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition
+from plsgd_sym.argument.prose.extents import Supposition, as_fallback
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import norms, regions
+from plsgd_sym.notation.brackets import HALF_OPEN
 from plsgd_sym.notation.parser import Parser
+from plsgd_sym.notation.tokens import Kind
 from plsgd_sym.terms import habits
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -32,21 +34,25 @@ _REGION = re.compile(
 )
 
 
-def geometry_after(reading: SentenceReading, end: int, survey: Census) -> Geometry | None:
-    """None if the words restrict the class in a way that is not understood."""
+def geometry_after(reading: SentenceReading, end: int, survey: Census) -> Geometry:
+    """Where the words restrict the class in a way that is not understood, no point is known to be in its region."""
     is_general = any(x.scope.vocabulary.has_general_norm for x in reading.spots.values())
-    geometry: Geometry | None = Geometry("any" if is_general else None)
+    geometry, unread = Geometry("any" if is_general else None), Geometry(inside=_nowhere)
     if (found := _RESPECT.match(reading.marked, end)) and found[1]:
-        geometry = _measured_by(reading.at(found.start(1)), survey) or (geometry if " in " in found[0] else None)
+        # "Smooth in x" names the variable.
+        is_variable = " in " in found[0] and "norm" not in found[0] + reading.marked[found.end() :][:5]
+        geometry = _measured_by(reading.at(found.start(1)), survey) or (geometry if is_variable else unread)
     elif found and not is_general and "euclid" not in found[0]:
-        return None
-    if geometry and (found := _REGION.match(reading.marked, end)):
-        if found["words"]:
-            return None
-        occurrence = reading.at(found.start(1))
-        inside = regions.region(_parser(occurrence), occurrence.head)
-        return replace(geometry, inside=inside and partial(_sorted, inside, survey))
-    return geometry
+        return unread
+    if geometry is unread or not (found := _REGION.match(reading.marked, end)):
+        return geometry
+    if found["words"]:
+        return unread
+    occurrence = reading.at(found.start(1))
+    if inside := regions.region(_parser(occurrence), occurrence.head):
+        return replace(geometry, inside=partial(_sorted, inside, survey))
+    # A letter that names no set of the document is the space itself.
+    return unread if any(x.is_(Kind.GROUP, "(", "[", "{", *HALF_OPEN) for x in occurrence.head[:1]) else geometry
 
 
 def _parser(occurrence: Occurrence) -> Parser:
@@ -77,7 +83,7 @@ def guards_of(statement: Prop, beside: Sequence[h.Hypothesis]) -> Callable[[Expr
 
 
 def _nowhere(point: Expr) -> Prop:
-    return t.OpaqueProp("", "a condition on several points")
+    return t.OpaqueProp("", "a condition that is not understood")
 
 
 def in_geometry(supposition: Supposition, geometry: Geometry, survey: Census) -> Iterator[Supposition]:
@@ -85,16 +91,16 @@ def in_geometry(supposition: Supposition, geometry: Geometry, survey: Census) ->
     stated = supposition.hypothesis
     assert isinstance(stated, h.Property)
     guard = geometry.inside and geometry.inside(t.ZeroVector())
-    is_domain = stated.kind == "convex" and isinstance(guard, t.Member)
     is_of_a_map = stated.kind == "Lipschitz" and _is_a_map(stated.fn, survey)
-    if supposition.is_denied or is_domain:
-        if not is_of_a_map:
-            yield supposition
-    elif not isinstance(guard, t.OpaqueProp):
-        for x in _lipschitz(stated, geometry) if is_of_a_map else restated(stated, geometry):
-            yield replace(supposition, hypothesis=replace(x, span=stated.span, guessed=True))
-        if isinstance(guard, t.Member) and replace(geometry, inside=None) == Geometry() and not is_of_a_map:
-            yield replace(supposition, reach=Reach.LOCAL, end=-1, lingers=True, is_fallback=True)
+    if supposition.is_denied:
+        yield from [supposition] * (not is_of_a_map)
+        return
+    is_unknown = isinstance(guard, t.OpaqueProp)
+    for x in () if is_unknown else _lipschitz(stated, geometry) if is_of_a_map else restated(stated, geometry):
+        yield replace(supposition, hypothesis=replace(x, span=stated.span, guessed=True))
+    is_on_a_set = is_unknown or isinstance(guard, t.Member)
+    if is_on_a_set and replace(geometry, inside=None) == Geometry() and not is_of_a_map:
+        yield as_fallback(supposition)
 
 
 def _is_a_map(fn: t.Fn, survey: Census) -> bool:

@@ -267,6 +267,9 @@ class Reaches:
                 is_meant = bool(symbols(constant) & present) and not is_explained
                 is_sure = is_standing or not (passage.unit.is_result or at.unit.is_result)
                 return None if not is_meant else Rank.STANDING if is_sure else rank
+            case h.Uniform() if at.unit.is_result and at.unit not in self._lineage(passage.unit):
+                # Another result may sample otherwise.
+                return rank
             case (
                 h.Minimizer(point=named) | h.Subgradient(vector=named) | h.Uniform(draw=named) | h.Random(symbol=named)
             ):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -9,6 +10,8 @@ from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.stance import Stance, is_asserted
+
+_CONSTRAINED = re.compile(r"min.*(?:\bs\.\s?t\b|subject\W+to|при ограничени)", re.DOTALL)
 
 
 class SentenceReading:
@@ -37,6 +40,12 @@ class SentenceReading:
         for spot, occurrence in self.spots.items():
             letters[spot.offset] = occurrence.mark
         return "".join(letters)
+
+    @cached_property
+    def is_constrained(self) -> bool:
+        """It poses a problem with "subject to", which is not read."""
+        written = "".join(x.formula.tex.text for x in self.spots) + self.passage.sentence.text
+        return bool(_CONSTRAINED.search(written))
 
     def at(self, offset: int) -> Occurrence:
         return next(occurrence for spot, occurrence in self.spots.items() if spot.offset == offset)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.occurrences import Occurrence
+from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
 from plsgd_sym.argument.prose.suppositions import Suppositions
@@ -39,6 +40,10 @@ _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (
 
 
 _LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {_ANY}")
+_ACROSS_STEPS = re.compile(
+    r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"
+    r"(?!,? (?:and|as well)|, \w+,? and)"
+)
 _OBJECTIVE = Fn(spell("F", 0, word_label("whole")))
 
 
@@ -53,7 +58,7 @@ def _rule(*patterns: str) -> Callable[[Rule], Rule]:
 def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
     for reading in (x for x in text.readings if x.spots):
         for pattern, rule in _RULES:
-            for match in pattern.finditer(reading.marked):
+            for match in (x for x in pattern.finditer(reading.marked) if not is_negated(reading.marked, *x.span())):
                 mood, span = reading.stance.of_words(match.end() - 1), reading.passage.sentence.span(*match.span())
                 said = list(rule(reading, match, survey))
                 # That there is a minimizer is a claim, but the sentence that says so names it.
@@ -150,6 +155,9 @@ def _uniform(reading: SentenceReading, match: re.Match[str], survey: Census) -> 
     if not draw or draw.sort is not Sort.NATURAL or not part or (letters := letters_of(draw)) is None:
         return
     if len(letters) > 1 and survey.vocabulary.usage.draws_without_replacement:
+        return
+    if "without replacement" in reading.marked:
+        yield h.Random(letters, draw, implicit=True)
         return
     try:
         cut = part.place.cut
@@ -405,6 +413,8 @@ def _is_put(term: Var, reading: SentenceReading, survey: Census) -> bool:
 def _independent(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     """Across its second index, given the past."""
     term = _symbol(reading, match, survey)
+    if _ACROSS_STEPS.match(reading.marked, match.end()):
+        return
     if term and (letters := letters_of(term)) and len(letters) == 2 and _is_put(term, reading, survey):
         yield h.Assumption(letters[:1], t.Independent(letters[1], term, (t.Past(letters[0]),)))
 

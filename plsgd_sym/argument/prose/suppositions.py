@@ -10,6 +10,7 @@ from operator import attrgetter
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.claims import Claim
+from plsgd_sym.argument.prose import qualifiers
 from plsgd_sym.argument.prose.extents import Extents, Supposition, guarded, on_a_set, quantified
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline
@@ -118,7 +119,9 @@ class Suppositions:
                 if verb == "let" and not stated and mood is Mood.SUPPOSED and link.sign.value == "=":
                     # An equation that cannot be a rule, as one with its own first term in it, still holds.
                     stated = self._stated(occurrence, link, "assume")
-                self.found += (placed := [self._placed(x, reading, spot, link) for x in stated])
+                placed = [self._placed(x, reading, spot, link) for x in stated]
+                if not qualifiers.is_denied(reading, spot.offset):
+                    self.found += (x for x in placed if not (_is_an_optimum(x) and reading.is_constrained))
                 named = [x.named for x in stated if isinstance(x, h.Definition)]
                 self._defined.update(map(symbol, named))
                 self._ruled.update(symbol(x) for x in named if not _is_a_first_term(x))
@@ -326,7 +329,7 @@ class Suppositions:
         is_naming = introduces and (is_total or not is_plain_point(named or t.ONE))
         placed = self.extents.placed(stated, reading, mood, spot.offset, is_naming)
         if isinstance(stated, h.Assumption) and not isinstance(stated.statement, t.Law):
-            stated = on_a_set(quantified(stated, reading, mood, placed.reach), reading, spot)
+            stated = on_a_set(quantified(stated, reading, spot, placed.reach), reading, spot)
             named_all = {
                 key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects
             }
@@ -364,6 +367,10 @@ def _is_defined_by_directive(subject: Var | Fn, occurrence: Occurrence) -> bool:
 def _named_by(supposition: Supposition) -> Symbol | None:
     stated = supposition.hypothesis
     return symbol(stated.named) if isinstance(stated, h.Definition) and not _is_a_first_term(stated.named) else None
+
+
+def _is_an_optimum(supposition: Supposition) -> bool:
+    return isinstance(supposition.hypothesis, h.Minimizer)
 
 
 def _is_a_first_term(term: Var | Fn) -> bool:

@@ -1,4 +1,4 @@
-"""A table of which one entry, picked by a draw, is replaced at each step. The others stay as they are."""
+"""A table of which one entry, picked by a draw, is replaced at each step. The others stay, or have a rule."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,13 +6,18 @@ from dataclasses import replace
 from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_general
+from plsgd_sym.terms.habits import is_counter, is_general
 from plsgd_sym.terms.tree import Rel, Sort, Var
-from plsgd_sym.terms.walk import fresh, plus, shifted, symbol, symbols
+from plsgd_sym.terms.walk import fresh, plus, shifted, substitute, symbol, symbols
 
 
 def with_tables(stated: Sequence[Supposition]) -> list[Supposition]:
     rules = {id(x): rule for x in stated if (rule := _replacement(x.hypothesis))}
+    for x in (x for x in stated if id(x) in rules):
+        beside = (y for y in stated if abs(y.passage.number - x.passage.number) <= 1)
+        if other := next((y for y in beside if _is_for_the_others(y.hypothesis, rules[id(x)])), None):
+            rules[id(x)] = _with_rule_for_the_others(rules[id(x)], other.hypothesis)
+            stated = [y for y in stated if y is not other]
     tables = {symbol(rule.named) for rule in rules.values()}
     others = (x for x in stated if id(x) in rules or not _keeps_an_entry(x.hypothesis, tables))
     return [replace(x, hypothesis=rules[id(x)], introduces=True) if id(x) in rules else x for x in others]
@@ -29,6 +34,22 @@ def _replacement(stated: h.Hypothesis) -> h.Definition | None:
                 target = replace(entry, index=(step, any_entry), span=None)
                 return h.Definition((letter, any_entry), target, value, span=stated.span, guessed=True)
     return None
+
+
+def _is_for_the_others(stated: h.Hypothesis, replacement: h.Definition) -> bool:
+    rel = h.unguarded(stated.says)[1] if stated.says else None
+    if not isinstance(rel, Rel) or rel.op != "=" or not isinstance(entry := rel.left, Var):
+        return False
+    is_same_step = symbol(entry) == symbol(replacement.named) and entry.index[0] == replacement.named.index[0]
+    return is_same_step and is_counter(entry.index[1])
+
+
+def _with_rule_for_the_others(replacement: h.Definition, other: h.Hypothesis) -> h.Definition:
+    assert other.says and isinstance(replacement.value, t.Cases)
+    rel = h.unguarded(other.says)[1]
+    assert isinstance(rel, Rel) and isinstance(rel.left, Var) and isinstance(rel.left.index[1], Var)
+    otherwise = substitute(rel.right, {rel.left.index[1]: replacement.named.index[1]})
+    return replace(replacement, value=replace(replacement.value, otherwise=otherwise))
 
 
 def _keeps_an_entry(stated: h.Hypothesis, tables: set[tuple[str, int]]) -> bool:

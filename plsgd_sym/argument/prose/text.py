@@ -11,7 +11,7 @@ from itertools import groupby
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.assertions import with_least_values
 from plsgd_sym.argument.claims import Claim, Mention
-from plsgd_sym.argument.implicit import existence
+from plsgd_sym.argument.implicit import demanded, existence
 from plsgd_sym.argument.prose import alternatives, averages, branches, induction
 from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
@@ -198,7 +198,8 @@ class ProseReader:
         usual = self._usual_classes(statement, (*context, *in_force.elsewhere), passage) if is_argued else ()
         told_so = descent(statement) if self._speaks_of_descent(passage) else ()
         factors = contractions(statement) if is_argued else ()
-        borrowed = dict.fromkeys([*in_force.elsewhere, *usual, *factors, *told_so])
+        defined = (y for x in (h.Assumption((), statement, span=claim.span), *context) for y in demanded(x))
+        borrowed = dict.fromkeys([*in_force.elsewhere, *usual, *factors, *told_so, *defined])
         elsewhere = self._beside(context, replace(in_force, firm=borrowed), claim, freed)
         explained = (x for x in context if not x.implicit and in_force.firm.get(x, True) and not is_sign(x))
         strays = claim.undeclared.difference(*map(symbols, explained))

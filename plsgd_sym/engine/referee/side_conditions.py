@@ -8,11 +8,10 @@ from plsgd_sym.engine.referee.questions import Question
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.engine.step import Step
 from plsgd_sym.prover.outcome import Effort, Proved
-from plsgd_sym.terms.habits import found, is_counter, relation
+from plsgd_sym.terms.habits import found, is_counter, is_integrated_over, relation
 from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis
 from plsgd_sym.terms.tree import Var
 from plsgd_sym.terms.walk import of_one_sort
-from plsgd_sym.theory.integrals import is_integrated_over
 
 
 def unsettled(checker: Checker, step: Step, used: Iterable[Hypothesis]) -> Context:

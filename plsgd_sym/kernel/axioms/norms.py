@@ -5,7 +5,7 @@ from dataclasses import replace
 from plsgd_sym.kernel.frame import Frame, oriented
 from plsgd_sym.kernel.rules import Inference, insist, rule
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.conditions import over_range
+from plsgd_sym.terms.conditions import invertible, over_range
 from plsgd_sym.terms.tree import TWO, ZERO, Big, Expect, Expr, Inner, Norm, OtherNorm, Pow, Rel, Sort, Var, squared_norm
 from plsgd_sym.theory.geometry import DUALS
 
@@ -158,10 +158,16 @@ def norm_of_symmetric(frame: Frame, bound: Expr, matrix: Expr) -> Inference:
 
 @rule
 def matrix_powers(frame: Frame, matrix: Expr, first: Expr, second: Expr) -> Inference:
-    """The side conditions allow other than natural exponents only of a symmetric positive definite matrix."""
+    """By the side conditions, a negative power is of a regular matrix, and a fractional one of a definite one."""
     insist(matrix.sort is Sort.MATRIX, "a matrix is needed")
     left, right = (matrix if exponent == t.ONE else Pow(matrix, exponent) for exponent in (first, second))
     return Inference(Rel("=", left * right, Pow(matrix, first + second)))
+
+
+@rule
+def definite_is_invertible(frame: Frame, matrix: Expr) -> Inference:
+    """Where `⟨x, Ax⟩` is positive, Ax is not zero."""
+    return Inference(invertible(matrix), [Rel(">", matrix, t.zero_like(matrix))])
 
 
 @rule

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from plsgd_sym.notation import branches
 from plsgd_sym.notation.directives import laws, recurrences
 from plsgd_sym.notation.directives.assumptions import Stating, state_quantified
 from plsgd_sym.notation.directives.subjects import faulty, introduced, ranging
@@ -19,7 +20,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import implication
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Prop, Sort
-from plsgd_sym.terms.walk import Symbol, shifted, subtrees, symbol, variables
+from plsgd_sym.terms.walk import Symbol, free, replaced, shifted, subtrees, symbol, variables
 
 
 def oriented(link: Link) -> Link | None:
@@ -70,9 +71,14 @@ def define(stating: Stating, cut: Cut, link: Link) -> None:
             raise faulty(cut, "this function is used elsewhere with another sort of argument", "sort-clash")
         vocabulary.parameters[key] = SHAPES[first]
     statement, readings = stating.read(cut, link, FormulaSetting(bound, point))
-    for coin, chance in readings.coins.items():
-        laws.state_coin(stating, coin, chance)
     [equation, *_] = statement.conclusions
+    for coin, chance in readings.coins.items():
+        own, usage = coin, vocabulary.usage
+        if isinstance(equation, t.Rel) and isinstance(equation.left, t.Var):
+            is_apart = usage.speaks_of_independence or not stating.guessed
+            own = branches.own_coin(coin, chance, equation.left, usage, is_apart)
+        laws.state_coin(stating, own, chance)
+        equation = replaced(equation, coin, own)
     equation = rooted(equation, link) if stating.guessed and isinstance(equation, t.Rel) else equation
     definition = _definition(equation, statement.premises, bound, stating)
     if definition is None:
@@ -135,7 +141,7 @@ def _definition(
     offsets = [shifted(index) for index in head.index if index not in arguments]
     if not all(offsets) or sorted((found[0] for found in offsets if found and found[0]), key=repr) != list(indices):
         return None
-    where = []
+    where, is_a_formula = [], not free(equation.right).isdisjoint(arguments)
     for premise in premises:
         if least := _lower_bound(premise, indices):
             letter, value = least
@@ -143,7 +149,7 @@ def _definition(
                 where.append(premise)
         elif isinstance(premise, t.Rel) and set(variables(premise)) & set(indices):
             where.append(premise)
-        elif not (stating.guessed and arguments and isinstance(premise, t.OpaqueProp | t.Member)):
+        elif not (stating.guessed and is_a_formula and isinstance(premise, t.OpaqueProp | t.Member)):
             # Where the text says which arguments it has in mind, the formula is no less a definition.
             return None
     target = equation.left

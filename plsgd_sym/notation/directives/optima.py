@@ -14,7 +14,7 @@ from plsgd_sym.notation.tokens import Kind, Scripted, split
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import implication
-from plsgd_sym.terms.names import core, spell, word_label
+from plsgd_sym.terms.names import as_word, spell, word_label
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Expr, Sort, Var
 from plsgd_sym.terms.walk import free
@@ -68,7 +68,7 @@ def state_argmin(stating: Stating, cut: Cut, point: Var, posed: PosedProblem) ->
 
 
 def _word(point: Var) -> str:
-    return "for" + core(point.name).lstrip("\\")
+    return "for" + as_word(point.name) + "".join(f"at{x.value}" for x in point.index if isinstance(x, t.Num))
 
 
 def state_largest(stating: Stating, cut: Cut, link: Link, posed: PosedProblem) -> bool:

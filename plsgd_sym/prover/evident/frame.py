@@ -10,6 +10,7 @@ from plsgd_sym.prover.evident import chance, functions, signs, unfolding
 from plsgd_sym.prover.evident.memory import Memo, Proof, Trail, in_notes, remembered
 from plsgd_sym.prover.evident.scope import Equation, Scope
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.conditions import inverted
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Expr, Given, N, Node, Prop, Rel
 from plsgd_sym.terms.walk import Symbol, free, is_integer, subtrees
@@ -150,6 +151,8 @@ def _proof_of(frame: SearchFrame, statement: Prop) -> Proof | None:
             difference, op = oriented(statement)
             if isinstance(gap := frame.value(difference), Scalar):
                 return signs.proof_of(frame, gap, op)
+            if (matrix := inverted(statement)) and (found := chance.by_rule(frame, "definite_is_invertible", matrix)):
+                return found[1]
             return in_notes if op == "=" and not gap else functions.stated(frame, statement)
     return functions.proof_of(frame, statement)
 

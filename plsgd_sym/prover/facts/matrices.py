@@ -17,6 +17,7 @@ from plsgd_sym.prover.polynomials import rows
 from plsgd_sym.prover.state import Search, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.conditions import inverted
 from plsgd_sym.terms.habits import ordered
 from plsgd_sym.terms.tree import ONE, Expr, Norm, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_vector, kinds, subtrees, symbols
@@ -38,7 +39,7 @@ class _Matrices:
         nearby = (x for tree in scalar for x in subtrees(tree) if free(x) <= free(tree))
         self.nodes = list(dict.fromkeys([*survey.nodes, *nearby]))
         shown = {x for x in self.nodes if isinstance(x, t.MapApply | t.Jacobian)}
-        self.orders = [x for x in self.orders if self._is_at(x.statement, shown)]
+        self.orders = [x for x in self.orders if self._is_at(x.statement, shown) and not inverted(x.statement)]
         self.inverses = [x for x in self.nodes if isinstance(x, t.Pow) and x.sort is Sort.MATRIX and self._inverts(x)]
 
     def _is_at(self, order: Rel, shown: set[t.MapApply | t.Jacobian]) -> bool:

@@ -18,7 +18,7 @@ from plsgd_sym.prover.tactics.generalising import by_generalising, by_naming_arg
 from plsgd_sym.prover.tactics.monotonicity import by_monotonicity
 from plsgd_sym.prover.tactics.substitution import by_substituting
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.conditions import Meaningless, conditions
+from plsgd_sym.terms.conditions import Meaningless, conditions, inverted
 from plsgd_sym.terms.tree import Forall, Implies, Prop, Rel
 from plsgd_sym.terms.walk import free, is_scalar, is_vector, kinds, subtrees
 
@@ -93,6 +93,8 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
         yield partial(by_substituting, search, frame, goal, direct, is_plain=True)
     if not is_scalar(goal.left - goal.right):
         yield partial(lookup.stated_already, search, frame, goal)
+        if matrix := inverted(goal):
+            yield partial(_as_definite, search, frame, matrix, direct)
         if goal.op != "=":
             yield partial(_by_quadratic_forms, search, frame, goal, direct)
         if effort is Effort.ALGEBRA or goal.op != "=":
@@ -191,6 +193,11 @@ def _in_every_direction(search: Search, frame: SearchFrame, goal: Rel, effort: E
         "antisymmetry", (goal.left, goal.right), (combination(Rel("<=", t.squared_norm(difference), t.ZERO), squared),)
     )
     return replace(found, step=search.sealed(frame, goal, step))
+
+
+def _as_definite(search: Search, frame: SearchFrame, matrix: t.Expr, effort: Effort) -> Found:
+    _, step, found = search.infer(frame, "definite_is_invertible", (matrix,), effort)
+    return replace(found[0], step=step)
 
 
 def _by_quadratic_forms(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:

@@ -89,6 +89,7 @@ AXIOMS = {
     "squared_operator_norm": "the operator norm bounds the image",
     "norm_of_symmetric": "the norm of a symmetric matrix is its largest eigenvalue in size",
     "matrix_powers": "the exponents of a matrix add up",
+    "definite_is_invertible": "a positive definite matrix is invertible",
     "symmetric_power": "a power of a symmetric matrix is symmetric",
     "average": "the mean over a draw",
     "draw_in_range": "a draw lies in its range",
