@@ -63,7 +63,8 @@ class Slip:
         if self.is_doubt:
             found = self._edit_finding()
             article = "a " if str(found.text[0]).startswith("wrong") else ""
-            headline = (f"this does not follow as written; perhaps {article}", *found.text)
+            is_unshown = isinstance(self.subject, Step) and not self.subject.proof
+            headline = ("this does not follow as written; " * is_unshown + f"perhaps {article}", *found.text)
             return replace(found, code="does-not-follow", severity="warning", text=headline)
         if self.rewrites:
             return self._edit_finding()

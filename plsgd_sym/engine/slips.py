@@ -37,7 +37,7 @@ class Slips:
 
     @property
     def have_occurred(self) -> bool:
-        return bool(self.found)
+        return any(not slip.is_doubt for slip in self.found)
 
     def explain(self, step: Step) -> None:
         """Called once the judges have seen the claim as written. Only here does a claim become refuted."""
@@ -47,7 +47,9 @@ class Slips:
         if step.excuse:
             return
         if step.claim.undeclared & symbols(step.current):
-            if not step.proof or inherited:
+            if step.proof and not inherited:
+                self.found += self.strays.slips_in_a_true_claim(step)
+            else:
                 self._explain_stray(step)
         elif step.counterexample or inherited:
             self._explain_failure(step, inherited)

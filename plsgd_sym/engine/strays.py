@@ -89,6 +89,14 @@ class Strays:
                 is_doubt = any((change.old, change.new) not in exchanged for change in way)
                 yield Slip(mention, [Rewrite(None, mention.expr, renamed(mention.expr, way), way)], is_doubt=is_doubt)
 
+    def slips_in_a_true_claim(self, step: Step) -> Iterator[Slip]:
+        """Nobody says the very same twice, so one that repeats a line in other letters means those letters."""
+        if way := self.matching(step.statement, step):
+            statement = renamed(step.statement, way)
+            if all(x.statement != statement for x in self.board.library.neighbours(step, 2 * tuning.STRAY_REACH)):
+                step.mended = statement
+                yield Slip(step, [Rewrite(step, step.statement, statement, way)], is_doubt=True)
+
     def echoes(self, doubted: Sequence[Slip]) -> Iterator[Slip]:
         """Without directives: a formula that, but for a symbol which nothing explains, repeats one nearby."""
         claims = [x for x in self.board.steps if x.claim.role == "claim"]

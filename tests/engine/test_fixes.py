@@ -115,13 +115,15 @@ def test_an_expectation_is_written_as_the_author_writes_it(check):
 
 def test_a_stray_symbol_in_a_formula_with_no_relation_sign(check):
     checked = check("%: assume $0 < \\gamma < \\eta$\nThe factor $1 - 2\\gamma\\mu$ is small: $1 - 2\\gamma\\eta < 1$.")
-    assert (checked.verdicts, checked.codes) == (["proved"], ["symbol-mixup"])
+    assert (checked.verdicts, checked.codes) == (["proved"], ["does-not-follow"])
     assert "\\mu" not in checked.fixed
 
 
 def test_a_stray_symbol_in_a_true_claim(check):
     checked = check("%: assume $0 < \\gamma < \\eta$\n$(1 - \\gamma\\mu)^2 \\ge 0$ and $1 - \\gamma\\eta < 1$")
-    assert (checked.verdicts, checked.codes) == (["proved", "proved"], ["symbol-mixup"])
+    assert (checked.verdicts, checked.codes) == (["proved", "proved"], ["does-not-follow"])
+    [doubt] = checked.accusations
+    assert plain(doubt.text) == "perhaps μ stands where η is meant" and doubt.fix.edits and not doubt.fix.safe
 
 
 def test_a_dropped_function_name_is_put_back(check):
