@@ -15,11 +15,11 @@ from plsgd_sym.notation import presuppositions
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions
-from plsgd_sym.terms.habits import is_about_parameters, subjects
+from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, implication, unguarded
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted, subtrees
+from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted, subtrees, symbols
 from plsgd_sym.theory import integrals, norms
 
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
@@ -75,12 +75,19 @@ def _excess(tree: Node) -> frozenset[Prop]:
     excess: set[Prop] = set()
     for node in () if kinds(tree).isdisjoint((t.Pow, t.Cases)) else subtrees(tree):
         match node:
-            case t.Pow(base, t.Div(t.ONE, t.Num(degree))) if degree % 2 == 1 and base.sort is not Sort.MATRIX:
-                excess.update(_parts(Rel(">=", base, ZERO)))
-            case t.Cases(test):
-                own = (x for x in _cores(node) - _cores(test) if not _is_range(x))
-                excess.update(x for x in own if not _is_apart(x, test))
+            case t.Pow(base, exponent) if base.sort is not Sort.MATRIX and _may_be_negative(base, exponent):
+                excess |= _cores(node) - _cores(base) - _cores(exponent)
+            case t.Cases(test) | t.Mul(t.Cases(test, t.ONE, t.ZERO), _):
+                excess.update(x for x in _cores(node) - _cores(test) if not _is_apart(x, test))
     return frozenset(excess)
+
+
+def _may_be_negative(base: Expr, exponent: Expr) -> bool:
+    """In `(1 − γL)^T`, the exponent is likely a count that was not declared as one."""
+    match exponent:
+        case t.Div(t.Num(), t.Num(degree)):
+            return degree % 2 == 1
+    return isinstance(base, t.Sub) and bool(free(exponent)) and not is_integer(exponent)
 
 
 def _cores(node: Node) -> set[Prop]:
@@ -95,7 +102,7 @@ def _is_apart(condition: Prop, test: Prop) -> bool:
     """The test has no bearing on it: it is about constants, or the test about a step or a draw."""
     is_of_constants = is_about_parameters(condition) and not any(x.index for x in free(condition))
     is_of_counts = all(isinstance(x, Var) and x.sort is Sort.NATURAL for x in free(test))
-    return subjects(condition).isdisjoint(subjects(test)) and (is_of_constants or is_of_counts)
+    return symbols(condition).isdisjoint(symbols(test)) and (is_of_constants or is_of_counts)
 
 
 def _side_conditions(hypothesis: Hypothesis, are_excess: bool) -> list[Hypothesis]:
@@ -131,12 +138,16 @@ def existence(statement: Prop, with_reals: bool) -> list[Hypothesis]:
     )
     found: list[Prop] = []
     ranges: list[Rel] = []
-    for part in (part for condition in needed for part in _parts(condition)):
-        if is_integer(part.left - part.right):
+    for part in (x for condition in needed for x in _parts(condition) if x not in _excess(statement)):
+        is_signed = part.op == "!=" and (shifted(part.left - part.right) or (None, -2))[1] < -1
+        if is_signed and not with_reals and is_integer(part.left - part.right):
+            # As `n − 2` may be negative.
+            found.append(part)
+        elif is_integer(part.left - part.right):
             # A count that is divided by is past its zero.
             part = Rel(">=", part.left, part.right + 1) if part.op in ("!=", ">") else part
             ranges += [part] * _restricts(part)
-        elif with_reals and free(part) and part not in _excess(statement):
+        elif with_reals and free(part):
             found.append(part)
     found = [*map(_solved, ranges if _leave_room(ranges) else ()), *found]
     every = presupposed(h.Assumption((), statement)) if with_reals else []

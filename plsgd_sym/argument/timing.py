@@ -194,6 +194,7 @@ class _Timing:
         if relation.op != "=":
             large = relation.right if relation.op[0] == "<" else relation.left
             small = symbols(relation.left if large is relation.right else relation.right)
+            small = small.union(*(symbols(x.right) for x in subtrees(large) if isinstance(x, t.Div)))
             # Of a point, an inequality asks for no more than that it depends on the past.
             tied = [x for x in candidates if _is_array_sequence(x) and symbol(x) not in self.points]
             return tied * self._is_random(terms) + [

@@ -14,6 +14,8 @@ LONGEST_QUOTE = 90
 # ---- In sentences ----
 
 SENTENCES_BACK, SENTENCES_AHEAD = 2, 12
+# How many sentences may stand between "one of the following" and its last item.
+OPTIONS = 6
 JUST_STATED = 40
 
 # ---- In formulas ----

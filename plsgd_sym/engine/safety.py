@@ -4,9 +4,9 @@ An edit is safe if it rests on no guess, the claim still says what it was there 
 lines on both sides as well.
 """
 
-import re
 from itertools import islice
 
+from plsgd_sym.argument.prose.unread import may_have_an_unread_condition
 from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.mending import Mender
@@ -29,10 +29,7 @@ GUESSED: Text = ("the hypotheses are guessed, so the claim may be right under th
 UNREFUTED: Text = ("no counterexample was found, so the claim may be right as it stands",)
 LACKING: Text = ("it needs a hypothesis that is not in force",)
 _UNCONFIRMED: Text = ("it changes what is claimed, and no other line says that this was meant",)
-_IN_WORDS = re.compile(
-    r"\b(?:since|because|as|for|with|when|if|under|так как|поскольку|для|при|если) (?!all |every |each |any |some )"
-    r"[^§,(]{8,}(?:,|§)"
-)
+_IN_WORDS: Text = ("the words around it may set a condition that was not read",)
 
 
 def rival(remedy: Text) -> Text:
@@ -45,6 +42,8 @@ def doubt_about(board: Board, slip: Slip, mend: Mend, mender: Mender) -> Text:
     users = _users(board, step, mend.proof.theorem)
     if any(_stands_at(other, step) for other in board.steps if other.siblings is not step.siblings):
         return ("its file is included more than once, and the line may be right there",)
+    if not users and not step.claim.continues and may_have_an_unread_condition(board.reading.outline, step.claim):
+        return _IN_WORDS
     if not mender.undeclared and not _keeps_its_point(board, slip, candidate, mender, users):
         return _UNCONFIRMED
     if repeated := next((user for user in users if _is_its_average(board, step, candidate, user)), None):
@@ -61,12 +60,6 @@ def doubt_about(board: Board, slip: Slip, mend: Mend, mender: Mender) -> Text:
 def _stands_at(other: Step, step: Step) -> bool:
     ours, theirs = step.claim.sign, other.claim.sign
     return ours.start == theirs.start and ours.file.path == theirs.file.path and not other.mended
-
-
-def _has_a_condition_in_words(step: Step) -> bool:
-    """As "since the vectors are orthogonal" is. It may be all that the directives lack."""
-    passage = step.claim.passage
-    return passage is not None and not step.claim.continues and bool(_IN_WORDS.search(passage.sentence.text))
 
 
 def _users(board: Board, step: Step, theorem: Theorem) -> list[Step]:
@@ -89,7 +82,7 @@ def _keeps_its_point(board: Board, slip: Slip, candidate: RankedEdit, mender: Me
     step, before = mender.step, mender.statement
     if any(change.kind is SlipKind.RELATION for change in candidate.changes):
         return bool(users) or direction(candidate.statement) == mender.search.case.direction
-    if not direction(before) and not _has_a_condition_in_words(step):
+    if not direction(before):
         # One side of an equation determines the other.
         return True
     if _is_written_elsewhere(board, step, before, candidate.statement):

@@ -109,7 +109,8 @@ def over_space(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
 
 def is_space(atom: Scripted) -> bool:
     """`R^d`."""
-    return atom.value in (r"\mathbb{R}", r"\mathbf{R}") and len(atom.sup or ()) == 1 and not atom.sub
+    is_power = [x.value not in ("+", "-") for x in atom.sup or ()] == [True]
+    return atom.value in (r"\mathbb{R}", r"\mathbf{R}") and is_power and not atom.sub
 
 
 def values(parser: Parser, atoms: list[Scripted]) -> tuple[Expr, Expr | None] | None:
@@ -185,7 +186,9 @@ def limits(parser: Parser, atom: Scripted) -> Limits | None:
         high = _plus(high, -1) if high and signs[-1] == "<" else high
     elif signs in ([">"], [">="]) and not atom.sup and (usual := _range_of_members(parser, letter)):
         parser.relied.add("usual range")
-        low, high = parser.index(sides[1], atom), usual[1]
+        # From a numeral on, it may be a series.
+        is_series = sides[1][0].kind is Kind.NUMBER and not parser.vocabulary.is_loose
+        low, high = parser.index(sides[1], atom), None if is_series else usual[1]
         low = _plus(low, 1) if low and signs == [">"] else low
     return Limits(letter, low, high) if low and high else None
 

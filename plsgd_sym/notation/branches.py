@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import chain, count
 from typing import TYPE_CHECKING
@@ -31,6 +32,8 @@ def cases(parser: Parser, atom: Scripted) -> Expr | None:
         if not (chance := grouped([x for x in rows[0][1] if x.kind not in SEPARATORS])):
             return None
         return replace(tossed(parser, parser.expression(chance, atom), values), span=parser.span(atom.start, atom.end))
+    if any(x.is_(Kind.HEDGE, CHANCE) for _, condition in rows for x in condition):
+        return None
     tests = [test_of(parser, condition, atom) for _, condition in rows[:-1]]
     result = values[-1]
     for test, value in reversed(list(zip(tests, values, strict=False))):
@@ -69,7 +72,7 @@ def _columns(row: list[Scripted]) -> tuple[list[Scripted], list[Scripted]]:
 
 
 def test_of(parser: Parser, condition: list[Scripted], owner: Scripted) -> Rel | None:
-    """One that cannot be read is some test of the letters in it."""
+    """One that cannot be read is some test of the letters in it, which its words tell from others."""
     atoms = grouped([x for x in condition if x.kind not in SEPARATORS or x.kind is Kind.COMMA])
     atoms = atoms[:-1] if atoms and atoms[-1].kind is Kind.COMMA else atoms
     signs, sides = [x.value for x in atoms if x.kind is Kind.RELATION], split(atoms, Kind.RELATION)
@@ -78,7 +81,11 @@ def test_of(parser: Parser, condition: list[Scripted], owner: Scripted) -> Rel |
         return Rel(signs[0], *(parser.expression(side, owner) for side in sides))  # type: ignore[arg-type]
     with parser.reading(atoms):
         unknown = parser.opaque("a test", atoms[0].start, atoms[-1].end) if atoms else None
-    return Rel("=", unknown, t.ONE) if isinstance(unknown, t.Uninterpreted) else None
+    if not isinstance(unknown, t.Uninterpreted):
+        return None
+    said = " ".join(parser.places.text[x.start : x.end] for x in condition if x.kind in SEPARATORS)
+    words = " ".join(x for x in re.findall(r"(?<![\\A-Za-z])[A-Za-z]+", said) if x != "if")
+    return Rel("=", replace(unknown, template=unknown.template + rf"\text{{ {words}}}" * bool(words)), t.ONE)
 
 
 def _coin(parser: Parser, chance: Expr, values: list[Expr]) -> Rel:

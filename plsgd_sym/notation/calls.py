@@ -11,7 +11,7 @@ from plsgd_sym.notation import branches, expectations
 from plsgd_sym.notation.runs import Factor, Run, is_sign
 from plsgd_sym.notation.scripts import Named, is_plain_t, resolve, without_transpose
 from plsgd_sym.notation.tokens import MAX_DEPTH, Kind, Scripted, is_dots, split
-from plsgd_sym.notation.vocabulary import CALLABLE, SORTS, Role
+from plsgd_sym.notation.vocabulary import CALLABLE, SORTS, Role, Vocabulary
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import core, is_bold, is_capital
 from plsgd_sym.terms.tree import Expr, Sort
@@ -38,7 +38,8 @@ def symbol(parser: Parser, atom: Scripted, run: Run) -> Factor:
     role = None if is_bound else vocabulary.roles.get(named.symbol)
     call = run.peek(Kind.GROUP, "(", "[") if role in CALLABLE else run.peek(Kind.GROUP, "(")
     if call and len(split(call.body, Kind.COMMA)) > 1 and not is_bound:
-        return _value(parser, atom, named, run, call)
+        is_gaussian = named.symbol == (r"\mathcal{N}", 0) and role is None
+        return skipped(parser, "a fresh sample", atom, run) if is_gaussian else _value(parser, atom, named, run, call)
     is_free = role is None and not is_bound and named.symbol not in vocabulary.variables
     is_called = role in CALLABLE or (is_free and named.symbol in vocabulary.callables)
     if is_free and not is_called and (special := _conventional(parser, atom, named, run)):
@@ -186,14 +187,19 @@ def _is_point(parser: Parser, atom: Scripted) -> bool:
 def _is_identity(parser: Parser, atom: Scripted, run: Run) -> bool:
     """Perhaps with the dimension as its subscript."""
     vocabulary = parser.vocabulary
-    is_dimension = len(atom.sub or ()) == 1 and all(
-        x.kind is Kind.NAME and x.value not in vocabulary.usage.steps for x in atom.sub or ()
-    )
+    is_dimension = [_may_be_a_dimension(vocabulary, x) for x in atom.sub or ()] == [True]
     if atom.sup or run.peek(Kind.GROUP, "(") or (atom.sub and not is_dimension):
         return False
     others = (x for x in run.atoms if x.kind is Kind.NAME and x is not atom)
     is_beside_matrix = any(vocabulary.roles.get((x.value, 0)) is Role.MATRIX for x in others)
     return is_beside_matrix or atom.value in (r"\mathrm{Id}", r"\mathbf{I}") or bool(vocabulary.usage.matrices)
+
+
+def _may_be_a_dimension(vocabulary: Vocabulary, letter: Scripted) -> bool:
+    """A capital that is not known as a count may be a set of coordinates."""
+    is_count = letter.value in vocabulary.usage.dimensions or vocabulary.leans((letter.value, 0)) is Sort.REAL
+    is_plain = letter.kind is Kind.NAME and letter.value not in vocabulary.usage.steps
+    return is_plain and (is_count or not is_capital(letter.value))
 
 
 def _is_matrix(parser: Parser, named: Named) -> bool:

@@ -107,5 +107,7 @@ class Elisions:
             index = (plus(Var(step[0], Sort.NATURAL), step[1] - lead), *workers[:is_apart])
         elif self._step:
             index = (self._step,)
+        elif numbered := [int(x.index[0].value) for x in terms if x.index and isinstance(x.index[0], t.Num)]:
+            index = (t.number(max(max(numbered) - usage.map_leads.get(fn.name, 0), 0)),)
         draw = Var(draw_of(fn.name), Sort.VECTOR, index)
         return Fn(fn.name, (*members[: usage.random_maps[fn.name]], draw), separators=";")

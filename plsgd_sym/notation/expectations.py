@@ -13,7 +13,7 @@ from plsgd_sym.notation.scripts import is_transpose
 from plsgd_sym.notation.spellings import ORDERS
 from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, is_dots, split, walk
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.names import core
+from plsgd_sym.terms.names import core, is_capital
 from plsgd_sym.terms.tree import Expr, Given, Sort
 from plsgd_sym.terms.walk import free, subtrees, symbol, symbols
 
@@ -120,7 +120,8 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
     over = split([*split(split(script, Kind.BAR)[0], Kind.RELATION)[0]], Kind.COMMA)
     if not all(over) or not _has_its_usual_law(parser, split(script, Kind.BAR)[0], body):
         return None
-    found = _subscripted(parser, [parser.expression(item, atom) for item in over], body)
+    if (found := _subscripted(parser, [parser.expression(item, atom) for item in over], body)) is None:
+        return None
     return (
         tuple(given)
         if given and not (found and isinstance(found[0], t.Past) and not over[0][0].has_scripts)
@@ -137,7 +138,11 @@ def _has_its_usual_law(parser: Parser, script: list[Scripted], body: Expr) -> bo
         return True
     picking = {x.value for atom in walk(law) for x in walk(atom.sub or []) if (x.value, 0) in usage.indices}
     at_hand = {x.value for x in walk(draw)} | {name for name, _ in symbols(body)}
-    spelt = "".join(x.value for x in (law if picking else walk(law)))
+    spelt = "".join(x.value + "'" * x.primes for x in (law if picking else walk(law)))
+    is_declared = any(name == draw[0].value for name, _ in parser.vocabulary.draws)
+    if is_declared and len(law) == 1 and law[0].kind is Kind.NAME and not is_capital(law[0].value):
+        # These are weights, and its declaration may say otherwise.
+        return False
     return picking - usage.steps <= at_hand and usage.laws.setdefault(draw[0].value, spelt) == spelt
 
 
@@ -150,11 +155,15 @@ def _history(parser: Parser, items: list[list[Scripted]], owner: Scripted, body:
     if len(terms) < 2 or terms[0].name != terms[1].name or not starts or min(starts) > 1:
         return []
     latest = max(terms, key=lambda x: not isinstance(x.index[0], t.Num))
-    if min(starts) and replace(latest, index=(t.ZERO,)) in free(body):
+    if min(starts) and (replace(latest, index=(t.ZERO,)) in free(body) or not parser.vocabulary.is_loose):
         return []
     is_iterate = any(latest.name == name for taken in parser.vocabulary.usage.arguments.values() for name, _ in taken)
     listed = {item[0].value for item in items if item}
-    if not is_iterate and any(count and core(name) not in map(core, listed) for name, count in parser.vocabulary.draws):
+    unlisted = {x for x in parser.vocabulary.draws if x[1] and core(x[0]) not in map(core, listed)}
+    if not is_iterate and (unlisted or parser.vocabulary.usage.random_starts):
+        return []
+    # Iterates need not show the draws that went into them.
+    if any(symbol(x) in unlisted and x.index[0] != latest.index[0] for x in free(body)):
         return []
     return [t.Past(latest.index[0] if is_iterate else _next(latest.index[0]))]
 
@@ -194,8 +203,8 @@ def _is_filtration(parser: Parser, atom: Scripted) -> bool:
     return has_one_script and core(atom.value) == "F" and (atom.value, 1) not in parser.vocabulary.roles
 
 
-def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given:
-    """`E_k` is given the past. `E_{i_k}` and `E_ξ` average over one draw, and any other over everything."""
+def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
+    """`E_k` is given the past. `E_{i_k}` and `E_ξ` average over one draw, and most others over everything."""
     vocabulary, first = parser.vocabulary, over[0]
     if isinstance(first, t.Var) and symbol(rank_of(first)) in vocabulary.draws:
         first = rank_of(first)
@@ -221,5 +230,17 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given:
             return (t.AllBut(first),)
         if is_step or all(symbol(x) in vocabulary.usage.indices for x in letters):
             return (t.Past(first),)
+    named = [x for x in over if isinstance(x, t.Var)]
+    if len(named) == len(over) > 1 and len({x.index for x in named}) == 1 and len(named[0].index) == 1:
+        # The draws of one step.
+        is_whole_step = {x for x in vocabulary.draws if x[1]} <= set(map(symbol, named))
+        return (t.Past(named[0].index[0]),) if is_whole_step else None
+    if len(over) == 1 and isinstance(first, t.Var) and not first.index and symbol(first) not in symbols(body):
+        if first.name in vocabulary.usage.random_maps:
+            has_steps = any(x.index for x in free(body) if isinstance(x, t.Var))
+            if has_steps and not vocabulary.is_loose:
+                return None
+        elif vocabulary.usage.laws.setdefault("", first.name) != first.name:
+            return None
     parser.relied.add("over everything")
     return ()

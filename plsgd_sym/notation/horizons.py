@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import found, ordered
 from plsgd_sym.terms.hypotheses import Context, Definition, Hypothesis
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Node, Prop, Var
-from plsgd_sym.terms.walk import free, shifted, subtrees, symbol
+from plsgd_sym.terms.walk import free, is_integer, shifted, subtrees, symbol
 
 
 def lifted(context: Context, trees: Sequence[Node]) -> Context:
@@ -26,15 +27,22 @@ def _goes_on(definition: Definition, context: Context, trees: Sequence[Node]) ->
     if any(isinstance(x, Definition) and x.where and x != definition and symbol(x.named) == name for x in context):
         return False
     for condition in definition.where:
-        if not (found := _horizon(condition, definition)):
+        if not (limit := _horizon(condition, definition)):
             return False
-        horizon, last = found
+        horizon, last = limit
         if any(isinstance(x, Definition) and x.target == horizon for x in context):
             return False
         for tree in (*trees, *(x for x in context if x != definition)):
+            if _has_a_later_count(tree, horizon):
+                return False
             if any(_excess(index, horizon, tree) > last for x in free(tree) if symbol(x) == name for index in x.index):
                 return False
     return True
+
+
+def _has_a_later_count(tree: Node, horizon: Var) -> bool:
+    orders = (sides for x in found(t.Rel, tree) if (sides := ordered(x)) and is_integer(sides[1]))
+    return any((shifted(small) or [None])[0] == horizon and free(large) - {horizon} for small, large in orders)
 
 
 def _horizon(condition: Prop, definition: Definition) -> tuple[Var, int] | None:

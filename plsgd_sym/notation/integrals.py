@@ -9,10 +9,10 @@ from plsgd_sym.notation import binders
 from plsgd_sym.notation.runs import Factor, Run
 from plsgd_sym.notation.tokens import Kind, Scripted, walk
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import INTEGRATED, is_opaque
+from plsgd_sym.terms.habits import INTEGRATED, found, is_opaque
 from plsgd_sym.terms.names import core, spell
 from plsgd_sym.terms.tree import Sort, Var
-from plsgd_sym.terms.walk import replaced
+from plsgd_sym.terms.walk import free, replaced
 from plsgd_sym.theory.integrals import integral
 
 if TYPE_CHECKING:
@@ -35,6 +35,9 @@ def over_interval(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
     var = Var(spell(letter.value, 0, INTEGRATED), Sort.REAL)
     with parser.binding(var.name, var.sort):
         body = parser.expression(_renamed(integrand, letter.value, var.name), atom)
+    if any(not x.given and var in free(x) for x in found(t.Expect, body)):
+        # An integral is read as a mean, over which that expectation would average too.
+        return None
     run.take_until(end)
     if (low, high) != (t.ZERO, t.ONE):
         body = (high - low) * replaced(body, var, low + (high - low) * var)

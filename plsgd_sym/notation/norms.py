@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from plsgd_sym.notation.tokens import Kind, Scripted, split
+from plsgd_sym.notation.vocabulary import Role
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import core, is_capital
 from plsgd_sym.terms.tree import Expr, Sort
+from plsgd_sym.terms.walk import children
 from plsgd_sym.theory.geometry import DUALS, Geometry
 
 if TYPE_CHECKING:
@@ -21,6 +23,10 @@ def marked(parser: Parser, base: Expr, group: Scripted) -> Expr | None:
     """None for a mark that is not known."""
     script = group.sub or []
     mark = "".join(core(atom.value) for atom in script)
+    if mark == "F" and (script[0].has_scripts or parser.vocabulary.roles.get((script[0].value, 0)) is Role.MATRIX):
+        # As a Fisher matrix is. Of a matrix, it is still the norm of Frobenius.
+        is_of_matrices = any(isinstance(x, Expr) and parser.vocabulary.looks(x) is Sort.MATRIX for x in children(base))
+        mark = "F" if is_of_matrices else "weights"
     if isinstance(base, t.Inner):
         weights = _weights(parser, script)
         return base if mark in ("", "2", "F") else weights and replace(base, right=t.Mul(weights, base.right))
@@ -45,7 +51,7 @@ def is_weighted_pair(parser: Parser, group: Scripted) -> bool:
 
 
 def _weights(parser: Parser, script: list[Scripted]) -> Expr | None:
-    if not any(atom.kind in (Kind.NAME, Kind.WORD, Kind.GROUP) and atom.value != "F" for atom in script):
+    if not any(atom.kind in (Kind.NAME, Kind.WORD, Kind.GROUP) for atom in script):
         return None
     found = parser.expression(script, script[0])
     return found if parser.vocabulary.looks(found) is Sort.MATRIX else None

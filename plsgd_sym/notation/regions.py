@@ -13,10 +13,12 @@ from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import core
 from plsgd_sym.terms.tree import Expr, Prop
-from plsgd_sym.terms.walk import replaced, without_spans
+from plsgd_sym.terms.walk import replaced, substitute, without_spans
 
 if TYPE_CHECKING:
     from plsgd_sym.notation.parser import Parser
+
+_POINT = t.Var(r"\jmath", t.Sort.VECTOR)
 
 
 def region(parser: Parser, atoms: list[Scripted]) -> Callable[[Expr], Prop] | None:
@@ -25,13 +27,22 @@ def region(parser: Parser, atoms: list[Scripted]) -> Callable[[Expr], Prop] | No
     is_name = len(atoms) == 1 and atoms[0].kind is Kind.NAME
     try:
         definition = defined.get(resolve(atoms[0], parser.vocabulary, {}).symbol) if is_name else None
-        if definition and (inside := _described(type(parser)(definition[0], parser.vocabulary), definition[1])):
-            return lambda point: without_spans(inside(point))
+        if definition and (inside := _described(type(parser)(definition[0], parser.vocabulary), definition[2])):
+            own = _index(type(parser)(definition[0], parser.vocabulary), definition[1])
+            moved = {old: new for old, new in zip(own, _index(parser, atoms[0]), strict=True) if old != new}
+            letters = {old: new for old, new in moved.items() if isinstance(old, t.Var) and not old.index}
+            # The point comes in last, since the same letter may index it.
+            at = substitute(without_spans(inside(_POINT)), letters) if len(letters) == len(moved) else None
+            return (lambda point: replaced(at, _POINT, without_spans(point))) if at else None
         if named := calls.set_named(parser, atoms):
             return lambda point: t.Member(point, named)
         return _described(parser, atoms)
     except Unreadable:
         return None
+
+
+def _index(parser: Parser, name: Scripted) -> list[Expr]:
+    return [parser.expression(x, name) for x in resolve(name, parser.vocabulary, parser.bound).index]
 
 
 def condition_of(atoms: list[Scripted]) -> tuple[Scripted, list[Scripted]] | None:
@@ -59,4 +70,5 @@ def ball(parser: Parser, atoms: list[Scripted]) -> tuple[Expr, Expr] | None:
     if len(atoms) != 2 or core(atoms[0].value) != "B" or not atoms[1].is_(Kind.GROUP, "(", "["):
         return None
     parts = [*split(atoms[1].body, Kind.COMMA), *filter(None, [atoms[0].sub])]
-    return (parser.expression(parts[0], atoms[1]), parser.expression(parts[1], atoms[1])) if parts[1:] else None
+    is_plain = len(parts) == 2 and not atoms[0].sup and not atoms[1].has_scripts
+    return (parser.expression(parts[0], atoms[1]), parser.expression(parts[1], atoms[1])) if is_plain else None

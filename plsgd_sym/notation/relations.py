@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import cast
 
 from plsgd_sym.notation import binders, regions
@@ -14,7 +15,7 @@ from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, is_dots, split
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import core, is_capital
 from plsgd_sym.terms.tree import Expr, Prop, Sort
-from plsgd_sym.terms.walk import Symbol, subtrees, symbol
+from plsgd_sym.terms.walk import Symbol, shifted, subtrees, symbol
 
 _REAL_SPACES = tuple((Sort.REAL, op) for op in (None, ">", ">="))
 _NAMES = {"in": "membership of a set that is not declared", "to": "a limit", "sim": "a distribution"}
@@ -92,6 +93,10 @@ def space_sort(atoms: list[Scripted]) -> tuple[Sort, t.Op | None] | None:
     if marks in ("++", ">0", ">=1", "+") or (marks == "*" and sort is Sort.NATURAL):
         return sort, ">"
     return (Sort.VECTOR, None) if binders.is_space(space) else None
+
+
+def is_whole_space(atoms: list[Scripted]) -> bool:
+    return space_sort(atoms) in ((Sort.REAL, None), (Sort.VECTOR, None))
 
 
 def is_claim(link: Link, parser: Parser, counts_all: bool) -> bool:
@@ -195,7 +200,10 @@ class Relations:
         index = t.Var("j" if "i" in self.parser.places.text else "i", Sort.NATURAL)
         if not (isinstance(first, t.Var) and isinstance(last, t.Var) and symbol(first) == symbol(last)):
             return []
-        if len(last.index) != 1:
+        between = (self.parser.side(x) for x in items[1:-2])
+        steps = [shifted(x.index[0]) if isinstance(x, t.Var) and x.index else None for x in (first, *between)]
+        is_dense = len(steps) == 1 or all(a and b and b[1] == a[1] + 1 for a, b in pairwise(steps))
+        if len(last.index) != 1 or not is_dense:
             return []
         self._listed[side] = [t.Rel("<=", first.index[0], index), t.Rel("<=", index, last.index[0])]
         return [replace(last, index=(index,), span=None)]

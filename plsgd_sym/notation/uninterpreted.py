@@ -23,6 +23,7 @@ INDEFINITE = frozenset(
     {"dots", "infinity", "words", "an order of growth", "a choice of sign", "a list", "a limit", "a placeholder"}
     | {"a condition inside an expression", "digits with a space between them", "a script with no base"}
     | {"a row vector", "an expectation of nothing", "a number in e-notation", "an optimisation problem"}
+    | {"a fresh sample"}
 )
 _GIVES_A_NUMBER = re.compile(r"\b(?:det|rank|dim|tr|trace|cond|log|min|max|sup|inf)\b", re.IGNORECASE)
 _GIVES_A_MATRIX = re.compile(r"diag|cov|hess", re.IGNORECASE)

@@ -109,8 +109,8 @@ class Usage:
     # Those that the words call convex.
     convex_sets: set[Symbol] = field(default_factory=set)
     maps: set[Symbol] = field(default_factory=set)
-    # Sets of points that a formula defines: that formula's places, and the right side.
-    regions: dict[Symbol, tuple[Places, list[Scripted]]] = field(default_factory=dict)
+    # Sets of points that a formula defines: that formula's places, the name, and the right side.
+    regions: dict[Symbol, tuple[Places, Scripted, list[Scripted]]] = field(default_factory=dict)
     # Draws that are written without their step, as in "pick i at random".
     drawn_each_step: set[Symbol] = field(default_factory=set)
     # Sequences whose first term is drawn at random, with the index of that term.
@@ -129,7 +129,7 @@ class Usage:
     # What the sorts of all formulas, taken together, show.
     shapes: dict[Symbol, Sort] = field(default_factory=dict)
     naturals: set[Symbol] = field(default_factory=set)
-    # For a letter that an expectation draws: the first law that it is drawn from.
+    # For a letter that an expectation draws, or "" where it names only a law: the first such law.
     laws: dict[str, str] = field(default_factory=dict)
     # The calligraphic letters that an expectation is given at a step.
     fields: Counter[str] = field(default_factory=Counter)

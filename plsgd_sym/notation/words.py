@@ -8,7 +8,9 @@ MATHS = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
 
 _GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else|long as"
 _GUARD = re.compile(
-    rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|eventually|asymptotically)$"
+    rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|eventually|asymptotically)$|"
+    r"(?:on|near|inside|outside|within) (?!the other|both|each side|the (?:left|right))|at (?:some|the (?:point|step))|"
+    r"in (?:an?|the|some) (?:neighbo|ball|region|set|limit|event|case)|infinitely often|locally"
 )
 _ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
 # Words that add no condition of their own.

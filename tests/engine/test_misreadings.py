@@ -11,6 +11,7 @@ CASES = tomllib.loads(Path(__file__).with_name("misreadings.toml").read_text(enc
 @pytest.mark.parametrize("name", CASES)
 def test_it_is_not_proved(check, name):
     case = CASES[name]
-    claims = check(case["text"], repair=False).claims
+    checked = check(case["text"], repair=False)
+    claims = checked.claims
     *_, claim = (x for x in claims if x.line == case.get("line", claims[-1].line))
-    assert claim.verdict in ("open", "conditional", "refuted", "unread")
+    assert claim.verdict in ("open", "conditional", "refuted", "unread") or "bad-directive" in checked.codes

@@ -103,11 +103,19 @@ def test_a_term_in_the_text_is_not_rewritten_to_match_a_claim(check):
     assert doubt.severity == "warning" and not doubt.fix.safe
 
 
-def test_an_equation_under_a_condition_in_words_is_not_rewritten(check):
-    [error] = check(r"""
-        %: let $x, y$ be vectors
-        Since the two vectors are orthogonal, \[ \|x+y\|^2 = \|x\|^2 + \|y\|^2. \]
-    """).errors
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Since the two vectors are orthogonal, CLAIM",
+        "By orthogonality, CLAIM",
+        "Assume now that $x$ and $y$ are orthogonal. Then CLAIM",
+        "In the first case the angle is right. Then CLAIM",
+        r"\begin{remark} Pythagoras has CLAIM \end{remark}",
+    ],
+)
+def test_an_equation_under_a_condition_in_words_is_not_rewritten(check, text):
+    claim = r"\[ \|x+y\|^2 = \|x\|^2 + \|y\|^2. \]"
+    [error] = check("%: let $x, y$ be vectors\n" + text.replace("CLAIM", claim)).errors
     assert not error.fix.safe
 
 

@@ -56,10 +56,15 @@ _NO_FUNCTION = re.compile(
     r"conjugates?|optimi|analysis|program|region|constraint|feasible|body|case|setting|problem|hessian|множеств|集)"
 )
 _DENIAL = re.compile(
-    r"(?:\b(?:not|never|neither|nor|without|no longer|nicht|pas|не)\b|n't)(?! only)(?:(?!\bbut\b)[^,;ⓈⓍⓋ]){0,30}$|"
+    r"(?:\b(?:not|never|neither|nor|without|no longer|except|drop|dropping|dispense with|nicht|pas|не)\b|n't)(?! only)"
+    r"(?:(?!\bbut\b)[^,;ⓈⓍⓋ]){0,30}$|"
     r"(?:\bnon[- ]?|\bне|[非비])$"
 )
-_WEAKER = re.compile(r"(?:quasi|pseudo|star|weakly|locally|log|piecewise|coordinate-?wise|block|Ⓧ-)[- ]*(?:Ⓢ[- ]*)?$")
+_WEAKER = re.compile(
+    r"(?:(?:quasi|pseudo|semi|star|weakly|locally|log|piecewise|coordinate-?wise|block|restricted|point|almost|nearly|"
+    r"approximately|essentially|geodesically|Ⓧ-)[- ]*(?:Ⓢ[- ]*)?|(?<!no)[a-z](?<!non))$|"
+    r"\b(?:(?:difference|product|composition|ratio|minimum) of|sum of an?) [^Ⓕ,;]*$"
+)
 _RELATIVE = re.compile(r"relative(?:ly)?[- ]*(?:Ⓢ[- ]*)?$")
 _RESTRICTED = re.compile(r" (?:near|along|in (?:its|the) \w+ coordinate)")
 _SUMMANDS = re.compile(
@@ -173,7 +178,8 @@ def _mentioned(
     mood, part = reading.stance.of_words(start), reading.passage.part
     is_opening = part == "statement" and mood is Mood.STATED and not reading.asserted
     is_put = not is_asserted(mood) or is_opening
-    if not subjects and (constant or is_put) and _NOUN.search(marked[max(start - 60, 0) : end + 40]):
+    is_of_a_function = (constant or is_put) and _NOUN.search(marked[max(start - 60, 0) : end + 40])
+    if not subjects and (is_of_a_function or (is_denied and match[0].endswith("ity"))):
         subjects = survey.objectives_near(reading)[:1]
     is_concluded = mood in (Mood.CLAIMED, Mood.ANNOUNCED, Mood.GOAL) or (match[0].endswith("ity") and not constant)
     # A sentence that brings a constant in says what it is, whatever its mood.
@@ -185,7 +191,7 @@ def _mentioned(
         if CLASSES[kind].of == "function" or symbol(fn) in survey.maps:
             stated = replace(of_family(fn, kind, constant), span=reading.passage.sentence.span(start, end))
             placed = text.extents.placed(stated, reading, Mood.SUPPOSED if is_opening or is_denied else mood, start)
-            is_recalled = not is_put and reading.passage.unit.is_result
+            is_recalled = not is_put and not is_denied and reading.passage.unit.is_result
             if (is_recalled and not introduces) or is_fallback:
                 placed = replace(placed, reach=Reach.LOCAL, end=-1, is_fallback=is_fallback)
             yield (

@@ -93,7 +93,7 @@ def _note_region(cut: Cut, chain: Chain, vocabulary: Vocabulary) -> None:
     value = chain.sides[1].atoms
     is_ball = len(value) == 2 and core(value[0].value) == "B" and len(split(value[1].body, Kind.COMMA)) == 2
     if (is_ball or regions.condition_of(value)) and not name[0].has_scripts:
-        vocabulary.usage.regions.setdefault(resolve(name[0], vocabulary, {}).symbol, (cut.places, value))
+        vocabulary.usage.regions.setdefault(resolve(name[0], vocabulary, {}).symbol, (cut.places, name[0], value))
 
 
 def _subjects(sentence: Sentence, start: int, end: int, cuts: Mapping[int, Cut]) -> Iterator[Scripted]:

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal
 
-from plsgd_sym.argument.prose import qualifiers
+from plsgd_sym.argument import tuning
+from plsgd_sym.argument.prose import parts, qualifiers
 from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.shapes import shape_of
-from plsgd_sym.argument.prose.stance import Form, Mood, is_asserted
+from plsgd_sym.argument.prose.stance import FOR_ALL, Form, Mood, is_asserted
 from plsgd_sym.notation import regions
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
@@ -32,6 +33,7 @@ from plsgd_sym.terms.walk import Symbol, children, free, kinds, symbol, symbols,
 
 _OTHER_CASE = re.compile(
     r"\W*(?:(?:finally|now|next|thus|hence|so|therefore),? )?(?:otherwise|if instead|"
+    r"(?:[\w-]+ ){1,3}case(?=\W*$)|"
     r"(?:in|for|combining|consider|putting|from) (?:the |these |all )?(?:both|either|all|each|two|three|remaining|"
     r"other|opposite|second|last)(?: two)? cases?|в (?:противном|оставшемся) случае|в обоих случаях|"
     r"объединяя (?:оба )?случа\w+)\b"
@@ -41,6 +43,13 @@ _SUPPOSES = re.compile(r"\b(?:suppose|assume|предположим|допуст
 _SUPPOSES_ANEW = re.compile(
     r"\W*(?:(?:now|next),? (?:we |let us )?(?:suppose|assume)|(?:suppose|assume) (?:now|next|instead))"
 )
+_CONVERSE = re.compile(r"\W*(?:conversely|for the (?:converse|other direction|reverse)|обратно)\b")
+_ABSURD = re.compile(r"contradict|to the contrary|impossible|absurd|противореч|от противного")
+END_OF_INDUCTION = re.compile(
+    r"(?:complet|conclud|clos|finish|end)\w+ the induct|induction (?:step )?is (?:complete|done)"
+)
+_INDUCTIVE = re.compile(r"induct|индукци")
+_ONE_OF = re.compile(r"\b(?:one|either|any) of the following|одно из")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
@@ -74,6 +83,9 @@ class Supposition:
     is_inferred: bool = False
     # The text says less, so a step can only be conditional on it.
     is_fallback: bool = False
+    # In a theorem with several parts: the sentences of its own, and whether the proof cannot count on it.
+    covers: range | None = None
+    is_of_one_part: bool = False
 
 
 def as_fallback(supposition: Supposition) -> Supposition:
@@ -89,7 +101,20 @@ class Extents:
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool = False
     ) -> Supposition:
         made = self._placed(stated, reading, mood, offset, is_naming)
-        return as_fallback(made) if qualifiers.is_uncertain(stated, reading, offset) else made
+        return (
+            as_fallback(made)
+            if qualifiers.is_uncertain(stated, reading, offset) or self._is_an_option(reading)
+            else made
+        )
+
+    def _is_an_option(self, reading: SentenceReading) -> bool:
+        """It is an item under "one of the following"."""
+        passage = reading.passage
+        earlier = (x.passage for x in self.readings[max(passage.number - tuning.OPTIONS, 0) : passage.number])
+        is_listed = (
+            passage.sentence.starts_item and passage.part in ("assumption", "statement") and not reading.asserted
+        )
+        return is_listed and any(x.block is passage.block and _ONE_OF.search(x.sentence.text) for x in earlier)
 
     def _placed(
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool
@@ -117,11 +142,13 @@ class Extents:
             )
             # One step, or a constant that vanishes, is one case of several: the proof goes on writing that letter.
             is_one_case = named is not None and (is_of_counters or (not named.index and _is_zero(stated)))
-            return (
-                replace(made, lingers=True)
-                if (is_further and not is_naming) or is_one_case
-                else replace(made, reach=Reach.RESULT)
-            )
+            if (is_further and not is_naming) or is_one_case:
+                return replace(made, lingers=True)
+            if is_naming and mood is not Mood.CONDITION:
+                return replace(made, reach=Reach.RESULT)
+            statement = [self.readings[x.number] for x in passage.unit.part("statement")]
+            covers, is_of_one_part = parts.covered(statement, reading, mood)
+            return replace(made, reach=Reach.RESULT, covers=covers, is_of_one_part=is_of_one_part, lingers=bool(covers))
         if is_of_counters and named is not None and _is_of_a_citation(passage, offset):
             return replace(made, end=-1)
         if _CASE.match(passage.sentence.text) and mood is Mood.CONDITION:
@@ -165,13 +192,16 @@ class Extents:
     def _end_of_case(self, passage: Passage) -> int:
         """Only the words that turn to the other case show that "suppose" has opened one."""
         last = passage.unit.passages[-1].number
-        is_first = "first" in passage.sentence.text
+        is_first, is_latest = "first" in passage.sentence.text, True
+        is_absurd = bool(_ABSURD.search(passage.sentence.text))
         for other in self.readings[passage.number + 1 : last + 1]:
             text = other.passage.sentence.text
-            if _OTHER_CASE.match(text) or (is_first and _SUPPOSES_ANEW.match(text)):
+            turns = _OTHER_CASE.match(text) or (is_first and _SUPPOSES_ANEW.match(text))
+            if (is_latest and turns) or _CONVERSE.match(text):
                 return other.passage.number - 1
-            if _CASE.match(text) or other.stance.conditions() or _SUPPOSES.search(text):
-                break
+            if ((is_latest or is_absurd) and _ABSURD.search(text)) or (is_latest and END_OF_INDUCTION.search(text)):
+                return other.passage.number
+            is_latest &= not (_CASE.match(text) or other.stance.conditions() or _SUPPOSES.search(text))
         return last
 
     def _until(self, passage: Passage, end: Literal["display", "paragraph", "unit"]) -> int:
@@ -220,7 +250,10 @@ def quantified(stated: h.Assumption, reading: SentenceReading, spot: Spot, reach
         # A condition on the step sizes is meant for all steps, unless a proof makes a case or an induction of it.
         is_case = mood is Mood.CONDITION or bool(_SUPPOSES.search(reading.passage.sentence.text))
         is_about_one_step = is_in_proof and is_case
-    if is_about_one_step and not reading.stance.has_for_all:
+    text = reading.passage.sentence.text
+    cue = max((x.start() for x in _SUPPOSES.finditer(text, 0, spot.offset)), default=None)
+    is_inductive = cue is not None and bool(_INDUCTIVE.search(text)) and not FOR_ALL.search(text, cue)
+    if is_inductive or (is_about_one_step and not reading.stance.has_for_all):
         forall = tuple(var for var in forall if var not in index_letters(stated.statement))
     is_asserting = bool(reading.asserted) and reading.stance.has_for_all and mood is not Mood.SUPPOSED
     if _is_for_all_points(stated, reading, mood) and not (is_asserting and reach is Reach.LOCAL):

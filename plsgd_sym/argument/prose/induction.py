@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.argument.claims import Claim
-from plsgd_sym.argument.prose.extents import Reach, Supposition
-from plsgd_sym.argument.prose.outline import Unit
+from plsgd_sym.argument.prose.extents import END_OF_INDUCTION, Reach, Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.suppositions import Suppositions
@@ -36,7 +35,7 @@ def hypotheses(text: Suppositions) -> Iterator[Supposition]:
         for place, reading in enumerate(own):
             if cue := _cue(reading, any(INDUCTION.search(x.passage.sentence.text) for x in own[: place + 1])):
                 if not any(index_letters(x.hypothesis) for x in text.of_sentence(reading)):
-                    yield from _supposed(text, unit, own[:place], own[place:], cue)
+                    yield from _supposed(text, own[:place], own[place:], cue)
                 break
 
 
@@ -50,7 +49,6 @@ def _cue(reading: SentenceReading, is_announced: bool) -> re.Match[str] | None:
 
 def _supposed(
     text: Suppositions,
-    unit: Unit,
     before: Sequence[SentenceReading],
     rest: Sequence[SentenceReading],
     cue: re.Match[str],
@@ -63,6 +61,7 @@ def _supposed(
         return
     letter, step = found
     span = passage.sentence.span(*cue.span())
+    end = next((x for x in rest if END_OF_INDUCTION.search(x.passage.sentence.text)), rest[-1])
     for target in (x for x in targets if letter in free(x)):
         if _EARLIER_TOO.search(passage.sentence.text, cue.start()):
             general = up_to(target, letter, step)
@@ -70,7 +69,7 @@ def _supposed(
         else:
             stated = h.Assumption((), substitute(target, {letter: step}))
         stated = replace(stated, span=span, guessed=True)
-        yield Supposition(stated, passage, Reach.LOCAL, unit.passages[-1].number, cue.start())
+        yield Supposition(stated, passage, Reach.LOCAL, end.passage.number, cue.start())
 
 
 def _claims(reading: SentenceReading) -> list[Claim]:

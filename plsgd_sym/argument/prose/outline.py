@@ -19,7 +19,7 @@ _NUMBERED = re.compile(r"\b([^\W\d]{5,})\.? ?(\d[\d.]*\d|\d)")
 # A block that is only a word in bold.
 _RUN_IN = re.compile(r"\s*([^\W\d]{4,})(?: (?:of|to|for) \w+)?(?: ?[a-z]?[\d.]*\d)?(?: ?\([^()]*\))? ?(?:[.:]|\s*$)")
 # The label of an item, such as (A1).
-_HYPOTHESIS = re.compile(r"[\s*+-]*\(?[ah]\.?\d\)?[.:]? ")
+_HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)\)?[.:]? ")
 
 
 @dataclass(eq=False)
@@ -57,6 +57,8 @@ class Passage:
     cites: tuple[str, ...] = ()
     # The `begin` and `skip` directives that it stands under.
     regions: frozenset[Span] = frozenset()
+    # The label of the hypothesis that it is part of, such as "a1".
+    item: str = ""
 
 
 class Outline:
@@ -71,7 +73,7 @@ class Outline:
         self._text = self._running[0]
         self._open: list[tuple[Unit, Part, Begin | None]] = []
         self._latest: Unit | None = None
-        self._is_run_in = self._is_in_hypothesis = False
+        self._is_run_in, self._item = False, ""
         self._resumed: tuple[Unit, Part, Begin | None] | None = None
         for item in in_sentences(document.items):
             self._meet(item)
@@ -86,9 +88,10 @@ class Outline:
                     self._follow_run_in(item)
                 unit, part, block = self._open[-1] if self._open else self._running
                 if item.starts_paragraph:
-                    self._is_in_hypothesis = bool(_HYPOTHESIS.match(item.text)) and item.starts_item
-                part = "assumption" if self._is_in_hypothesis and part == "text" else part
+                    self._item = label[1] if (label := _HYPOTHESIS.match(item.text)) and item.starts_item else ""
+                part = "assumption" if self._item and part == "text" else part
                 passage = Passage(len(self.passages), item, unit, part, self._section, self._heading, block)
+                passage.item = self._item
                 self.passages.append(passage)
                 unit.passages.append(passage)
                 self.of_formula |= {id(spot.formula): passage for spot in item.spots}
@@ -107,7 +110,8 @@ class Outline:
 
     def _opened(self, begin: Begin) -> tuple[Unit, Part, Begin | None]:
         around, part, _ = self._open[-1] if self._open else self._running
-        for name in (begin.label, *(" ".join(found) for found in _NUMBERED.findall(begin.title[:30])[:1])):
+        titled = (" ".join(found) for found in _NUMBERED.findall(begin.title[:30])[:1])
+        for name in (begin.label, *titled, begin.number and f"{begin.kind} {begin.number}"):
             if name and begin.kind != "proof":
                 self.blocks.setdefault(name.lower(), begin)
         if begin.kind in LASTING:

@@ -5,24 +5,43 @@ import re
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters, is_counter
+from plsgd_sym.terms.habits import is_about_parameters, is_counter, relation
 from plsgd_sym.terms.walk import symbol
 
 _CLAUSE_END = re.compile(r";|\b(?:then|тогда)\b|, (?:and|where|but|while|и|где)\b")
-_DENIED = re.compile(r"\b(?:(?:not (?:true|the case)|false|never the case) that|not have|неверно,? что) $")
-_DENIED_AFTER = re.compile(r" (?:does not hold|fails|is false|is violated|не выполн)")
+_DENIED = re.compile(
+    r"(?:\b(?:(?:not (?:true|the case)|false|never the case) that|not have|неверно,? что)|"
+    r"(?:\b(?:not|never|no longer|without|no need to|не)|n't) (?:\w+ ){0,2}?(?:assum|suppos|requir|предпол|треб)\w+"
+    r",?(?: that| что)?) $"
+)
+_DENIED_AFTER = re.compile(r" (?:does not hold|fails|is (?:false|violated|not (?:assumed|required|needed))|не выполн)")
+_OF_OTHERS = re.compile(
+    r"\b(?:prior|previous|earlier|existing|other|classical|standard|most|many|some) (?:\w+ )?"
+    r"(?:works?|analys[ie]s|results?|authors|papers|proofs)\b[^.;]{0,40}\b(?:assume|require|suppose)"
+)
 _NEGATED = re.compile(
-    r"(?:\b(?:not|never|neither|nor|не)|n't)\b(?! (?:only|exceed|больше|меньше|превосходит))(?![^()]*\))|"
+    r"(?:\b(?:not|never|neither|nor|не|asymptotically|approximately|nearly)|n't)\b"
+    r"(?! (?:only|exceed|больше|меньше|превосходит))(?![^()]*\))|"
     r"\b(?:non[- ]?|не|anti-?|skew[- ]|a)(?=uniform|symmetric|independent|positive|random|stochastic|равномерн)"
 )
 _OR = r",? (?:or|или|либо) (?!equivalently|in other words|more generally|rather|simply|что то же)"
 _ALTERNATIVE_AFTER = re.compile(rf"(?:§|(?:§-)?[\w-]+(?: (?:convex|smooth)\b)?){_OR}")
 _ALTERNATIVE_BEFORE = re.compile(rf"(?:§|convex|smooth|lipschitz){_OR}(?:that |if |else |§ is )?$")
-_CHANCE = re.compile(r"\bwith (?:high probability|probability (?:at least|greater|no less))|с вероятностью не")
-_SOME_STEP = re.compile(
-    r"(?:for some|there (?:exists?|is)(?: an?| some)?|(?:sufficiently|for(?: all)?) large|infinitely many|"
-    r"для некотор\w+|достаточно больш\w+) (?:\w+ )?(§)|(§) (?:is )?(?:sufficiently large|large enough)"
-)
+_CHANCE = re.compile(r"\bwith (?:high probability|probability (?:at least|greater|no less|(§)))|с вероятностью не")
+_ONE_OF = re.compile(r"\b(?:one|either) of [§, ]*$")
+_STEP = r"(?:iteration|step|time|index|round|point|vector)"
+# Each has the letters that it singles out as its group.
+_SINGLING_OUT = [
+    re.compile(words)
+    for words in (
+        r"(?:for some|there (?:exists?|is)(?: an?| some)?|(?:sufficiently|for(?: all)?) large|(?:in)?finitely many|"
+        r"at least one|even|odd|для некотор\w+|достаточно больш\w+|\w*четн\w+) (?:\w+ )?(§)",
+        r"(§) (?:is )?(?:sufficiently large|large enough|even|odd)\b",
+        rf"\b(?:at|in|on) (?:some |the |this |an? )?(?:current |given )?{_STEP} (§)",
+        rf"\b(?:an?|the|first|last|smallest|some) {_STEP} (§),? (?:such that|at which|for which|with)",
+        rf"\b(?:let|fix) (§) be (?:such|(?:an?|the) (?:\w+ )?{_STEP} (?:such|at which|for which|with))",
+    )
+]
 _AT_TIMES = re.compile(r"\b(?:eventually|infinitely often)\b")
 
 
@@ -39,14 +58,17 @@ def is_negated(marked: str, start: int, end: int) -> bool:
 
 
 def is_uncertain(stated: h.Hypothesis, reading: SentenceReading, offset: int) -> bool:
-    """It is one of several alternatives, or holds only with some probability."""
+    """It is one of several alternatives, is what others assume, or holds only with some probability."""
     text = reading.passage.sentence.text
     if not isinstance(stated, h.Assumption | h.Property):
         return False
     if _ALTERNATIVE_AFTER.match(text, offset) or _ALTERNATIVE_BEFORE.search(text, 0, offset):
         return True
-    may_be_random = isinstance(stated.says, t.Rel | t.Implies) and not is_about_parameters(stated)
-    return may_be_random and bool(_CHANCE.search(text, *_clause(text, offset)))
+    if _ONE_OF.search(text, 0, offset) or _OF_OTHERS.search(text, 0, offset):
+        return True
+    is_a_bound = getattr(relation(stated.says), "op", "=") != "=" and not is_about_parameters(stated)
+    chance = _CHANCE.search(text, *_clause(text, offset)) if is_a_bound else None
+    return chance is not None and not (chance[1] and reading.at(chance.start(1)).value == t.ONE)
 
 
 def for_all(stated: h.Assumption, reading: SentenceReading, offset: int) -> tuple[t.Var, ...]:
@@ -55,7 +77,7 @@ def for_all(stated: h.Assumption, reading: SentenceReading, offset: int) -> tupl
     start, end = _clause(text, offset)
     if _AT_TIMES.search(text, start, end):
         return tuple(x for x in stated.forall if not is_counter(x))
-    places = (x.start(x.lastindex or 1) for x in _SOME_STEP.finditer(text, start, end))
+    places = (x.start(1) for words in _SINGLING_OUT for x in words.finditer(text, start, end))
     named = {key for place in places for key in reading.at(place).subjects}
     return tuple(x for x in stated.forall if symbol(x) not in named)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.customs import Customs, between_constants
@@ -21,6 +21,7 @@ from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_general,
     is_plain_point,
+    is_update_rule,
     ordered,
     relation,
     subjects,
@@ -31,6 +32,13 @@ from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
 
 _BORROWS = re.compile(r"\b(?:assumptions|conditions|setting|hypotheses|notation|условиях|предположениях)\b")
+_ITEM_CITED = re.compile(r"\b[ah]\.?\d\b")
+_ITEM_RANGE = re.compile(r"\b[ah]\.?\d\)?\s*(?:-+|to|through)\s*\(?(?:[ah]\.?)?\d")
+_AN_ASSUMPTION = r"assumptions? (?:\([^()]*\)|[\d.]*\d)"
+_CITED_IN_PART = re.compile(
+    rf"{_AN_ASSUMPTION}(?:[-. ]?\((?:[ivx]+|[a-d])\)| or\b)|\b(?:not(?: necessarily)?|without|except) {_AN_ASSUMPTION}"
+)
+_REPLACES = re.compile(r"\b(?:instead|but|except|replac\w+|вместо)\b")
 _NOT_CONVEX = re.compile(r"non-?convex|невыпукл")
 
 
@@ -116,6 +124,9 @@ class Reaches:
         self._scene = next(argued, 0)
         self._lineage = cache(self._lineage_of)
         self._cited = cache(self._cited_by)
+        self._statement = cache(_statement_of)
+        rules = (x.hypothesis for x in stated if isinstance(x.hypothesis, h.Definition))
+        self._in_rules = frozenset[Symbol]().union(*(symbols(x) for x in rules if is_update_rule(x)))
 
     def _lineage_of(self, unit: Unit) -> tuple[Unit, ...]:
         """The unit, and the results whose hypotheses it takes over."""
@@ -147,14 +158,20 @@ class Reaches:
         if x.reach is Reach.LOCAL and at.unit in (unit, unit.parent) and at.number <= number <= x.end:
             return Rank.LOCAL if at.number < number or x.offset <= offset else None
         if x.reach is Reach.RESULT and at.unit in self._lineage(unit):
-            return Rank.RESULT
+            return Rank.RESULT if _is_in_its_part(x, passage) else Rank.ELSEWHERE
         if x.reach is Reach.LASTING and at.part == "assumption":
             cited = {block for block in self._cited(unit) if block.kind == "assumption"}
             is_meant = at.block in cited if cited else at.number < number and self._is_about(x, passage)
-            return Rank.STANDING if is_meant else Rank.ELSEWHERE
+            return Rank.STANDING if is_meant and not self._passes_over(unit, at) else Rank.ELSEWHERE
         if x.reach is Reach.LASTING and at.number <= number and self._is_about(x, passage):
             return Rank.STANDING
         return Rank.ELSEWHERE
+
+    def _passes_over(self, unit: Unit, assumption: Passage) -> bool:
+        """Its statement invokes other items by their labels, or only some part of what it cites."""
+        text = self._statement(unit)
+        labels = _ITEM_CITED.findall(text) if assumption.item and not _ITEM_RANGE.search(text) else []
+        return bool(labels and assumption.item not in labels) or bool(_CITED_IN_PART.search(text))
 
     def _is_about(self, x: Supposition, passage: Passage) -> bool:
         at = x.passage
@@ -197,7 +214,15 @@ class Reaches:
     ) -> Iterator[tuple[Supposition, Rank]]:
         cited, anchor = self._cited(passage.unit), _anchor(passage)
 
-        def nearness(pair: tuple[Supposition, Rank]) -> tuple[int, ...]:
+        labels = {label for x in passage.unit.part("statement") for label in x.cites}
+
+        def is_cited(x: Supposition) -> bool:
+            formulas = (spot.formula for spot in x.passage.sentence.spots) if labels else ()
+            own = (y for y in formulas if x.hypothesis.span and y.span.start <= x.hypothesis.span.start < y.span.end)
+            is_own = x.passage.unit is passage.unit and passage.unit.is_result
+            return is_own or x.passage.block in cited or any(label.lower() in labels for y in own for label in y.labels)
+
+        def nearness(pair: tuple[Supposition, Rank], by_letters: bool = True) -> tuple[int, ...]:
             x, rank = pair
             number, is_rule = x.passage.number, isinstance(x.hypothesis, h.Definition) and bool(x.hypothesis.forall)
             own = symbols(x.hypothesis)
@@ -205,10 +230,10 @@ class Reaches:
             is_close = x.passage.section == passage.section and number <= passage.number
             distance = passage.number - number if is_close or rank < Rank.STANDING else anchor - number
             # Between the rules of several methods, the one in the letters of this argument is meant.
-            fit = missing if is_rule and rank >= Rank.STANDING and passage.unit.kind else 0
+            fit = missing if by_letters and is_rule and rank >= Rank.STANDING and passage.unit.kind else 0
             return (
                 min(rank, Rank.STANDING) if is_rule and passage.unit.kind else rank,
-                x.passage.block not in cited,
+                not is_cited(x),
                 fit,
                 rank is Rank.ELSEWHERE,
                 distance < 0,
@@ -216,10 +241,18 @@ class Reaches:
             )
 
         winners: dict[object, tuple[Supposition, Rank]] = {}
+        nearest = {
+            _rivalry(x.hypothesis): x.hypothesis
+            for x, rank in sorted(ranked, key=partial(nearness, by_letters=False), reverse=True)
+            if rank is Rank.STANDING and isinstance(x.hypothesis, h.Definition) and is_update_rule(x.hypothesis)
+        }
         ranked.sort(key=nearness)
         for x, rank in _without_denied(ranked, passage):
             settled = self._settled(x, rank, passage, present, ranked)
             key = _rivalry(x.hypothesis)
+            if settled is Rank.STANDING and passage.unit.kind and _lacks_a_term(x.hypothesis, nearest.get(key)):
+                # To forget a term of the rule is a slip that makes a claim fit another method.
+                settled = Rank.ELSEWHERE
             if settled is not None and (
                 key is None or winners.setdefault(key, (x, settled))[0] is x or _holds_beside(x, settled, *winners[key])
             ):
@@ -229,6 +262,14 @@ class Reaches:
                 assert stated.says
                 further = h.Assumption(stated.forall, stated.says, span=stated.span, guessed=True)
                 yield replace(x, hypothesis=further), Rank.ELSEWHERE
+
+    def _is_a_choice(self, x: Supposition, others: Ranked) -> bool:
+        """A value for a step size, or for a letter that the result at hand only bounds. It names nothing."""
+        if not isinstance(stated := x.hypothesis, h.Definition) or not _is_a_value(stated):
+            return False
+        own = (y.hypothesis for y, rank in others if rank is Rank.RESULT and isinstance(y.hypothesis, h.Assumption))
+        is_bounded = any(subjects(y) == subjects(stated.named) for y in own)
+        return bool(free(stated.value)) and (is_bounded or (symbol(stated.named) in self._in_rules and not x.is_named))
 
     def _settled(
         self, x: Supposition, rank: Rank, passage: Passage, present: frozenset[Symbol], others: Ranked
@@ -244,6 +285,8 @@ class Reaches:
             return None if is_replaced or rank is Rank.ELSEWHERE or at.section != passage.unit.section else rank
         if rank >= Rank.STANDING and _is_of_another_setting(x, passage, present):
             return None
+        if rank is Rank.ELSEWHERE and at.part in ("statement", "proof") and self._is_a_choice(x, others):
+            return rank if at.number < passage.number or at.unit is passage.unit else None
         is_far = rank >= Rank.STANDING and at.part in ("text", "statement", "proof") and not x.is_named
         is_far &= at.section not in (passage.section, passage.unit.section) or at.number > _anchor(passage) > 0
         if is_far and _is_a_value(stated) and at.unit is not passage.unit:
@@ -265,7 +308,9 @@ class Reaches:
                 stated_here = (y.hypothesis for y, r in others if r < Rank.ELSEWHERE)
                 is_explained = any(isinstance(y, h.Property) and y.constant == constant for y in stated_here)
                 is_meant = bool(symbols(constant) & present) and not is_explained
-                is_sure = is_standing or not (passage.unit.is_result or at.unit.is_result)
+                has_its_own = any(isinstance(y.hypothesis, h.Property) and r is Rank.RESULT for y, r in others)
+                is_sure = is_standing and not (has_its_own and at.part == "definition")
+                is_sure |= not (passage.unit.is_result or at.unit.is_result)
                 return None if not is_meant else Rank.STANDING if is_sure else rank
             case h.Uniform() if at.unit.is_result and at.unit not in self._lineage(passage.unit):
                 # Another result may sample otherwise.
@@ -293,6 +338,21 @@ class Reaches:
                 constants = {symbol(var) for var in free(stated) if isinstance(var, Var) and var.sort is Sort.REAL}
                 return rank if constants <= present and (constants or t.Expect in kinds(stated)) else None
         return None
+
+
+def _statement_of(unit: Unit) -> str:
+    return "".join(x.sentence.text for x in unit.part("statement"))
+
+
+def _is_in_its_part(x: Supposition, passage: Passage) -> bool:
+    """Under directives, a proof that lacked it would be refuted."""
+    if passage.part == "statement" and passage.unit is x.passage.unit:
+        return x.covers is None or passage.number in x.covers
+    return not (x.is_of_one_part and x.hypothesis.guessed)
+
+
+def _lacks_a_term(rule: Hypothesis, nearest: Hypothesis | None) -> bool:
+    return nearest is not None and bool(subjects(nearest) - subjects(rule))
 
 
 def _is_of_another_setting(x: Supposition, passage: Passage, present: frozenset[Symbol]) -> bool:
@@ -357,6 +417,10 @@ def _holds_beside(x: Supposition, rank: Rank, winner: Supposition, its_rank: Ran
         return False
     if isinstance(x.hypothesis, h.Property):
         return rank is its_rank is Rank.RESULT or x.passage is winner.passage
+    if rank is its_rank is Rank.RESULT and x.passage.unit not in (winner.passage.unit, winner.passage.unit.parent):
+        # A result that takes over another's hypotheses may loosen one of them.
+        is_alike = symbols(x.hypothesis) == symbols(winner.hypothesis)
+        return not is_alike and not _REPLACES.search(winner.passage.sentence.text)
     is_bound = isinstance(x.hypothesis, h.Assumption) or isinstance(winner.hypothesis, h.Assumption)
     is_standing = (
         rank is Rank.STANDING
@@ -371,11 +435,15 @@ def _without_denied(ranked: Iterable[tuple[Supposition, Rank]], passage: Passage
     ruled_out: set[str] = set()
     for x, rank in ranked:
         kind = x.hypothesis.kind if isinstance(x.hypothesis, h.Property) else ""
-        is_other_section = x.passage.section != passage.unit.section and rank >= Rank.STANDING
         if x.is_denied:
             ruled_out |= {kind, f"strongly {kind}"} if rank < Rank.ELSEWHERE else set()
-        elif kind not in ruled_out and not (
-            "convex" in kind and is_other_section and _NOT_CONVEX.search(passage.heading)
-        ):
+        elif kind not in ruled_out and not ("convex" in kind and _is_called_nonconvex(x, rank, passage)):
             ruled_out |= {"Lipschitz": {"strongly convex"}, "strongly convex": {"Lipschitz"}}.get(kind, set())
             yield x, rank
+
+
+def _is_called_nonconvex(x: Supposition, rank: Rank, passage: Passage) -> bool:
+    """By the title of the result, or of a section in which the supposition does not stand."""
+    title = passage.unit.begin.title.lower() if passage.unit.begin else ""
+    heading = passage.heading * (x.passage.section != passage.unit.section)
+    return rank >= Rank.STANDING and bool(_NOT_CONVEX.search(f"{title} {heading}"))

@@ -44,6 +44,7 @@ _ACROSS_STEPS = re.compile(
     r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"
     r"(?!,? (?:and|as well)|, \w+,? and)"
 )
+_CORRELATED = re.compile(r"\b(?:correlated|dependent|коррелир|зависим)")
 _OBJECTIVE = Fn(spell("F", 0, word_label("whole")))
 
 
@@ -413,7 +414,7 @@ def _is_put(term: Var, reading: SentenceReading, survey: Census) -> bool:
 def _independent(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     """Across its second index, given the past."""
     term = _symbol(reading, match, survey)
-    if _ACROSS_STEPS.match(reading.marked, match.end()):
+    if _ACROSS_STEPS.match(reading.marked, match.end()) or _CORRELATED.search(reading.marked):
         return
     if term and (letters := letters_of(term)) and len(letters) == 2 and _is_put(term, reading, survey):
         yield h.Assumption(letters[:1], t.Independent(letters[1], term, (t.Past(letters[0]),)))

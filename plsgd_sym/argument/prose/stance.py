@@ -51,11 +51,13 @@ _CUES = {
     r"tests?|checks?|requir\w+|чтобы|хотим|"
     r"достаточно(?! больш| мал)|пока",
     "terminology": r"(?:is|are) (?:called|said)|we (?:say|call)|называется|называют|будем говорить|говорят",
-    "supposed": r"assum(?:e|ed|es)|suppose|let|under the (?:assumption|condition)s? that|define[sd]?|denot(?:e|es|ing)|"
+    "under": r"under the (?:assumption|condition)s? that",
+    "naming": r"defined(?! (?:by|as|via|through)\W+§)|^\s*(?:compute|put)",
+    "supposed": r"assum(?:e|ed|es)|suppose|let|define[sd]?|denot(?:e|es|ing)|"
     r"^\s*throughout(?=[^§]{0,40}§)(?! (?:the|this|our) (?:proof|argument))|defining|we (?:set|put)|"
     r"(?:method|algorithm|it|and|then) (?:then )?"
     r"(?:sets|computes|updates)|"
-    r"^\s*(?:update|compute)|^\s*(?:set|put)|(?:input|initiali[sz]e)\b|пусть|"
+    r"^\s*(?:update|set)|(?:input|initiali[sz]e)\b|пусть|"
     r"предполож\w+|допустим|положим|обознач\w+|"
     r"определ(?:им|яется)|введем|soit|supposons|sei|seien|sea|sia|设|假设",
     "condition": r"if|unless|when(?:ever)?|provided|as long as|assuming|supposing|in the case|case (?:\d\w?|[ivx]{1,3}|"
@@ -150,6 +152,8 @@ class _State:
     is_after_comma: bool = False
     # After "such that", a clause supposes any relation.
     is_strong: bool = False
+    # The cue that supposes: a participle only names, and "under" leads up to a main clause.
+    cue: str = ""
     # Where the clause began.
     start: int = 0
 
@@ -172,14 +176,17 @@ class Stance:
             self._offsets.append(event.end())
 
     def _after(self, state: _State, event: str, at: int) -> _State:
-        if event == "terminology" or (state.main is Mood.TERMINOLOGY and event in ("condition", "supposed", "claimed")):
+        is_cue = event in ("supposed", "naming", "under")
+        if event == "terminology" or (state.main is Mood.TERMINOLOGY and (is_cue or event in ("condition", "claimed"))):
             return _State(Mood.TERMINOLOGY)
-        if event == "supposed":
-            return _State(Mood.SUPPOSED, is_waiting=True, start=at)
+        if is_cue:
+            # In "let x be defined so that A", the first cue still governs.
+            cue = state.cue if event == "naming" and state.main is Mood.SUPPOSED and not state.is_after_comma else event
+            return _State(Mood.SUPPOSED, is_waiting=True, cue=cue, start=at)
         if event in _CLAUSES:
             if event == "range" and state.clause and not state.is_after_comma:
                 return state
-            return _State(state.main, _CLAUSES[event], state.is_waiting or event != "range", start=at)
+            return _State(state.main, _CLAUSES[event], state.is_waiting or event != "range", cue=state.cue, start=at)
         if event == "consequence":
             return replace(state, is_after_comma=True) if self._is_fixed else _State(Mood.CLAIMED)
         if event in ("inferred", "inferring") or (
@@ -188,6 +195,8 @@ class Stance:
             return _State(_MAIN.get(event, Mood.CLAIMED))
         is_supposing = state.clause is Mood.CONDITION or state.main is Mood.SUPPOSED
         match event:
+            case "satisfying" if state.cue == "under" and state.is_after_comma and not self._is_fixed:
+                return _State(Mood.CLAIMED)
             case "such" if is_supposing or state.clause:
                 clause = None if state.main is Mood.SUPPOSED else state.clause
                 return replace(state, clause=clause, is_waiting=True, is_after_comma=False, is_strong=True)
@@ -248,17 +257,19 @@ class Stance:
                 return state.main if state.main in (Mood.GOAL, Mood.TERMINOLOGY) and not is_simple else state.clause
         if state.main is not Mood.SUPPOSED or self._is_fixed:
             return state.main
+        if state.cue == "naming" and not is_simple and not state.is_strong:
+            return Mood.STATED
         is_said = state.is_waiting if spot.stands_alone else state.is_waiting or is_simple or not is_conclusion
         return Mood.SUPPOSED if is_said and state.clause is not Mood.CONDITION else Mood.CLAIMED
 
     def is_universal(self, spot: Spot) -> bool:
         """It follows "for all"."""
         state = self._at(spot.offset)
-        return state.clause is Mood.RANGE and bool(_FOR_ALL.match(self.text, state.start))
+        return state.clause is Mood.RANGE and bool(FOR_ALL.match(self.text, state.start))
 
     @property
     def has_for_all(self) -> bool:
-        return bool(_FOR_ALL.search(self.text))
+        return bool(FOR_ALL.search(self.text))
 
     @property
     def opens_list(self) -> bool:
@@ -282,7 +293,7 @@ class Stance:
         return ""
 
 
-_FOR_ALL = re.compile(r"(?:for|and(?= all §)) (?:all|every|each|any|arbitrary)\b|(?:для|при) (?:всех|люб\w+|кажд\w+)")
+FOR_ALL = re.compile(r"(?:for|and(?= all §)) (?:all|every|each|any|arbitrary)\b|(?:для|при) (?:всех|люб\w+|кажд\w+)")
 
 
 def is_asserted(mood: Mood) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -13,7 +14,7 @@ from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose import qualifiers
 from plsgd_sym.argument.prose.extents import Extents, Supposition, guarded, on_a_set, quantified
 from plsgd_sym.argument.prose.occurrences import Occurrence
-from plsgd_sym.argument.prose.outline import Outline
+from plsgd_sym.argument.prose.outline import Outline, Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.stance import Form, Mood, is_asserted
@@ -46,6 +47,7 @@ from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
 _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
+_ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
 
@@ -82,6 +84,8 @@ class Suppositions:
         self._abbreviations: set[tuple[Symbol, int]] = set()
         # Those of which more has been said than a sign.
         self._explained: set[Symbol] = set()
+        # The parameters that a result calls arbitrary.
+        self._arbitrary: dict[Unit, set[Symbol]] = defaultdict(set)
         for unit in outline.units.values():
             self._keep_a_conclusion([self.readings[passage.number] for passage in unit.part("statement")])
         for reading in self.readings:
@@ -111,17 +115,17 @@ class Suppositions:
             if all(self._verb(reading, spot, link, claim) for link, claim in claims.items()):
                 reading.asserted.remove(spot)
         for spot, occurrence in reading.spots.items():
-            mood, hedge = reading.moods[spot], reading.stance.hedge(spot)
+            mood, is_denied = reading.moods[spot], qualifiers.is_denied(reading, spot.offset)
+            hedge = "its sentence denies it" if is_denied else reading.stance.hedge(spot)
             for link in occurrence.links:
                 claim = occurrence.claims.get(link)
-                verb = self._verb(reading, spot, link, claim)
+                verb = None if is_denied else self._verb(reading, spot, link, claim)
                 stated = self._stated(occurrence, link, verb) if verb else []
                 if verb == "let" and not stated and mood is Mood.SUPPOSED and link.sign.value == "=":
                     # An equation that cannot be a rule, as one with its own first term in it, still holds.
                     stated = self._stated(occurrence, link, "assume")
                 placed = [self._placed(x, reading, spot, link) for x in stated]
-                if not qualifiers.is_denied(reading, spot.offset):
-                    self.found += (x for x in placed if not (_is_an_optimum(x) and reading.is_constrained))
+                self.found += (x for x in placed if not (_is_an_optimum(x) and reading.is_constrained))
                 named = [x.named for x in stated if isinstance(x, h.Definition)]
                 self._defined.update(map(symbol, named))
                 self._ruled.update(symbol(x) for x in named if not _is_a_first_term(x))
@@ -140,6 +144,10 @@ class Suppositions:
             self._explained.update(map(symbol, terms if len(terms) > 1 else ()))
             self._seen_at_any_step.update(symbol(x) for x in terms if is_general(x) or reading.passage.part != "text")
         self.found[start:] = guarded(self.found[start:], reading)
+        if reading.passage.part == "statement" and len(reading.spots) == 1:
+            said = _ARBITRARY.search(reading.passage.sentence.text)
+            self._arbitrary[reading.passage.unit] |= _parameter_bounded_by(reading.at(said.start())) if said else set()
+        freed |= self._arbitrary[reading.passage.unit]
         for claim in (x for occurrence in reading.spots.values() for x in occurrence.claims.values()) if freed else ():
             if claim in self.attitudes:
                 self.attitudes[claim] = replace(self.attitudes[claim], freed=frozenset(freed))

@@ -158,7 +158,7 @@ def norm_of_symmetric(frame: Frame, bound: Expr, matrix: Expr) -> Inference:
 
 @rule
 def matrix_powers(frame: Frame, matrix: Expr, first: Expr, second: Expr) -> Inference:
-    """By the side conditions, a negative power is of a regular matrix, and a fractional one of a definite one."""
+    """By the side conditions, a negative power is of a regular matrix, and a fractional one of a semidefinite one."""
     insist(matrix.sort is Sort.MATRIX, "a matrix is needed")
     left, right = (matrix if exponent == t.ONE else Pow(matrix, exponent) for exponent in (first, second))
     return Inference(Rel("=", left * right, Pow(matrix, first + second)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from plsgd_sym.notation import clashes
+from plsgd_sym.notation import branches, clashes
 from plsgd_sym.notation.directives.subjects import Faulty, faulty, ranging, refused
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.readings import FormulaSetting, Readings, read_links
@@ -17,9 +17,10 @@ from plsgd_sym.source.document import SourceProblem
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import implication
+from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Prop, Sort
-from plsgd_sym.terms.walk import subtrees, variables
+from plsgd_sym.terms.walk import free, replaced, subtrees, symbol, symbols, variables
 
 # How many links to either side are searched for indices, which keeps a long chain linear.
 _NEAR = 3
@@ -38,6 +39,7 @@ class Stating:
     stated: list[Drafted] = field(default_factory=list)
 
     def state(self, hypothesis: h.Hypothesis) -> None:
+        self._refuse_capture(hypothesis)
         hypothesis = replace(hypothesis, span=self.span, guessed=self.guessed)
         if self.guessed and any(isinstance(node, t.Opaque | t.OpaqueProp) for node in subtrees(hypothesis)):
             raise Faulty(SourceProblem("bad-directive", "error", "it is beyond the checker", self.span))
@@ -45,6 +47,26 @@ class Stating:
             self.stated.append(self.scope.add(hypothesis))
         except Clash as clash:
             raise Faulty(clashes.problem(clash, Sorts(self.scope.vocabulary), self.span)) from None
+
+    def _refuse_capture(self, stated: h.Hypothesis) -> None:
+        """A name for a term with k in it may be meant to stay, or to move along, where k is bound."""
+        arguments = free(stated.target) if isinstance(stated, h.Definition) else frozenset()
+        bound = {symbol(x) for x in stated.forall if x not in arguments or x.sort is Sort.NATURAL}
+        for name in (x.draft for x in self.scope.entries if bound and isinstance(x.draft, h.Definition)):
+            if not name.forall and symbol(name.named) in symbols(stated) - set(map(symbol, arguments)):
+                for letter in (x for x in variables(name.value) if symbol(x) in bound):
+                    message = f"`{plain(name.named)}` depends on `{plain(letter)}`, which varies here; write it out"
+                    raise Faulty(SourceProblem("bad-directive", "error", message, self.span))
+
+    def with_own_coins(self, rule: Prop, readings: Readings) -> tuple[Prop, dict[t.Var, t.Expr]]:
+        """And each coin with its probability."""
+        usage, coins = self.scope.vocabulary.usage, {}
+        for coin, chance in readings.coins.items():
+            own, is_apart = coin, usage.speaks_of_independence or not self.guessed
+            if isinstance(rule, t.Rel) and isinstance(rule.left, t.Var):
+                own = branches.own_coin(coin, chance, rule.left, usage, is_apart)
+            rule, coins[own] = replaced(rule, coin, own), chance
+        return rule, coins
 
     def name(self, atom: Scripted) -> str:
         return resolve(atom, self.scope.vocabulary, {}).name
@@ -79,10 +101,10 @@ class Stating:
 
 def assume(stating: Stating, cut: Cut, link: Link) -> None:
     bound = stating.bound([*stating.every, *quantified(link.chain)])
-    statement, _ = stating.read(cut, link, FormulaSetting(bound, reals=over_intervals([link])))
+    statement, readings = stating.read(cut, link, FormulaSetting(bound, reals=over_intervals([link])))
     # What the whole chain uses as an index is quantified in each of its links.
     indices = {var.name for var in _chain_indices(stating, cut, link, bound)} if len(link.chain.signs) > 1 else set()
-    for conclusion in statement.conclusions:
+    for conclusion, _ in (stating.with_own_coins(x, readings) for x in statement.conclusions):
         state_quantified(stating, implication(statement.premises, conclusion), bound.keys() | indices)
         if isinstance(conclusion, t.Rel) and conclusion.of_matrices:
             # Only symmetric matrices are ordered so.
@@ -107,8 +129,9 @@ def state_quantified(stating: Stating, prop: Prop, names: set[str]) -> None:
     forall = tuple(var for var in variables(prop) if (var.name in names or var in indices) and var.name not in fixed)
     # A letter that was declared positive is still so when it is quantified.
     for var in forall:
-        signs = (t.Rel(">", var, t.ZERO), t.Rel(">=", var, t.ZERO))
-        is_declared = var not in indices and (var.name, 0) in stating.scope.vocabulary.declared
+        signs = (t.Rel(">", var, t.ZERO), t.Rel(">=", var, t.ZERO), t.Rel(">=", var, t.ONE))
+        is_named = var not in indices or var.name in map(stating.name, stating.every)
+        is_declared = is_named and (var.name, 0) in stating.scope.vocabulary.declared
         for entry in stating.scope.entries if is_declared else ():
             if isinstance(entry.draft, h.Assumption) and entry.draft.statement in signs:
                 prop = t.Implies(entry.draft.statement, prop)

@@ -13,10 +13,11 @@ from plsgd_sym.notation.directives.subjects import atoms_of, faulty, introduced,
 from plsgd_sym.notation.elisions import rank_of
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.parser import Parser
-from plsgd_sym.notation.relations import Link, letters, space_sort
+from plsgd_sym.notation.relations import Link, is_whole_space, letters, space_sort
 from plsgd_sym.notation.scope import Drafted
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.spellings import DEFINING
+from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, walk
 from plsgd_sym.notation.vocabulary import Role
 from plsgd_sym.terms import hypotheses as h
@@ -98,6 +99,9 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
     if posed and not posed.word.startswith("arg"):
         return sign != "in" and optima.state_largest(stating, cut, link, posed)
     subjects = [(cut, atom) for atom in letters(link.chain.subject if sign == "to" else link.left.atoms)]
+    is_subgradient = sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial")
+    if (posed or is_subgradient) and not all(_is_idle(stating, x, subjects) for x in link.chain.conditions):
+        raise faulty(cut, "no condition can be put on this; to start a step later, write `k + 1` for `k`")
     for who in subjects:
         if sign in ("in", "to") and (space := space_sort(right)) and (sign == "in" or not space[1]):
             kind = space[0].value if sign == "in" else "map" if space[0] is Sort.VECTOR else "function"
@@ -106,7 +110,7 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
             _uniform(stating, who, *values)
         elif sign == "sim" and (chance := laws.bernoulli(right)):
             laws.state_coin(stating, drawn(stating, who, Role.NATURAL), expression(stating, cut, chance))
-        elif sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial") and right[2].is_(Kind.GROUP, "("):
+        elif is_subgradient and right[2].is_(Kind.GROUP, "("):
             _subgradient(stating, who, (cut, right[1:2]), (cut, right[2].body))
         elif posed and _is_of_a_named_function(posed):
             _minimizer(stating, who, (cut, posed.body[:1]), (cut, posed.region) if posed.region else None)
@@ -119,6 +123,16 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
         else:
             return False
     return bool(subjects)
+
+
+def _is_idle(stating: Stating, condition: Chain, subjects: list[Subject]) -> bool:
+    """It only names the steps: from 0 on, or in running text from any."""
+    atoms = [x for side in condition.sides for x in walk(side.atoms)]
+    is_of_counts = not condition.hedge and not any(x.sub or x.is_(Kind.GROUP, "(", "‖") for x in atoms)
+    first = next((x.value for x in atoms if x.kind is Kind.NUMBER), "0")
+    indices = (resolve(atom, stating.scope.vocabulary, {}).index for _, atom in subjects)
+    is_of_steps = any(x.value in condition.letters for index in indices for item in index[:1] for x in item)
+    return is_of_counts and (stating.guessed or first == "0" or not is_of_steps)
 
 
 def _is_of_a_named_function(posed: optima.PosedProblem) -> bool:
@@ -169,6 +183,7 @@ def _random(stating: Stating, who: Subject, role: Role) -> None:
     first = resolve(who[1], stating.scope.vocabulary, {}).index[:1]
     if [x.kind for index in first for x in index] == [Kind.NUMBER]:
         start = variable(stating, who, role)
+        stating.scope.vocabulary.usage.random_starts.setdefault(symbol(start), int(float(first[0][0].value)))
         stating.state(h.Assumption(tuple(index_letters(start)), t.Known(start, (h.START,))))
     else:
         draw = drawn(stating, who, role)
@@ -208,7 +223,7 @@ def _minimizer(
     stating: Stating, who: Subject, fn: tuple[Cut, list[Scripted]], over: tuple[Cut, list[Scripted]] | None
 ) -> None:
     function = named_as(stating, fn, Role.FUNCTION)
-    domain = named_as(stating, over, Role.SET) if over and not space_sort(over[1]) else None
+    domain = named_as(stating, over, Role.SET) if over and not is_whole_space(over[1]) else None
     point = variable(stating, who, Role.VECTOR)
     forall = ranging(point, stating.scope, draws_too=True)
     _introduce(stating, h.Minimizer(forall, point, function, domain))

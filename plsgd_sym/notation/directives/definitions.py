@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from plsgd_sym.notation import branches
 from plsgd_sym.notation.directives import laws, recurrences
 from plsgd_sym.notation.directives.assumptions import Stating, state_quantified
 from plsgd_sym.notation.directives.subjects import faulty, introduced, ranging
@@ -20,7 +19,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import implication
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Prop, Sort
-from plsgd_sym.terms.walk import Symbol, free, replaced, shifted, subtrees, symbol, variables
+from plsgd_sym.terms.walk import Symbol, free, shifted, subtrees, symbol, variables
 
 
 def oriented(link: Link) -> Link | None:
@@ -72,13 +71,11 @@ def define(stating: Stating, cut: Cut, link: Link) -> None:
         vocabulary.parameters[key] = SHAPES[first]
     statement, readings = stating.read(cut, link, FormulaSetting(bound, point))
     [equation, *_] = statement.conclusions
-    for coin, chance in readings.coins.items():
-        own, usage = coin, vocabulary.usage
-        if isinstance(equation, t.Rel) and isinstance(equation.left, t.Var):
-            is_apart = usage.speaks_of_independence or not stating.guessed
-            own = branches.own_coin(coin, chance, equation.left, usage, is_apart)
-        laws.state_coin(stating, own, chance)
-        equation = replaced(equation, coin, own)
+    if readings.coins and parameters:
+        raise faulty(cut, "each use of this would need a coin of its own; declare a random map instead")
+    equation, coins = stating.with_own_coins(equation, readings)
+    for coin, chance in coins.items():
+        laws.state_coin(stating, coin, chance)
     equation = rooted(equation, link) if stating.guessed and isinstance(equation, t.Rel) else equation
     definition = _definition(equation, statement.premises, bound, stating)
     if definition is None:

@@ -8,7 +8,7 @@ from plsgd_sym.notation.directives.subjects import faulty
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.readings import FormulaSetting
-from plsgd_sym.notation.relations import Link, letters, space_sort
+from plsgd_sym.notation.relations import Link, is_whole_space, letters
 from plsgd_sym.notation.statements import Chain, Side
 from plsgd_sym.notation.tokens import Kind, Scripted, split
 from plsgd_sym.terms import hypotheses as h
@@ -16,8 +16,9 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import implication
 from plsgd_sym.terms.names import as_word, spell, word_label
 from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Expr, Sort, Var
-from plsgd_sym.terms.walk import free
+from plsgd_sym.terms.walk import free, shifted
 
 _LARGEST = ("max", "a supremum")
 
@@ -47,7 +48,7 @@ def problem(atoms: list[Scripted]) -> PosedProblem | None:
         if rest and (script or [atom.value for atom in rest[0] if atom.kind is Kind.RELATION] != ["in"]):
             return None
         body, limits = inside, split(rest[0], Kind.RELATION) if rest else limits
-    region = limits[1] if len(limits) == 2 and not space_sort(limits[1]) else []
+    region = limits[1] if len(limits) == 2 and not is_whole_space(limits[1]) else []
     return PosedProblem(word, letters(limits[0]), region, body)
 
 
@@ -68,7 +69,11 @@ def state_argmin(stating: Stating, cut: Cut, point: Var, posed: PosedProblem) ->
 
 
 def _word(point: Var) -> str:
-    return "for" + as_word(point.name) + "".join(f"at{x.value}" for x in point.index if isinstance(x, t.Num))
+    return "for" + as_word(point.name) + "".join(f"at{as_word(plain(x))}" for x in point.index if not _is_a_step(x))
+
+
+def _is_a_step(index: Expr) -> bool:
+    return (form := shifted(index)) is not None and form[0] is not None
 
 
 def state_largest(stating: Stating, cut: Cut, link: Link, posed: PosedProblem) -> bool:

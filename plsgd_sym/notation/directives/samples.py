@@ -17,7 +17,7 @@ from plsgd_sym.terms.habits import found
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, N, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import fresh, kinds, map_children, replaced, symbol, symbols, variables
+from plsgd_sym.terms.walk import fresh, kinds, map_children, replaced, shifted, symbol, symbols, variables
 
 
 def note_random_maps(sentences: Iterable[DirectiveSentence], usage: Usage) -> None:
@@ -88,6 +88,10 @@ def at_sample(stated: Hypothesis, generic: Var, sample: Var, is_alone: bool) -> 
     """Where a step has several samples, each is averaged over by itself."""
     letters = [x for x in sample.index if x in index_letters(sample) and isinstance(x, Var)]
     given = t.Past(letters[0]) if is_alone else t.AllBut(generic)
+    leads = (shifted(x.index[0]) for x in found(Var, stated) if x.index)
+    if any(form and form[0] in letters and form[1] > 0 for form in leads):
+        # A later term may depend on the sample.
+        return
     for said in _with_gradient(stated):
         instance = replaced(_over(said, generic, given), generic, sample)
         own = [x for x in stated.forall if x != generic]

@@ -57,7 +57,7 @@ def state_region(stating: Stating, cut: Cut, link: Link) -> bool:
     inside = regions.region(parser, value) if is_region else None
     if not inside or (ball and (value[0].value, 1) in vocabulary.callables):
         return False
-    vocabulary.usage.regions.setdefault(resolve(names[0], vocabulary, {}).symbol, (cut.places, value))
+    vocabulary.usage.regions.setdefault(resolve(names[0], vocabulary, {}).symbol, (cut.places, names[0], value))
     known = regions.region(parser, names)
     if not known or known(point) != inside(point):
         raise faulty(cut, "this letter names another set in the document; use a new one")

@@ -1,0 +1,34 @@
+"""Words that may put a claim in a special case, and from which no hypothesis was read."""
+
+import re
+
+from plsgd_sym.argument.claims import Claim
+from plsgd_sym.argument.prose.classes import classes_named
+from plsgd_sym.argument.prose.outline import Outline, Passage
+from plsgd_sym.source.blocks import ASIDES
+
+_SETTING = re.compile(r"\b(?:assume|suppose|case|choose|take(?! (?:\w+ ){0,2}expectation)|пусть|предполож|случа|возьм)")
+_REASON = re.compile(
+    r"\b(?:(?:since|because|as|for|with|when|if|under|так как|поскольку|для|при|если) (?!all |every |each |any |some )"
+    r"[^§,(]{8,}(?:,|§)|by (?!linear|non-?negativ)\w+(?:ity|ness)\b)"
+)
+
+
+def may_have_an_unread_condition(outline: Outline, claim: Claim) -> bool:
+    """A remark is often about another method altogether."""
+    if not (passage := claim.passage):
+        return False
+    before = [x for x in outline.passages[passage.number - 1 : passage.number] if x.unit is passage.unit]
+    wordy = (x for x in before if not any(spot.stands_alone for spot in x.sentence.spots))
+    if passage.unit.kind in ASIDES or any(
+        _SETTING.search(x.sentence.text) and not _is_read(x, claim) for x in (passage, *wordy)
+    ):
+        return True
+    return any(not classes_named(x[0]) for x in _REASON.finditer(passage.sentence.text))
+
+
+def _is_read(passage: Passage, claim: Claim) -> bool:
+    whole = passage.sentence.span(0, len(passage.sentence.text))
+    spans = (x.span for x in (*claim.context, *claim.supposed) if x.span and not x.implicit)
+    is_stated = any(x.file is whole.file and whole.start <= x.start < whole.end for x in spans)
+    return is_stated or bool(classes_named(passage.sentence.text))
