@@ -152,12 +152,14 @@ def _history(parser: Parser, items: list[list[Scripted]], owner: Scripted, body:
     ends = [parser.expression(x, owner) for x in (items[0], items[-1]) if x] if is_one_run else []
     terms = [x for x in ends if isinstance(x, t.Var) and len(x.index) == 1]
     starts = [x.index[0].value for x in terms if isinstance(x.index[0], t.Num)]
-    if len(terms) < 2 or terms[0].name != terms[1].name or not starts or min(starts) > 1:
+    if len(terms) < 2 or terms[0].name != terms[1].name or not starts:
         return []
     latest = max(terms, key=lambda x: not isinstance(x.index[0], t.Num))
     if min(starts) and (replace(latest, index=(t.ZERO,)) in free(body) or not parser.vocabulary.is_loose):
         return []
     is_iterate = any(latest.name == name for taken in parser.vocabulary.usage.arguments.values() for name, _ in taken)
+    if min(starts) > 1 and not is_iterate:
+        return []
     listed = {item[0].value for item in items if item}
     unlisted = {x for x in parser.vocabulary.draws if x[1] and core(x[0]) not in map(core, listed)}
     if not is_iterate and (unlisted or parser.vocabulary.usage.random_starts):

@@ -89,7 +89,7 @@ def word_label(word: str) -> str:
 
 def as_word(name: str) -> str:
     """In letters and digits, for the name of something that belongs to this symbol and to no other."""
-    return "".join(_SIGNS.get(x, x * x.isalnum()) for x in name.replace(r"\mathrm", ""))
+    return "".join(_SIGNS.get(x, x * x.isalnum()) for x in re.sub(r"math|old(?:symbol)?|rm(?=\{)", "", name))
 
 
 def _letter(tex: str) -> Letter | None:

@@ -64,6 +64,15 @@ class Reach(IntEnum):
     LASTING = 2
 
 
+class Rank(IntEnum):
+    """How near a supposition is to a claim. The first three are in force."""
+
+    LOCAL = 0
+    RESULT = 1
+    STANDING = 2
+    ELSEWHERE = 3
+
+
 @dataclass(frozen=True, eq=False)
 class Supposition:
     hypothesis: Hypothesis

@@ -37,7 +37,9 @@ _SINGLING_OUT = [
         r"(?:for some|there (?:exists?|is)(?: an?| some)?|(?:sufficiently|for(?: all)?) large|(?:in)?finitely many|"
         r"at least one|even|odd|для некотор\w+|достаточно больш\w+|\w*четн\w+) (?:\w+ )?(§)",
         r"(§) (?:is )?(?:sufficiently large|large enough|even|odd)\b",
-        rf"\b(?:at|in|on) (?:some |the |this |an? )?(?:current |given )?{_STEP} (§)",
+        rf"\b(?:at|in|on) (?:some|this|a given|the current) {_STEP} (§)",
+        # Where a method is described, "at step k" is at every step.
+        rf"\b(?:suppose|assume|if)\b[^,]*§ (?:holds )?(?:at|in) (?:the |an? )?{_STEP} (§)",
         rf"\b(?:an?|the|first|last|smallest|some) {_STEP} (§),? (?:such that|at which|for which|with)",
         rf"\b(?:let|fix) (§) be (?:such|(?:an?|the) (?:\w+ )?{_STEP} (?:such|at which|for which|with))",
     )
