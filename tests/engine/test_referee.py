@@ -234,3 +234,8 @@ def test_a_line_does_not_rest_on_itself_by_way_of_another(check):
 def test_any_matrix_that_is_inverted_cancels_its_inverse(check):
     checked = check("%: let $A$ be a matrix\n%: let $b$ be a vector\n%: let $y = A^{-1} b$\n\\[ Ay = b \\]")
     assert checked.verdicts == ["proved"]
+
+
+def test_a_claim_under_an_alternative_is_not_refuted_for_lack_of_it(check):
+    checked = check("%: let $a, b$ be reals\nAssume that $a \\ge 1$ or $b \\ge 1$. Then \\[ \\max(a, b) \\ge 1. \\]")
+    assert checked.verdicts[-1] == "open" and checked.accusations == []

@@ -92,6 +92,8 @@ class Supposition:
     is_inferred: bool = False
     # The text says less, so a step can only be conditional on it.
     is_fallback: bool = False
+    # That is because it is one alternative, or holds only with some probability.
+    is_uncertain: bool = False
     # In a theorem with several parts: the sentences of its own, and whether the proof cannot count on it.
     covers: range | None = None
     is_of_one_part: bool = False
@@ -110,11 +112,9 @@ class Extents:
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool = False
     ) -> Supposition:
         made = self._placed(stated, reading, mood, offset, is_naming)
-        return (
-            as_fallback(made)
-            if qualifiers.is_uncertain(stated, reading, offset) or self._is_an_option(reading)
-            else made
-        )
+        if qualifiers.is_uncertain(stated, reading, offset) or self._is_an_option(reading):
+            return replace(as_fallback(made), is_uncertain=True)
+        return made
 
     def _is_an_option(self, reading: SentenceReading) -> bool:
         """It is an item under "one of the following"."""

@@ -42,6 +42,8 @@ class InForce:
     # Those of them that only this sentence or passage has, and those that a step may be conditional on.
     local: Context
     elsewhere: Context
+    # Its own argument supposes something of which only a stronger form could be read.
+    is_incomplete: bool = False
 
 
 @kept
@@ -143,6 +145,7 @@ class Reaches:
         firm: dict[Hypothesis, Supposition | None] = {}
         local: list[Hypothesis] = []
         elsewhere: dict[Hypothesis, None] = {}
+        is_incomplete = False
         near = [x for n in range(passage.number - 1, passage.number + 1) for x in self._by_sentence.get(n, ())]
         reached = set(present).union(*(symbols(x.hypothesis) for x in near if self._rank(x, passage, offset) == 0))
         pending = sorted(reached)
@@ -157,6 +160,8 @@ class Reaches:
             for x, rank in chosen:
                 if rank is Rank.ELSEWHERE:
                     elsewhere[x.hypothesis] = None
+                    is_before = x.passage.unit is passage.unit and x.passage.number <= passage.number
+                    is_incomplete |= x.is_uncertain and (is_before or x.passage.part == "assumption")
                 else:
                     firm.setdefault(x.hypothesis, x)
                     local += [x.hypothesis] * (rank is Rank.LOCAL)
@@ -168,7 +173,7 @@ class Reaches:
             pending += sorted(new)
         firm |= {x: None for x in between_constants(list(firm)) if x not in firm}
         elsewhere |= dict.fromkeys(self._oracles.unbiased(present, [*firm, *elsewhere]))
-        return InForce(firm, tuple(dict.fromkeys(local)), tuple(x for x in elsewhere if x not in firm))
+        return InForce(firm, tuple(dict.fromkeys(local)), tuple(x for x in elsewhere if x not in firm), is_incomplete)
 
 
 def _statement_of(unit: Unit) -> str:

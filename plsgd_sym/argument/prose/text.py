@@ -316,6 +316,8 @@ class ProseReader:
             return ("it may be a goal, a test or a definition rather than a fact",)
         if claim.formula.is_in_table and is_about_parameters(claim.readings[0]) and not claim.is_pinned:
             return ("it stands in a table, where each cell may be another setting",)
+        if in_force.is_incomplete and claim.is_pinned:
+            return ("the text supposes an alternative or a probability, which was not read",)
         if claim.formula.host:
             return ("it stands within another formula, and may be meant only there",)
         if any(
