@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import sympy
 
-from plsgd_sym.engine import judging
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.rates import shapes
 from plsgd_sym.rates.algebra import SympyBridge
 from plsgd_sym.rates.model import Bound, Condition, Constants, Optimum, Recursion, Term
 from plsgd_sym.rates.setting import is_only_a_sign, relation_of, setting_of
-from plsgd_sym.rates.signs import Signs, assumed, subject_of
+from plsgd_sym.rates.signs import Signs, assumed, proof_of, subject_of
 from plsgd_sym.rates.step_size import best_step
 from plsgd_sym.rates.steps import RateStep, faulty_directives, steps_of
 from plsgd_sym.rates.tightening import tightenings
@@ -81,8 +80,7 @@ def _joined(statement: Rel, links: Sequence[RateStep], changes: Changes, weakene
     if lemmas[0].statement == statement:
         return proofs[-1]
     context = changed(tuple(dict.fromkeys(known for link in links for known in link.context)), changes)
-    outcome = judging.prove(statement, context, lemmas, effort=Effort.DIRECT)
-    return outcome if isinstance(outcome, Proved) else None
+    return proof_of(statement, context, lemmas, effort=Effort.DIRECT)
 
 
 def _recursion(shape: shapes.RecursionShape, weakener: Weakener) -> Recursion | None:

@@ -9,11 +9,11 @@ from typing import Any
 import sympy
 
 from plsgd_sym.argument.read import read
-from plsgd_sym.engine import judging
-from plsgd_sym.prover.outcome import Effort, Proved
+from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.rates.algebra import SympyBridge, slack
 from plsgd_sym.rates.pins import OF_THE_STATEMENT, Pin
 from plsgd_sym.rates.setting import Setting, relation_of
+from plsgd_sym.rates.signs import proof_of
 from plsgd_sym.refuter.refute import Refuter
 from plsgd_sym.source.load import load_text
 from plsgd_sym.terms import hypotheses as h
@@ -189,7 +189,7 @@ class _Comparison:
         # A search is slow to fail, and a real change is the usual case.
         if effort >= Effort.DIRECT and self.refuter.fails_quickly(statement, side.context):
             return False
-        return isinstance(judging.prove(statement, side.context, effort=effort), Proved)
+        return proof_of(statement, side.context, effort=effort) is not None
 
 
 def _only_in(side: Meaning, other: Meaning) -> list[str]:

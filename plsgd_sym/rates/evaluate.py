@@ -16,9 +16,9 @@ from plsgd_sym.rates.signs import subject_of
 from plsgd_sym.rates.steps import RateStep, faulty_directives, steps_of
 from plsgd_sym.rates.target import rounded_up
 from plsgd_sym.rates.unchecked import out_of_force, undecided, unseen, untestable
-from plsgd_sym.rates.valuation import Constraint, Valuation, ValueTooLarge
+from plsgd_sym.rates.valuation import Constraint, Valuation
 from plsgd_sym.result import Result
-from plsgd_sym.terms.tree import ZERO, Expr, Rel, Sort, Var, number
+from plsgd_sym.terms.tree import ZERO, Rel, Sort, Var, number
 from plsgd_sym.terms.walk import Symbol, free, symbol
 
 Numbers = Mapping[Symbol, Fraction]
@@ -92,7 +92,7 @@ def _evaluation(
     accuracy = None if target is None else parse_number(target, "--target")
     if accuracy is not None and accuracy <= 0:
         raise InputError("--target must be positive")
-    offered = [guarantee for guarantee in offered if _is_met(guarantee.setting, numbers)]
+    offered = [guarantee for guarantee in offered if Valuation(guarantee.setting, numbers).violates_nothing()]
     figures = tuple(_figures(constants, offered, {step.result for step in steps}, numbers))
     if accuracy is None or not (offered or evaluation.is_admissible):
         return replace(evaluation, figures=figures)
@@ -140,11 +140,8 @@ def _checks(settings: Mapping[Setting, tuple[str, ...]], numbers: Numbers) -> li
 
 def _remedy(constraint: Constraint, valuation: Valuation) -> Range | None:
     """The range of the parameter to change."""
-    setting = valuation.setting
-    written_out = setting.unfolded(constraint.relation, frozenset(setting.abbreviations) - valuation.derived)
-    if not (subject := subject_of(written_out, setting.context)):
-        return None
-    return _range(subject, valuation.without(subject))
+    subject = subject_of(valuation.written_out(constraint.relation), valuation.setting.context)
+    return _range(subject, valuation.without(subject)) if subject else None
 
 
 def _ranges(settings: Mapping[Setting, tuple[str, ...]], numbers: Numbers) -> list[Range]:
@@ -173,24 +170,19 @@ def _range(var: Var, valuation: Valuation) -> Range:
     return Range(var, valuation.described(allowed, var), provided)
 
 
-def _is_met(setting: Setting, numbers: Numbers) -> bool:
-    valuation = Valuation(setting, numbers)
-    return all(valuation.holds(constraint) is not False for constraint in valuation.constraints)
-
-
 def _figures(
     constants: Constants, offered: Sequence[Guarantee], claims: set[object], numbers: Numbers
 ) -> Iterator[Figure]:
     """Only where the values meet the hypotheses, and only those that come out as numbers."""
     for recursion in constants.recursions:
-        setting = setting_of(recursion.context)
-        if recursion.claim in claims and _is_met(setting, numbers):
-            valuation = Valuation(setting, numbers)
-            if factor := _number(recursion.factor.tree, valuation):
-                yield Figure("factor", recursion.claim, factor)
-                contracts = valuation.of(factor) < 1
-                if contracts and recursion.floor and (floor := _number(recursion.floor.tree, valuation)):
-                    yield Figure("floor", recursion.claim, floor)
+        valuation = Valuation(setting_of(recursion.context), numbers)
+        if recursion.claim not in claims or not valuation.violates_nothing():
+            continue
+        if factor := valuation.number(recursion.factor.tree):
+            yield Figure("factor", recursion.claim, factor)
+            contracts = valuation.of(factor) < 1
+            if contracts and recursion.floor and (floor := valuation.number(recursion.floor.tree)):
+                yield Figure("floor", recursion.claim, floor)
     for guarantee in offered:
         index = guarantee.source.index
         if symbol(index) in numbers and not guarantee.provided:
@@ -199,11 +191,3 @@ def _figures(
             is_known = valuation.algebra.unknowns(value) == [index]
             if is_known and (top := rounded_up(value, int(numbers[symbol(index)]))) is not None:
                 yield Figure("bound", guarantee.source.claim, number(top))
-
-
-def _number(expr: Expr, valuation: Valuation) -> Expr | None:
-    try:
-        value = valuation.of(expr)
-    except ValueTooLarge:
-        return None
-    return valuation.algebra.tree(value) if value.is_number and value.is_real else None

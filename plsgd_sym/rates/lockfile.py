@@ -11,6 +11,7 @@ import tomli_w
 
 from plsgd_sym.errors import InputError
 from plsgd_sym.rates.pins import Pin
+from plsgd_sym.render.safe import storable
 
 # Raised only when an older release would misread the file. Keys that a release does not know, it passes over.
 FORMAT = 1
@@ -22,7 +23,8 @@ def dumps(documents: Mapping[str, Sequence[Pin]]) -> bytes:
     parts = [_HEADER + f"format = {FORMAT}\n"]
     for document in sorted(documents):
         parts.append(f"[[document]]\npath = {_quoted(document)}\n")
-        if _unicode(document) != document:
+        # TOML has no way to write the bytes of a name that is not UTF-8.
+        if storable(document) != document:
             parts[-1] += f"path-bytes = '{quote(os.fsencode(document))}'\n"
         for pin in documents[document]:
             lines = ["[[document.theorem]]", f"name = {_quoted(pin.name)}"]
@@ -33,14 +35,9 @@ def dumps(documents: Mapping[str, Sequence[Pin]]) -> bytes:
     return "\n".join(parts).encode()
 
 
-def _unicode(text: str) -> str:
-    """TOML has no way to write the bytes of a name that is not UTF-8."""
-    return text.encode("utf-8", "backslashreplace").decode()
-
-
 def _quoted(text: str) -> str:
     """A literal string where TOML allows one, so that backslashes stay single."""
-    text = _unicode(text)
+    text = storable(text)
     if text.isprintable() and "'" not in text:
         return f"'{text}'"
     return tomli_w.dumps({"x": text}).removeprefix("x = ").rstrip("\n")

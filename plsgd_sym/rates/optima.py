@@ -7,22 +7,18 @@ from plsgd_sym.best.model import Regime, Sought
 from plsgd_sym.rates.setting import setting_of
 from plsgd_sym.rates.valuation import Valuation, ValueTooLarge
 from plsgd_sym.terms.tree import Expr, Rel, Text
-from plsgd_sym.terms.walk import Symbol, symbol
+from plsgd_sym.terms.walk import Symbol
 
 
 def value_at(sought: Sought, numbers: Mapping[Symbol, Fraction]) -> Expr | None:
     """None unless the values meet the hypotheses, and leave nothing open in the formula."""
     if not sought.best:
         return None
-    given = {name: x for name, x in numbers.items() if name != symbol(sought.question.unknown)}
-    valuation = Valuation(setting_of(sought.claim.context), given)
+    valuation = Valuation(setting_of(sought.claim.context), numbers).without(sought.question.unknown)
     try:
-        if any(valuation.holds(constraint) is False for constraint in valuation.constraints):
-            return None
-        value = valuation.of(sought.best.formula)
+        return valuation.number(sought.best.formula) if valuation.violates_nothing() else None
     except ValueTooLarge:
         return None
-    return valuation.algebra.tree(value) if value.is_number and value.is_real else None
 
 
 def headline(sought: Sought) -> Text:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from plsgd_sym.rates import shapes
 from plsgd_sym.rates.steps import Block, RateStep, steps_of
 from plsgd_sym.result import Result
+from plsgd_sym.terms.habits import is_opaque
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.phrases import directive
 from plsgd_sym.terms.printer import latex
 from plsgd_sym.terms.span import Span
-from plsgd_sym.terms.tree import Expr, Opaque, OpaqueProp, Prop, Rel
-from plsgd_sym.terms.walk import subtrees
+from plsgd_sym.terms.tree import Expr, Prop, Rel
 
 # The constants that only spell out a part of the statement.
 OF_THE_STATEMENT = ("rate", "floor")
@@ -57,8 +57,7 @@ def _statement(shape: shapes.RecursionShape) -> Rel:
 
 def _spelt(statement: Prop, step: RateStep) -> str:
     """Mathematics that is beyond us stays as the author typed it."""
-    is_opaque = any(isinstance(node, Opaque | OpaqueProp) for node in subtrees(statement))
-    return " ".join(step.result.tex.split()) if is_opaque else latex(statement)
+    return " ".join(step.result.tex.split()) if is_opaque(statement) else latex(statement)
 
 
 def _pin(name: str, span: Span, stated: Sequence[tuple[Prop, RateStep]], steps: Sequence[RateStep]) -> Pin:

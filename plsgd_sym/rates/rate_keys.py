@@ -12,43 +12,9 @@ _SCHEDULER = re.compile(r"sched|steplr", re.IGNORECASE)
 _SAME = frozenset(["0", "base", "init", "initial", "start", "max", "maximum", "peak", "default", "value"])
 _LESSER = frozenset(["min", "minimum", "end", "final", "warmup"])
 _OTHER = frozenset(
-    [
-        "decay",
-        "decays",
-        "gamma",
-        "step",
-        "steps",
-        "epoch",
-        "epochs",
-        "iter",
-        "iters",
-        "iterations",
-        "milestones",
-        "patience",
-        "power",
-        "drop",
-        "cycle",
-        "cycles",
-        "period",
-        "interval",
-        "every",
-        "freq",
-        "policy",
-        "type",
-        "mode",
-        "sched",
-        "schedule",
-        "scheduler",
-        "ratio",
-        "frac",
-        "fraction",
-        "pct",
-        "factor",
-        "log",
-        "logging",
-        "find",
-        "finder",
-    ]
+    """decay decays gamma step steps epoch epochs iter iters iterations milestones patience power drop cycle
+    cycles period interval every freq policy type mode sched schedule scheduler ratio frac fraction pct
+    factor log logging find finder""".split()  # noqa: SIM905
 )
 
 

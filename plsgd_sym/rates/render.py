@@ -7,7 +7,7 @@ from typing import Any
 
 from plsgd_sym.rates.algebra import name_of, to_sympy
 from plsgd_sym.rates.evaluation import Evaluation, Range, TargetPlan
-from plsgd_sym.rates.model import BestStep, Constants, Optimum, Term, Tightening
+from plsgd_sym.rates.model import BestStep, Bound, Constants, Optimum, Recursion, Term, Tightening
 from plsgd_sym.rates.wording import RateWording
 from plsgd_sym.result import ClaimResult
 from plsgd_sym.terms.printer import latex, plain
@@ -64,8 +64,7 @@ def constants_json(constants: Constants, evaluation: Evaluation | None = None) -
         ],
         "recursions": [
             {
-                **_place(x.claim.claim.sign),
-                "theorems": list(x.theorems),
+                **_origin(x),
                 "as_written": x.as_written,
                 "potential": _formula(x.potential),
                 "factor": _term(x.factor),
@@ -80,8 +79,7 @@ def constants_json(constants: Constants, evaluation: Evaluation | None = None) -
         ],
         "bounds": [
             {
-                **_place(x.claim.claim.sign),
-                "theorems": list(x.theorems),
+                **_origin(x),
                 "as_written": x.as_written,
                 "index": name_of(x.index),
                 "quantity": _formula(x.quantity),
@@ -115,8 +113,7 @@ def _best_step(best: BestStep) -> dict[str, Any]:
 
 def _tightening(tightening: Tightening) -> dict[str, Any]:
     return {
-        **_place(tightening.claim.claim.sign),
-        "theorems": list(tightening.theorems),
+        **_origin(tightening),
         "statement": _formula(tightening.statement),
         "improvements": [
             {
@@ -190,8 +187,7 @@ def _range(allowed: Range) -> dict[str, Any]:
 
 def _plan(plan: TargetPlan) -> dict[str, Any]:
     return {
-        **_place(plan.claim.claim.sign),
-        "theorems": list(plan.theorems),
+        **_origin(plan),
         "accuracy": str(plan.accuracy),
         "quantity": _formula(plan.quantity),
         "iterations": plan.iterations,
@@ -203,6 +199,10 @@ def _plan(plan: TargetPlan) -> dict[str, Any]:
 
 def _place(span: Span | None) -> dict[str, Any]:
     return {"path": span and span.file.path, "line": span and span.line, "column": span and span.column}
+
+
+def _origin(item: Recursion | Bound | Tightening | TargetPlan) -> dict[str, Any]:
+    return {**_place(item.claim.claim.sign), "theorems": list(item.theorems)}
 
 
 def _places(claims: Sequence[ClaimResult]) -> list[dict[str, Any]]:

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from plsgd_sym.rates.algebra import is_arithmetic
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import ordered
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
 from plsgd_sym.terms.tree import Expr, N, Node, Rel, Sort, Var
 from plsgd_sym.terms.walk import Symbol, children, free, is_vector, map_children, substitute, subtrees, symbol, symbols
@@ -34,8 +35,8 @@ def relation_of(hypothesis: Hypothesis) -> Rel:
 
 def is_only_a_sign(relation: Rel) -> bool:
     """`γ > 0`, as opposed to a limit such as `γ ≤ 1/L`."""
-    small, large = (relation.left, relation.right) if relation.op in ("<", "<=") else (relation.right, relation.left)
-    return relation.op not in ("=", "!=") and small == t.ZERO and isinstance(large, Var)
+    sides = ordered(relation)
+    return sides is not None and sides[0] == t.ZERO and isinstance(sides[1], Var)
 
 
 class Setting:

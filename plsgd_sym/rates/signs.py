@@ -6,12 +6,13 @@ from typing import Any
 import sympy
 
 from plsgd_sym.engine import judging
+from plsgd_sym.kernel import Theorem
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.rates.algebra import SympyBridge, slack
 from plsgd_sym.rates.setting import setting_of
 from plsgd_sym.terms.hypotheses import Assumption, Context
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import ZERO, Op, Prop, Rel, Var
+from plsgd_sym.terms.tree import ZERO, Expr, Op, Prop, Rel, Var
 from plsgd_sym.terms.walk import symbol
 
 
@@ -30,6 +31,18 @@ def subject_of(relation: Rel, context: Context) -> Var | None:
     return next(iter([*steps, *alone, *occurring]), None)
 
 
+def proof_of(
+    statement: Prop,
+    context: Context,
+    lemmas: Sequence[Theorem] = (),
+    hints: tuple[Expr, ...] = (),
+    effort: Effort = Effort.FULL,
+) -> Proved | None:
+    """For a caller that has no use for why a search failed."""
+    outcome = judging.prove(statement, context, lemmas, hints, effort)
+    return outcome if isinstance(outcome, Proved) else None
+
+
 class Signs:
     def __init__(self) -> None:
         self._answers: dict[tuple[Prop, Context, Effort], Proved | None] = {}
@@ -37,8 +50,7 @@ class Signs:
     def proof(self, statement: Prop, context: Context, effort: Effort = Effort.ALGEBRA) -> Proved | None:
         question = statement, context, effort
         if question not in self._answers:
-            outcome = judging.prove(statement, context, effort=effort)
-            self._answers[question] = outcome if isinstance(outcome, Proved) else None
+            self._answers[question] = proof_of(statement, context, effort=effort)
         return self._answers[question]
 
     def imply(self, premises: Sequence[Rel], conclusions: Sequence[Rel], context: Context) -> bool:

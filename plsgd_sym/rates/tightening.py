@@ -10,7 +10,6 @@ from plsgd_sym.argument.implicit import completed
 from plsgd_sym.best import proving
 from plsgd_sym.best.model import Best, BestQuestion, NotFound
 from plsgd_sym.best.search import find
-from plsgd_sym.engine import judging
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.prover.state import Failed
 from plsgd_sym.prover.tactics.induction import is_inductive
@@ -20,7 +19,7 @@ from plsgd_sym.rates.geometric import Geometric
 from plsgd_sym.rates.model import Constants, Improvement, Term, Tightening
 from plsgd_sym.rates.numerals import Coefficient, coefficients
 from plsgd_sym.rates.setting import is_only_a_sign, relation_of
-from plsgd_sym.rates.signs import assumed
+from plsgd_sym.rates.signs import assumed, proof_of
 from plsgd_sym.rates.steps import RateStep
 from plsgd_sym.rates.weakening import Weakener, Weakening, changed, exchanged, is_remark
 from plsgd_sym.terms import tree as t
@@ -95,28 +94,24 @@ class _Theorem:
             return None
         # Among sums, a full search takes very long to fail.
         effort = Effort.DIRECT if t.Big in kinds(self.step.setting.unfolded(statement)) else Effort.FULL
-        outcome = judging.prove(statement, self.context, self.lemmas, self.hints, effort)
-        return outcome if isinstance(outcome, Proved) else None
+        return proof_of(statement, self.context, self.lemmas, self.hints, effort)
 
     def _unrolled(self, bound: Geometric, step: Proved, context: Context) -> Proved | None:
         """By induction, after the three facts that it takes: so the prover need not look far."""
         mean, signs = bound.one_step(in_the_mean=True), [Rel(">=", x, ZERO) for x in (bound.rate, bound.floor)]
         lemmas = [step.theorem]
-        if mean != step.theorem.statement:
-            outcome = judging.prove(mean, context, lemmas, effort=Effort.DIRECT)
-            lemmas = [outcome.theorem] if isinstance(outcome, Proved) else lemmas
+        if mean != step.theorem.statement and (averaged := proof_of(mean, context, lemmas, effort=Effort.DIRECT)):
+            lemmas = [averaged.theorem]
         lemmas += (x.theorem for sign in signs if free(sign) and (x := self._compared(sign, context)))
         statement = self.statement if bound == self.geometric else bound.statement
-        outcome = judging.prove(statement, context, lemmas, self.hints)
-        return outcome if isinstance(outcome, Proved) else None
+        return proof_of(statement, context, lemmas, self.hints)
 
     def _compared(self, claim: Rel, context: Context) -> Proved | None:
         if proof := proving.between_parameters(claim, completed(context, [claim])):
             return proof
-        outcome = judging.prove(
+        return proof_of(
             claim, context, [x for x in self.lemmas if symbols(x.statement) <= symbols(claim)], effort=Effort.DIRECT
         )
-        return outcome if isinstance(outcome, Proved) else None
 
     def _tightly(self, statement: Rel, context: Context) -> Proved | None:
         with suppress(Failed):

@@ -13,7 +13,7 @@ from plsgd_sym.rates.setting import Setting, relation_of
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.printer import plain
-from plsgd_sym.terms.tree import Expr, Rel, Sort, Var
+from plsgd_sym.terms.tree import Expr, N, Rel, Sort, Var
 from plsgd_sym.terms.walk import Symbol, symbol
 
 # The most bits that a power is computed to.
@@ -78,10 +78,13 @@ class Valuation:
     def without(self, var: Var) -> "Valuation":
         return Valuation(self.setting, {name: x for name, x in self.numbers.items() if name != symbol(var)})
 
+    def written_out(self, node: N) -> N:
+        """With their formulas for the parameters that have one, and no value."""
+        return self.setting.unfolded(node, frozenset(self.setting.abbreviations) - self.derived)
+
     def of(self, expr: Expr) -> Any:
-        """With the values put in, and parameters that have a formula but no value written out."""
-        written_out = self.setting.unfolded(expr, frozenset(self.setting.abbreviations) - self.derived)
-        value = self.algebra.of(written_out)
+        """Written out, and with the values put in."""
+        value = self.algebra.of(self.written_out(expr))
         known = [x for x in self.algebra.unknowns(value) if isinstance(x, Var) and symbol(x) in self.numbers]
         return put(value, {self.algebra.of(var): sympy.Rational(self.numbers[symbol(var)]) for var in known})
 
@@ -91,6 +94,17 @@ class Valuation:
             return self.algebra.tidy(self.of(expr))
         except ValueError:
             return None
+
+    def number(self, expr: Expr) -> Expr | None:
+        """None unless it comes out as a real number."""
+        try:
+            value = self.of(expr)
+        except ValueTooLarge:
+            return None
+        return self.algebra.tree(value) if value.is_number and value.is_real else None
+
+    def violates_nothing(self) -> bool:
+        return all(self.holds(constraint) is not False for constraint in self.constraints)
 
     def holds(self, constraint: Constraint) -> bool | None:
         """None while it depends on a parameter that has no value."""

@@ -13,7 +13,7 @@ from plsgd_sym.engine import judging
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.rates.definedness import meaningless, side_conditions, unsupported
 from plsgd_sym.rates.setting import is_only_a_sign, relation_of
-from plsgd_sym.rates.signs import Signs, assumed, subject_of
+from plsgd_sym.rates.signs import Signs, assumed, proof_of, subject_of
 from plsgd_sym.rates.steps import RateStep, own_part
 from plsgd_sym.refuter.refute import Refuter
 from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis
@@ -127,8 +127,7 @@ class Weakener:
         self.proofs_left -= 1
         lemmas = [proof.theorem for proof in parents.values() if proof]
         effort = Effort.FULL if self._is_promising(step, changes, context) else Effort.DIRECT
-        outcome = judging.prove(step.statement, context, lemmas, step.result.claim.hints, effort)
-        return outcome if isinstance(outcome, Proved) else None
+        return proof_of(step.statement, context, lemmas, step.result.claim.hints, effort)
 
     def _is_promising(self, step: RateStep, changes: Changes, context: Context) -> bool:
         """A full search is slow to fail, so it is kept for steps whose certificate may well carry over."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from plsgd_sym.engine import judging
 from plsgd_sym.kernel import ProofStep, Theorem
 from plsgd_sym.prover.outcome import Effort, Proved
+from plsgd_sym.rates.setting import is_only_a_sign
+from plsgd_sym.rates.signs import proof_of
 from plsgd_sym.rates.steps import own_part
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_about_parameters, ordered
@@ -28,8 +29,8 @@ class Grounds:
             return []
         context = (*self._context, *(Assumption((), case) for case in cases))
         effort = Effort.LEMMAS if self._remarks else Effort.ALGEBRA
-        outcome = judging.prove(Rel(">=", value, t.ZERO), context, self._remarks, effort=effort)
-        used = outcome.theorem.hypotheses if isinstance(outcome, Proved) else ()
+        proof = proof_of(Rel(">=", value, t.ZERO), context, self._remarks, effort=effort)
+        used = proof.theorem.hypotheses if proof else ()
         limits = list(filter(_is_limit, used))
         # `γμ ≤ 1` follows from `γ ≤ 1/L` because of what μ and L are.
         unlimited = {name for term in differences for name in free(term)}.difference(*map(free, limits))
@@ -45,10 +46,9 @@ class Grounds:
         kinds = {(symbol(x.fn), x.kind) for x in self._own.hypotheses if isinstance(x, Property)}
         for claim in dict.fromkeys(_classes_used(self._own)):
             name = symbol(claim.fn)
-            if name in defined and (name, claim.kind) not in kinds and (claim.constant or name not in stated):
-                outcome = judging.prove(claim, self._context, effort=Effort.ALGEBRA)
-                if isinstance(outcome, Proved):
-                    yield claim, [x for x in outcome.theorem.hypotheses if not x.implicit]
+            inherits = name in defined and (name, claim.kind) not in kinds and (claim.constant or name not in stated)
+            if inherits and (proof := proof_of(claim, self._context, effort=Effort.ALGEBRA)):
+                yield claim, [x for x in proof.theorem.hypotheses if not x.implicit]
 
 
 _WITH_INEQUALITY = {kind for kind, entry in CLASSES.items() if entry.definition}
@@ -57,8 +57,9 @@ _WITH_INEQUALITY = {kind for kind, entry in CLASSES.items() if entry.definition}
 def _is_limit(stated: Hypothesis) -> bool:
     """`γ ≤ 1/L`, but not `γ > 0`, which goes without saying."""
     relation = stated.statement if isinstance(stated, Assumption) and not stated.implicit else None
-    sides = ordered(relation) if isinstance(relation, Rel) and is_about_parameters(relation) else None
-    return sides is not None and not (sides[0] == t.ZERO and isinstance(sides[1], t.Var))
+    if not isinstance(relation, Rel) or not ordered(relation):
+        return False
+    return is_about_parameters(relation) and not is_only_a_sign(relation)
 
 
 def _classes_used(theorem: Theorem) -> Iterator[t.InClass]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from plsgd_sym.engine import judging
 from plsgd_sym.kernel import Theorem
 from plsgd_sym.notation import presuppositions
-from plsgd_sym.prover.outcome import Effort, Proved
+from plsgd_sym.prover.outcome import Effort
+from plsgd_sym.rates.signs import proof_of
 from plsgd_sym.rates.steps import RateStep, steps_of
 from plsgd_sym.rates.weakening import undefined_without
 from plsgd_sym.refuter.counterexample import Counterexample
@@ -134,9 +134,7 @@ class _Trials:
 
 def _follows(dropped: Hypothesis, rest: Context) -> bool:
     others = tuple(stated for stated in rest if not stated.implicit)
-    return dropped.closed is not None and isinstance(
-        judging.prove(dropped.closed, others, effort=Effort.ALGEBRA), Proved
-    )
+    return dropped.closed is not None and proof_of(dropped.closed, others, effort=Effort.ALGEBRA) is not None
 
 
 def _meaning_lost(step: RateStep, dropped: Hypothesis) -> Rich:
