@@ -57,14 +57,14 @@ def report(
 
     Where a file of yours or an edited report has the document's name, the report takes another.
     """
-    from plsgd_sym.render.reports.write import write_report
+    from plsgd_sym.render.reports.write import write_reports
 
     kinds = settings.report_kinds(to.split(",") if isinstance(to, str) else to)
     if engine not in settings.ENGINES:
         raise ValueError(f"engine must be one of {', '.join(settings.ENGINES)}, not {engine!r}")
     result = _checked(document, context)
     root = settings.nearest(Path(result.path).parent).root
-    return write_report(result, Path(directory), kinds, engine, [root] if root else [])
+    return write_reports([result], Path(directory), kinds, engine, [root] if root else [])
 
 
 def _checked(document: PathName | Result, context: PathName | None) -> Result:

@@ -14,7 +14,7 @@ from plsgd_sym.errors import InputError
 from plsgd_sym.frontends.settings import Settings
 from plsgd_sym.options import Options
 from plsgd_sym.source.document import Directive, Document
-from plsgd_sym.source.files import project_root, real_path
+from plsgd_sym.source.files import real_path, root_above
 from plsgd_sym.source.load import context_beside, load
 
 SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
@@ -33,7 +33,7 @@ def walk(
 
     What cannot be searched goes to `unreadable`, with a message; if that returns, the search goes on.
     """
-    top, real = project_root(folder / "any"), real_path(folder)
+    top, real = root_above(folder), real_path(folder)
     above = [rule for parent in reversed(real.parents) if parent.is_relative_to(top) for rule in _gitignore(parent)]
     # A folder that is itself ignored was still asked for by name.
     ignored = [rule for rule in above if not _leaves_out([rule], real, True)]
@@ -131,8 +131,7 @@ def main_documents(paths: Sequence[Path], options_for: Callable[[Path], Options]
         except Exception:
             # Kept, so that checking it reports the error.
             continue
-        files = {item.span.file.path for item in document.items}
-        parts[real_path(path)] = set(map(real_path, files)) - {real_path(path)}
+        parts[real_path(path)] = set(map(real_path, document.paths)) - {real_path(path)}
         if annotated and not _is_annotated(document):
             plain.add(path)
     included = set[Path]().union(*parts.values())

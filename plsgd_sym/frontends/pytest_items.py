@@ -21,6 +21,7 @@ from plsgd_sym.render import terminal, words
 from plsgd_sym.render.safe import inert, visible
 from plsgd_sym.render.style import Style
 from plsgd_sym.result import ClaimResult, Finding, Result
+from plsgd_sym.source.files import shortest
 from plsgd_sym.source.load import DOCUMENT_SUFFIXES, load
 from plsgd_sym.terms.span import SourceFile, Span
 
@@ -91,13 +92,13 @@ class Collector:
         if not self._locks:
             return
         # It brings in SymPy, which takes a second.
-        from plsgd_sym.rates.lock import files_read, unchecked
+        from plsgd_sym.rates.lock import unchecked
 
         read = set(documents)
         for document in documents:
             # Its own collection reports a document that cannot be read.
             with suppress(InputError):
-                read |= files_read(load(document, _options(document)))
+                read |= load(document, _options(document)).paths
         for lock in sorted(self._locks):
             parent = DocumentTests.at(lock.absolute(), session)
             top = Span(SourceFile(str(lock), ""), 0, 0)
@@ -114,7 +115,7 @@ class DocumentTests(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
             found = settings.nearest(self.path.parent)
-            result = check_document(settings.shortest(self.path), found.options())
+            result = check_document(shortest(self.path), found.options())
             if found.lock:
                 from plsgd_sym.rates.lock import with_lock_findings
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from plsgd_sym.errors import InputError
 from plsgd_sym.options import Options
-from plsgd_sym.source.files import project_root, real_path
+from plsgd_sym.source.files import project_root, real_path, shortest
 
 FORMATS = ("text", "json", "sarif", "github")
 ENGINES = ("auto", "latex", "typst")
@@ -66,11 +66,6 @@ def read(file: Path) -> Settings:
     if (table := _table(file)) is None:
         raise InputError(f"{file}: there is no [tool.plsgd] table")
     return _Table(file.resolve(), table).settings()
-
-
-def shortest(path: Path) -> Path:
-    """Relative to the working folder if it lies inside, so that messages are short and the same on every machine."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _table(file: Path) -> object:

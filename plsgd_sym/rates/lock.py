@@ -13,8 +13,7 @@ from plsgd_sym.rates import lockfile
 from plsgd_sym.rates.equivalence import Difference, differences
 from plsgd_sym.rates.pins import Pin, pins
 from plsgd_sym.result import Finding, Result
-from plsgd_sym.source.document import Document
-from plsgd_sym.source.files import real_path
+from plsgd_sym.source.files import real_path, shortest
 from plsgd_sym.terms.span import Span
 
 # Each unmatched theorem is compared with this many others, in case it was only renamed.
@@ -41,7 +40,7 @@ def updated(lock: Path, results: Sequence[Result], drops: Sequence[Path] = ()) -
             raise InputError(f"{path}: not pinned in {lock}, so there is nothing to drop")
         dropped.add(name)
     content = lockfile.dumps({name: theorems for name, theorems in (before | new).items() if name not in dropped})
-    shown = [_shown(_place(name, lock)) for name in sorted(dropped)]
+    shown = [shortest(_place(name, lock)) for name in sorted(dropped)]
     return Update(Write(lock, content, old), len(new.keys() - dropped), shown)
 
 
@@ -60,14 +59,10 @@ def unchecked(lock: Path, asked_for: Collection[Path], read: Collection[Path]) -
             why = "it was passed over: it has no directives, is ignored or excluded, or cannot be reached"
         else:
             continue
-        path = _shown(place)
+        path = shortest(place)
         command = shlex.join(["plsgd", "lock", f"--lock={lock}", f"--drop={path}"])
         missed.append((path, f"{path}: pinned in {lock}, but {why}; if that is meant, run `{command}`"))
     return missed
-
-
-def files_read(document: Document) -> set[Path]:
-    return {Path(document.file.path), *(Path(item.span.file.path) for item in document.items)}
 
 
 def compare_lock(results: Sequence[Result], path: Path) -> list[Finding]:
@@ -85,10 +80,6 @@ def _name(result: Result, lock: Path) -> str:
 
 def _place(name: str, lock: Path) -> Path:
     return Path(os.path.normpath(real_path(lock.parent) / name))
-
-
-def _shown(place: Path) -> Path:
-    return place.relative_to(Path.cwd()) if place.is_relative_to(Path.cwd()) else place
 
 
 def _is_gone(place: Path) -> bool:

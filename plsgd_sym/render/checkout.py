@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from plsgd_sym.source.files import project_root, real_path
+from plsgd_sym.source.files import real_path, root_above
 
 
 def in_checkout(path: str) -> str | None:
@@ -16,7 +16,7 @@ def in_checkout(path: str) -> str | None:
 def _top(file: Path) -> Path:
     named = os.environ.get("GITHUB_WORKSPACE")
     if not (named and file.is_relative_to(workspace := real_path(named))):
-        return project_root(Path("any"))
+        return root_above()
     # actions/checkout may have put the repository in a subfolder. One inside that is a submodule.
     inside = (folder for folder in reversed(file.parents) if folder.is_relative_to(workspace))
     return next((folder for folder in inside if os.path.exists(folder / ".git")), workspace)

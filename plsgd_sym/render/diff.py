@@ -7,7 +7,7 @@ from difflib import unified_diff
 from pathlib import Path
 
 from plsgd_sym.render.style import Style
-from plsgd_sym.source.files import project_root, real_path
+from plsgd_sym.source.files import real_path, root_above
 
 _ROLES = {"+": "added", "-": "removed", "@": "margin"}
 
@@ -34,7 +34,7 @@ def is_outside(path: str) -> bool:
 def _name(path: str) -> str:
     """Resolved, since git follows no symlink."""
     name = Path(os.path.relpath(real_path(path)))
-    here = Path.cwd().relative_to(project_root(Path("any")))
+    here = Path.cwd().relative_to(root_above())
     # In the folder `paper`, git takes `paper/a.tex` to start at the top of the repository.
     return (here / name if name.is_relative_to(here) else name).as_posix()
 

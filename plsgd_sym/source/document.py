@@ -1,6 +1,7 @@
 """A document as a flat stream: formulas, directives, prose and structure, in reading order."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from plsgd_sym.terms.span import SourceFile, Span
@@ -118,3 +119,8 @@ class Document:
     title: str = ""
     is_latex: bool = True
     is_on_disk: bool = True
+
+    @property
+    def paths(self) -> set[Path]:
+        """Of the files that it is made of."""
+        return {Path(self.file.path), *(Path(item.span.file.path) for item in self.items)}

@@ -53,8 +53,18 @@ def decoded(path: Path, content: bytes | str) -> SourceFile:
 
 def project_root(document: Path) -> Path:
     """The document's git root, else its folder."""
-    folder = real_path(document.parent)
+    return root_above(document.parent)
+
+
+def root_above(folder: Path = Path()) -> Path:
+    """The folder's git root, else the folder itself."""
+    folder = real_path(folder)
     return next((parent for parent in (folder, *folder.parents) if os.path.exists(parent / ".git")), folder)
+
+
+def shortest(path: Path) -> Path:
+    """Relative to the working folder if it lies inside, so that messages are short and the same on every machine."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def real_path(path: Path | str) -> Path:

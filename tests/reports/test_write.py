@@ -8,7 +8,7 @@ import pytest
 
 from plsgd_sym.errors import InputError
 from plsgd_sym.render.reports import engines, write
-from plsgd_sym.render.reports.write import write_report, write_reports
+from plsgd_sym.render.reports.write import write_reports
 
 
 def names(paths):
@@ -21,9 +21,13 @@ def contents(folder):
 
 def test_reports_are_named_after_the_document_and_come_out_the_same_again(checked, tmp_path):
     result, out = checked(), tmp_path / "new" / "out"
-    assert names(write_report(result, out, ["pdf", "tex", "html"], "typst")) == ["proof.pdf", "proof.tex", "proof.html"]
+    assert names(write_reports([result], out, ["pdf", "tex", "html"], "typst")) == [
+        "proof.pdf",
+        "proof.tex",
+        "proof.html",
+    ]
     first = contents(out)
-    write_report(result, out, ["pdf", "tex", "html"], "typst")
+    write_reports([result], out, ["pdf", "tex", "html"], "typst")
     assert contents(out) == first and len(list(out.iterdir())) == 3
 
 
@@ -33,7 +37,7 @@ def test_the_document_and_its_own_pdf_are_never_overwritten(checked, tmp_path, n
     (tmp_path / "proof.pdf").write_text("the paper")
     before = contents(tmp_path)
     for _ in range(2):
-        assert names(write_report(result, tmp_path, ["tex", "pdf"], "typst")) == [
+        assert names(write_reports([result], tmp_path, ["tex", "pdf"], "typst")) == [
             "proof-report.tex",
             "proof-report.pdf",
         ]
@@ -45,7 +49,7 @@ def test_a_link_to_the_document_and_another_file_of_the_author_are_left_alone(ch
     out.mkdir()
     (out / "proof.tex").symlink_to(result.path)
     (out / "proof-report.html").write_text("mine")
-    assert names(write_report(result, out, ["tex"], "auto")) == ["proof-report-2.tex"]
+    assert names(write_reports([result], out, ["tex"], "auto")) == ["proof-report-2.tex"]
 
 
 def test_documents_with_one_stem_get_different_names(checked, tmp_path):
@@ -57,29 +61,29 @@ def test_documents_with_one_stem_get_different_names(checked, tmp_path):
 
 def test_a_failed_run_leaves_earlier_output_intact(checked, tmp_path, monkeypatch):
     out = tmp_path / "out"
-    write_report(checked(), out, ["tex", "html"], "auto")
+    write_reports([checked()], out, ["tex", "html"], "auto")
     before = contents(out)
     monkeypatch.setenv("PATH", "")
     with pytest.raises(InputError, match="latexmk is not installed"):
-        write_report(checked("$1 = 1$"), out, ["tex", "html", "pdf"], "latex")
+        write_reports([checked("$1 = 1$")], out, ["tex", "html", "pdf"], "latex")
     assert contents(out) == before and len(list(out.iterdir())) == 2
 
 
 def test_a_file_in_place_of_the_folder_is_a_clear_error(checked, tmp_path):
     with pytest.raises(InputError, match="cannot write the report"):
-        write_report(checked(), tmp_path / "proof.tex", ["html"], "auto")
+        write_reports([checked()], tmp_path / "proof.tex", ["html"], "auto")
 
 
 def test_auto_uses_typst_where_tex_is_missing_or_broken(checked, tmp_path, monkeypatch):
     tools = tmp_path / "bin"
     tools.mkdir()
     monkeypatch.setenv("PATH", str(tools))
-    assert b"Typst" in write_report(checked(), tmp_path / "out", ["pdf"], "auto")[0].read_bytes()
+    assert b"Typst" in write_reports([checked()], tmp_path / "out", ["pdf"], "auto")[0].read_bytes()
     (tools / "latexmk").write_text("#!/bin/sh\necho '! LaTeX Error: File lmodern.sty not found.'\nexit 12\n")
     (tools / "latexmk").chmod(0o755)
-    assert b"Typst" in write_report(checked(), tmp_path / "out", ["pdf"], "auto")[0].read_bytes()
+    assert b"Typst" in write_reports([checked()], tmp_path / "out", ["pdf"], "auto")[0].read_bytes()
     with pytest.raises(InputError, match=r"lmodern\.sty not found"):
-        write_report(checked(), tmp_path / "out", ["pdf"], "latex")
+        write_reports([checked()], tmp_path / "out", ["pdf"], "latex")
 
 
 def test_auto_prefers_latex_unless_it_lacks_a_character(checked, tmp_path, monkeypatch):

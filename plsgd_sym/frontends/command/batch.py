@@ -62,10 +62,10 @@ class Job:
             result = self.inputs.check(path, progress, checker=checker, only=self.only)
             files: Collection[Path] = ()
             if not self.only and self.inputs.has_place(path) and (lock := self.inputs.lock_in(path.parent)):
-                from plsgd_sym.rates.lock import files_read, with_lock_findings
+                from plsgd_sym.rates.lock import with_lock_findings
 
                 [result] = with_lock_findings([result], lock)
-                files = files_read(result.reading.document)
+                files = result.reading.document.paths
             return Digest(
                 path,
                 result.exit_status(self.allow_open or settings.allow_open),

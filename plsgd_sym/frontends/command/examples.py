@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, console: Console) -> int:
     from plsgd_sym.files import create_all
     from plsgd_sym.resources import folder
-    from plsgd_sym.source.files import project_root
+    from plsgd_sym.source.files import root_above
 
     library = folder("derivations")
     copies = {
@@ -24,7 +24,7 @@ def run(arguments: Namespace, console: Console) -> int:
         for file in sorted(library.rglob("*"))
         if file.is_file()
     }
-    create_all(copies, arguments.folder, [project_root(Path("any"))])
+    create_all(copies, arguments.folder, [root_above()])
     for copy in copies:
         console.say(str(copy))
     console.say(f"try `plsgd check {arguments.folder / 'pl_sgd_as_printed.tex'}`, and then pl_sgd.tex beside it")

@@ -14,9 +14,10 @@ from pygls.lsp.server import LanguageServer
 from plsgd_sym.frontends.server.annotations import Notice, Page, Stretch
 from plsgd_sym.frontends.server.positions import Positions
 from plsgd_sym.frontends.server.session import Buffer, Paper, Session
-from plsgd_sym.frontends.settings import shortest
 from plsgd_sym.render import words
 from plsgd_sym.render.safe import visible
+from plsgd_sym.source.files import shortest
+from plsgd_sym.terms.span import SourceFile
 
 SOURCE = "plsgd"
 _SEVERITIES = {
@@ -47,8 +48,8 @@ class Display:
     def supports(self, capability: str) -> Any:
         return get_capability(self._server.client_capabilities, capability)
 
-    def positions(self, page: Page) -> Positions:
-        return Positions(page.file, self._server.workspace.position_codec)
+    def positions(self, file: SourceFile) -> Positions:
+        return Positions(file, self._server.workspace.position_codec)
 
     def uri(self, real: Path) -> str:
         return buffer.uri if (buffer := self.session.buffers.get(real)) else real.as_uri()
@@ -70,7 +71,7 @@ class Display:
         if alert.code in ("open", "conditional"):
             is_expected = alert.code == "open" and alert.claim is not None and alert.claim.is_pinned
             severity = lsp.DiagnosticSeverity.Information if is_expected else lsp.DiagnosticSeverity.Hint
-        where = self.positions(page).range(*notice.stretch)
+        where = self.positions(page.file).range(*notice.stretch)
         return lsp.Diagnostic(where, alert.message, severity, alert.code, source=SOURCE)
 
     def changed(self) -> None:
@@ -126,7 +127,7 @@ class Display:
             top = lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0))
             message = f"nothing is checked: {visible(buffer.paper.error)}"
             return [lsp.Diagnostic(top, message, lsp.DiagnosticSeverity.Error, source=SOURCE)]
-        found = (self.diagnostic(page, notice) for _, page in self.session.pages(real) for notice in page.notices)
+        found = (self.diagnostic(page, notice) for page in self.session.pages(real) for notice in page.notices)
         distinct = {(x.range.start.line, x.range.start.character, x.message): x for x in found}
         return [distinct[key] for key in sorted(distinct)]
 
@@ -138,7 +139,7 @@ class Display:
         self._is_refreshing = False
 
     def _proved_signs(self) -> set[tuple[Path, Stretch]]:
-        pages = ((real, page) for real in self.session.buffers for _, page in self.session.pages(real))
+        pages = ((real, page) for real in self.session.buffers for page in self.session.pages(real))
         return {(real, sign) for real, page in pages for sign in page.proved_signs()}
 
     async def _show_progress(self, paper: Paper) -> None:

@@ -14,7 +14,6 @@ from plsgd_sym.frontends.server.actions import Action, actions_at, all_safe_fixe
 from plsgd_sym.frontends.server.annotations import Mark, Page
 from plsgd_sym.frontends.server.display import SOURCE, Display
 from plsgd_sym.frontends.server.hover import hover_text
-from plsgd_sym.frontends.server.positions import Positions
 from plsgd_sym.frontends.server.session import Buffer
 from plsgd_sym.render.safe import visible
 from plsgd_sym.source.edit import as_stored
@@ -104,7 +103,7 @@ class _Handlers:
 
     def _page(self, uri: str) -> Page | None:
         real = self._real(uri)
-        return next((page for _, page in self._session.pages(real)), None) if real else None
+        return next(self._session.pages(real), None) if real else None
 
     def _is_settled(self, uri: str) -> bool:
         return not (real := self._real(uri)) or self._session.is_settled(real)
@@ -114,7 +113,7 @@ class _Handlers:
 
         def mark() -> Mark | None:
             page = self._page(uri)
-            return page.mark_at(self._display.positions(page).offset(params.position)) if page else None
+            return page.mark_at(self._display.positions(page.file).offset(params.position)) if page else None
 
         await self._session.until(lambda: self._is_settled(uri) or getattr(mark(), "is_current", False), _HOVER_SECONDS)
         if not (page := self._page(uri)) or not (found := mark()):
@@ -122,7 +121,7 @@ class _Handlers:
         is_markdown = lsp.MarkupKind.Markdown in (self._display.supports("text_document.hover.content_format") or ())
         kind = lsp.MarkupKind.Markdown if is_markdown else lsp.MarkupKind.PlainText
         contents = lsp.MarkupContent(kind, hover_text(page, found, is_markdown))
-        return lsp.Hover(contents, self._display.positions(page).range(*found.sign))
+        return lsp.Hover(contents, self._display.positions(page.file).range(*found.sign))
 
     async def inlay_hints(self, params: lsp.InlayHintParams) -> list[lsp.InlayHint]:
         uri = params.text_document.uri
@@ -131,7 +130,7 @@ class _Handlers:
             await self._session.until(lambda: self._is_settled(uri), None)
         if not (page := self._page(uri)):
             return []
-        positions = self._display.positions(page)
+        positions = self._display.positions(page.file)
         start, end = positions.offset(params.range.start), positions.offset(params.range.end)
         places = (after for _, after in page.proved_signs() if start <= after <= end)
         return [lsp.InlayHint(positions.position(x), _PROVED, tooltip="proved") for x in places]
@@ -144,7 +143,7 @@ class _Handlers:
 
         def may_have_some() -> bool:
             page = self._page(uri)
-            lines = page and self._display.positions(page).whole_lines(params.range)
+            lines = page and self._display.positions(page.file).whole_lines(params.range)
             return is_wanted(_FIX_ALL) or bool(page and lines and is_wanted(_QUICK_FIX) and notices_at(page, lines))
 
         # A fix holds only for the text that it was proved for.
@@ -156,7 +155,7 @@ class _Handlers:
         page, result = self._page(uri), buffer.paper and buffer.paper.result
         if not page or not result or buffer.version != version:
             return []
-        lines = self._display.positions(page).whole_lines(params.range)
+        lines = self._display.positions(page.file).whole_lines(params.range)
         actions = [*actions_at(result, page, lines)] if is_wanted(_QUICK_FIX) else []
         actions.sort(key=lambda action: action.kind != "fix")
         if is_wanted(_FIX_ALL) or (not only and any(action.kind == "fix" for action in actions)):
@@ -166,9 +165,7 @@ class _Handlers:
     def _code_action(self, page: Page, action: Action) -> lsp.CodeAction:
         by_file: dict[SourceFile, list[lsp.TextEdit]] = defaultdict(list)
         for edit in action.edits:
-            where = Positions(edit.span.file, self._server.workspace.position_codec).range(
-                edit.span.start, edit.span.end
-            )
+            where = self._display.positions(edit.span.file).range(edit.span.start, edit.span.end)
             by_file[edit.span.file].append(lsp.TextEdit(where, as_stored(edit)))
         edits = {real_path(file.path): found for file, found in by_file.items()}
         if self._display.supports("workspace.workspace_edit.document_changes"):

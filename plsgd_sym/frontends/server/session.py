@@ -19,9 +19,8 @@ from plsgd_sym.frontends.command.failures import describe
 from plsgd_sym.frontends.footprint import Footprint
 from plsgd_sym.frontends.server.annotations import Annotations, ChangedStretch, Page
 from plsgd_sym.frontends.server.membership import is_main, main_document, options_for
-from plsgd_sym.frontends.settings import shortest
 from plsgd_sym.result import Result
-from plsgd_sym.source.files import real_path
+from plsgd_sym.source.files import real_path, shortest
 
 # An edit is checked at once, unless it overtakes the check of one made within this time. Then a pause is waited for.
 _PAUSE_SECONDS = 0.15
@@ -143,12 +142,12 @@ class Session:
 
     # ---- What the editor asks ----
 
-    def pages(self, real: Path) -> Iterator[tuple[Paper, Page]]:
+    def pages(self, real: Path) -> Iterator[Page]:
         """A file that several papers read is shown as part of its own, if it is open."""
         buffer = self.buffers.get(real)
         for paper in [buffer.paper] if buffer and buffer.paper else self.papers.values():
             if (page := paper.annotations.pages.get(real)) and (not buffer or page.file.text == buffer.text):
-                yield paper, page
+                yield page
 
     def is_settled(self, real: Path) -> bool:
         buffer = self.buffers.get(real)

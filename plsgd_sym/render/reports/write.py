@@ -22,12 +22,6 @@ from plsgd_sym.result import Result
 from plsgd_sym.source.files import project_root, real_path
 
 
-def write_report(
-    result: Result, directory: Path, formats: Sequence[str], engine: str, roots: Collection[Path] = ()
-) -> list[Path]:
-    return write_reports([result], directory, formats, engine, roots)
-
-
 def write_reports(
     results: Sequence[Result],
     directory: Path,
@@ -158,8 +152,7 @@ def _figure_folder(name: str) -> str:
 
 def _source_names(results: Sequence[Result], directory: Path) -> set[str]:
     """Beside `paper.md`, `paper.pdf` is the author's too."""
-    sources = {Path(result.path) for result in results}
-    sources |= {Path(item.span.file.path) for result in results for item in result.reading.document.items}
+    sources = {path for result in results for path in (Path(result.path), *result.reading.document.paths)}
     sources |= set(map(real_path, sources))
     return {path.stem.casefold() for path in sources if real_path(path.parent) == real_path(directory)}
 
