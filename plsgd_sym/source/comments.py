@@ -48,7 +48,7 @@ def directives_in(comment: View) -> Iterator[View | SourceProblem]:
         elif _is_near_miss(line[0]):
             place = trimmed(comment.slice(*line.span()))
             message = "this comment looks like a directive, but does not start with `plsgd:`"
-            yield SourceProblem("bad-directive", "error", message, place.span(0, len(place.text)))
+            yield SourceProblem("bad-directive", "error", message, place.extent)
         elif stretches and _STARTS_WITH_VERB.match(line[0]) and text[slice(*stretches[-1])].strip():
             stretches.append([*line.span()])
         elif stretches:

@@ -68,10 +68,8 @@ class Conditionals:
                     stream.push(stream.argument() or [])
                 second = stream.name()
                 # `\csname` makes an undefined name mean `\relax`.
-                return self._meaning(first) == self._meaning(second) or (self._meaning(first), second) == (
-                    None,
-                    r"\relax",
-                )
+                meaning = self._meaning(first)
+                return meaning == self._meaning(second) or (meaning is None and second == r"\relax")
             case "num":
                 left, sign, right = self._number(), stream.name(), self._number()
                 if left is not None and right is not None and sign in _COMPARISONS:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from plsgd_sym.source.builder import Entry, RawDirective
 from plsgd_sym.source.comments import trimmed
-from plsgd_sym.source.document import Formula, SourceProblem
+from plsgd_sym.source.document import Formula
 from plsgd_sym.source.files import real_path
 from plsgd_sym.source.loader import Loader, is_closing
 from plsgd_sym.source.view import View
@@ -122,4 +122,4 @@ def _included(loader: Loader, name: str) -> SourceFile | None:
 
 
 def _report(loader: Loader, view: View, message: str) -> None:
-    loader.problem(SourceProblem("bad-directive", "error", message, view.span(0, len(view.text))))
+    loader.report("bad-directive", "error", message, view.extent)

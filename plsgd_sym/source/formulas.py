@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from plsgd_sym.source.document import Formula
 from plsgd_sym.source.expander import Expander
 from plsgd_sym.source.idioms import without_idioms
+from plsgd_sym.source.macros import Definitions
 from plsgd_sym.source.overlays import last_slide
 from plsgd_sym.source.stream import Stream
 from plsgd_sym.source.view import COMMENT, PARAGRAPH, SPACE, Token, View, text_of
@@ -112,6 +113,11 @@ def collect(expander: Expander, closer: str) -> Collected:
     return found
 
 
+def collect_all(view: View, table: Definitions, tokens: list[Token] | None = None) -> Collected:
+    """The whole view, or just these tokens of it, expanded as in a formula."""
+    return collect(Expander(view, table, tokens), "")
+
+
 def _next(expander: Expander, owed: int) -> Token | None:
     r"""In `\frac1\m`, all that `\m` stands for is the denominator, so it gets braces."""
     stream = expander.stream
@@ -162,7 +168,7 @@ def make_formula(view: View, found: Collected, whole: View, display: bool, envir
         tex = view.mapped([Token(view.text[start:end], start, end)] if tokens else [])
     if not tex.text:
         return None
-    return Formula(tex, whole.span(0, len(whole.text)), display, environment, tuple(labels), tuple(cites), found.fault)
+    return Formula(tex, whole.extent, display, environment, tuple(labels), tuple(cites), found.fault)
 
 
 def _without_options(tokens: list[Token], environment: str) -> list[Token]:

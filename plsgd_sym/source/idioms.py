@@ -34,9 +34,6 @@ def _changes(text: str) -> Iterator[tuple[int, int, str]]:
         elif match["bold"] is None:
             yield *match.span(), " "
         else:
-            yield (
-                match.start(),
-                match.start("bold"),
-                r"\boldsymbol" + "{" * text.count("{", match.start(), match.start("bold")),
-            )
+            braces = "{" * text.count("{", match.start(), match.start("bold"))
+            yield match.start(), match.start("bold"), r"\boldsymbol" + braces
             yield match.end("bold"), match.end(), ""

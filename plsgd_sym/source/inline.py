@@ -5,10 +5,8 @@ from dataclasses import replace
 from html import unescape
 
 from plsgd_sym.source.definitions import DEFINERS
-from plsgd_sym.source.document import SourceProblem
 from plsgd_sym.source.dollars import has_maths_signs, has_prose, odd_one_out
-from plsgd_sym.source.expander import Expander
-from plsgd_sym.source.formulas import MATHS_ENVIRONMENT, collect, make_formula
+from plsgd_sym.source.formulas import MATHS_ENVIRONMENT, collect_all, make_formula
 from plsgd_sym.source.loader import Loader
 from plsgd_sym.source.view import Token, View
 
@@ -110,7 +108,7 @@ class InlineReader:
         if found >= 0:
             return found + len(closer)
         message = f"this `{opener[0]}` is never closed, so what follows it is not read"
-        self.loader.problem(SourceProblem("unbalanced", "warning", message, self.view.span(*opener.span())))
+        self.loader.report("unbalanced", "warning", message, self.view.span(*opener.span()))
         return len(self.text)
 
     def _role(self, role: str, match: re.Match[str]) -> None:
@@ -133,7 +131,7 @@ class InlineReader:
             if brace[0] == "\n" and depth <= 0:
                 end = brace.start()
                 break
-        collect(Expander(self.view.slice(start, end), self.loader.builder.table), "")
+        collect_all(self.view.slice(start, end), self.loader.builder.table)
         return end
 
     def _end_of_paragraph(self, start: int) -> int:
@@ -218,7 +216,7 @@ class InlineReader:
 
     def _unclosed(self, start: int, body: int, end: int) -> int:
         fault = f"this `{self.text[start:body]}` is never closed"
-        self.loader.problem(SourceProblem("unbalanced", "warning", fault, self.view.span(start, body)))
+        self.loader.report("unbalanced", "warning", fault, self.view.span(start, body))
         self.formula(start, body, end, end, body - start > 1, fault)
         return max(end, body)
 
@@ -234,7 +232,7 @@ class InlineReader:
         # Doubled backslashes, unless they can be the ends of rows.
         if not _UNDOUBLED.search(view.text) or not (display or re.search(r"\\begin|\\substack", view.text)):
             view = view.replaced((*match.span(), "\\") for match in _DOUBLED.finditer(view.text))
-        found = collect(Expander(view, self.loader.builder.table), "")
+        found = collect_all(view, self.loader.builder.table)
         found.fault = fault or found.fault
         formula = make_formula(view, found, self.view.slice(start, end), display)
         if formula and (reference := re.fullmatch(r"\(?\\(?:eq)?ref\{([^{}]*)\}\)?", formula.tex.text)):

@@ -5,10 +5,10 @@ import unicodedata
 from dataclasses import replace
 
 from plsgd_sym.source.blocks import kind_of_name, kind_of_title
-from plsgd_sym.source.document import Formula, SourceProblem
+from plsgd_sym.source.document import Formula
 from plsgd_sym.source.dollars import odd_one_out
 from plsgd_sym.source.expander import Expander
-from plsgd_sym.source.formulas import REFERENCE, Collected, collect, is_maths, make_formula
+from plsgd_sym.source.formulas import REFERENCE, Collected, collect, collect_all, is_maths, make_formula
 from plsgd_sym.source.lexer import is_verbatim, tokenize
 from plsgd_sym.source.loader import Loader
 from plsgd_sym.source.view import COMMENT, PARAGRAPH, SPACE, Token, View, text_of
@@ -81,6 +81,7 @@ _BARE_MATHS = re.compile(r"\\[lg]eq?(?![a-z])|&\s*=|\^[^\n]*=|=[^\n]*\^")
 _LONGEST_UNKNOWN = 20_000
 # Stands for a `$` that nothing closes.
 _STRAY = "$ "
+_ENDS_STRAY = ("", PARAGRAPH, COMMENT, r"\begin", r"\end", r"\item", *_CLOSERS)
 
 
 def named_main(text: str) -> re.Match[str] | None:
@@ -132,12 +133,12 @@ class LatexReader:
         if self.document_class and self.builder.in_preamble and not self.loader.in_package:
             self.builder.in_preamble = False
             message = r"`\begin{document}` is never reached, so no formula is read"
-            self.loader.problem(SourceProblem("unbalanced", "warning", message, self.document_class))
+            self.loader.report("unbalanced", "warning", message, self.document_class)
 
     def _report_fault(self) -> None:
         if fault := self.expander.take_fault():
             message, token = fault
-            self.loader.problem(SourceProblem("macro", "warning", message, self.view.span(token.start, token.end)))
+            self.loader.report("macro", "warning", message, self.view.span(token.start, token.end))
 
     def _span(self, first: Token) -> Span:
         return self.view.span(first.start, max(first.end, self.stream.reach))
@@ -152,9 +153,7 @@ class LatexReader:
         if not found.closed and not found.fault:
             found.fault = f"this `{opener}` is never closed"
             if not self.builder.in_preamble:
-                self.loader.problem(
-                    SourceProblem("unbalanced", "error", found.fault, self.view.span(first.start, first.end))
-                )
+                self.loader.report("unbalanced", "error", found.fault, self.view.span(first.start, first.end))
         formula = None if self.builder.in_preamble else make_formula(self.view, found, whole, display, environment)
         if formula and self._open_tables > 0:
             formula = replace(formula, is_in_table=True)
@@ -162,20 +161,12 @@ class LatexReader:
 
     def _stray(self, dollar: Token) -> None:
         tokens = []
-        while self.stream.peek(skip_spaces=False) not in (
-            "",
-            PARAGRAPH,
-            COMMENT,
-            r"\begin",
-            r"\end",
-            r"\item",
-            *_CLOSERS,
-        ):
+        while self.stream.peek(skip_spaces=False) not in _ENDS_STRAY:
             tokens += [token] if (token := self.stream.take()) else []
         self._formula(dollar, "$", Collected(tokens, end=self.stream.reach))
 
     def _ensured_maths(self, token: Token) -> None:
-        found = collect(Expander(self.view, self.table, self.stream.argument() or []), "")
+        found = collect_all(self.view, self.table, self.stream.argument() or [])
         found.closed, found.end = True, self.stream.reach
         self._formula(token, "$", found)
 
@@ -349,10 +340,10 @@ class LatexReader:
             if token.text == r"\end" and self.stream.name() == name:
                 return
         message = f"this `{name}` environment never ends, so what follows it is not read"
-        self.loader.problem(SourceProblem("unbalanced", "error", message, span))
+        self.loader.report("unbalanced", "error", message, span)
 
     def _expanded(self, tokens: list[Token] | None) -> str:
-        return text_of(collect(Expander(self.view, self.table, tokens or []), "").tokens)
+        return text_of(collect_all(self.view, self.table, tokens or []).tokens)
 
     def _title(self, tokens: list[Token] | None) -> tuple[str, tuple[str, ...]]:
         """Its words, with formulas left as TeX, and the labels that it cites."""

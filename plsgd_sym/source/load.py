@@ -8,10 +8,9 @@ from plsgd_sym.errors import InputError
 from plsgd_sym.options import Options
 from plsgd_sym.source.builder import RawDirective
 from plsgd_sym.source.context import placed, read_context
-from plsgd_sym.source.document import Directive, Document, Formula, Item, SourceProblem
-from plsgd_sym.source.expander import Expander
+from plsgd_sym.source.document import Directive, Document, Formula, Item
 from plsgd_sym.source.files import Project, project_root, real_path
-from plsgd_sym.source.formulas import collect
+from plsgd_sym.source.formulas import collect_all
 from plsgd_sym.source.garbled import doubtful_places
 from plsgd_sym.source.idioms import without_idioms
 from plsgd_sym.source.loader import Loader
@@ -117,15 +116,15 @@ def _expanded(directive: RawDirective, loader: Loader) -> Directive | None:
     view, final = directive.view, loader.builder.table
     macros = {**final.macros, **directive.macros} if "\\" in view.text else {}
     table = Definitions(macros, work_left=final.work_left)
-    found = collect(Expander(view, table), "")
+    found = collect_all(view, table)
     final.work_left = table.work_left
-    span = view.span(0, len(view.text))
+    span = view.extent
     while found.tokens and found.tokens[-1].text == SPACE:
         found.tokens.pop()
     if found.fault or not found.tokens:
-        loader.problem(SourceProblem("bad-directive", "error", found.fault or "this directive is empty", span))
+        loader.report("bad-directive", "error", found.fault or "this directive is empty", span)
         return None
     for comment, _ in found.comments:
         message = "only one directive fits on a line"
-        loader.problem(SourceProblem("bad-directive", "error", message, view.span(comment.start, comment.end)))
+        loader.report("bad-directive", "error", message, view.span(comment.start, comment.end))
     return Directive(without_idioms(view.mapped(found.tokens)), span)

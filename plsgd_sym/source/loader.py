@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from plsgd_sym.errors import InputError
 from plsgd_sym.source import limits
@@ -71,13 +72,11 @@ class Loader:
                 return
             outside = candidates and self.project.root and not self.project.contains(candidates[0])
             cause = "is outside the project, so it is not read (`--root` widens it)" if outside else "was not found"
-            self.problem(SourceProblem("missing-include", "warning", f"`{name}` {cause}", span))
+            self.report("missing-include", "warning", f"`{name}` {cause}", span)
         elif package:
             self._read_package(path, span)
         elif real_path(path) in self._open:
-            self.problem(
-                SourceProblem("include-cycle", "error", f"`{name}` includes itself, directly or in a cycle", span)
-            )
+            self.report("include-cycle", "error", f"`{name}` includes itself, directly or in a cycle", span)
         else:
             self._read_included(path, span)
 
@@ -97,20 +96,20 @@ class Loader:
         try:
             file = self.project.read(path)
         except InputError as error:
-            self.problem(SourceProblem("missing-include", "warning", f"not read: {error}", span))
+            self.report("missing-include", "warning", f"not read: {error}", span)
         else:
             self.builder.mark(span)
             self.read(file)
 
-    def problem(self, problem: SourceProblem) -> None:
-        self.builder.problems.append(problem)
+    def report(self, code: str, severity: Literal["error", "warning"], message: str, span: Span) -> None:
+        self.builder.problems.append(SourceProblem(code, severity, message, span))
 
     def directives(self, comment: View) -> list[View]:
         """The directives of a comment, less those that are dealt with here."""
         directives = []
         for found in directives_in(comment):
             if isinstance(found, SourceProblem):
-                self.problem(found)
+                self.builder.problems.append(found)
             elif not self.load_macros(found):
                 directives.append(found)
         return directives
@@ -120,9 +119,9 @@ class Loader:
         match = _MACROS.fullmatch(directive.text)
         if not match:
             return False
-        span = directive.span(0, len(directive.text))
+        span = directive.extent
         if not (name := match["name"].strip("\"'`")):
-            self.problem(SourceProblem("bad-directive", "error", "`macros` needs the name of a file", span))
+            self.report("bad-directive", "error", "`macros` needs the name of a file", span)
             return True
         problems = self.builder.problems
         with self.definitions_only():
@@ -135,7 +134,7 @@ class Loader:
             self._add(directive)
 
     def _add(self, directive: View) -> None:
-        self.builder.add(RawDirective(directive, self.builder.table.snapshot()), directive.span(0, len(directive.text)))
+        self.builder.add(RawDirective(directive, self.builder.table.snapshot()), directive.extent)
 
     def formula(self, formula: Formula | None, view: View, found: Collected) -> None:
         """Adds a formula with the directives inside it: before it, unless they close something or nothing follows."""

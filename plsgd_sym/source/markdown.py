@@ -6,9 +6,7 @@ from functools import cached_property
 
 from plsgd_sym.source.blocks import kind_of_name, kind_of_title
 from plsgd_sym.source.comments import may_hold_directive
-from plsgd_sym.source.document import SourceProblem
-from plsgd_sym.source.expander import Expander
-from plsgd_sym.source.formulas import collect
+from plsgd_sym.source.formulas import collect_all
 from plsgd_sym.source.inline import InlineReader
 from plsgd_sym.source.loader import Loader
 from plsgd_sym.source.view import PARAGRAPH, View
@@ -94,7 +92,7 @@ class MarkdownReader:
         if title := _TITLE.search(match[1]):
             self.builder.title = self.builder.title or title[1]
         for definition in _DEFINITION.finditer(self.text, *match.span(1)):
-            collect(Expander(self.view.slice(*definition.span()), self.builder.table), "")
+            collect_all(self.view.slice(*definition.span()), self.builder.table)
         return match.end()
 
     def _line(self, at: int, end: int) -> int:
@@ -137,7 +135,7 @@ class MarkdownReader:
             self.loader.comment(self.view.slice(start + match.start(1), start + match.end(1)))
         elif line.lstrip("#/ ").lower().startswith("plsgd:"):
             message = "a directive must stand in a comment: `<!-- plsgd: … -->`"
-            self.loader.problem(SourceProblem("bad-directive", "error", message, span))
+            self.loader.report("bad-directive", "error", message, span)
         elif match := _FENCE.fullmatch(line):
             end = self._fence(match["fence"], match["info"], start, end, indent)
         elif match := _ADMONITION.fullmatch(line):
@@ -225,7 +223,7 @@ class MarkdownReader:
         body_end, stop = closer.span() if closer else (len(self.text), len(self.text))
         if not closer:
             message = "this fence is never closed, so what follows it is not read"
-            self.loader.problem(SourceProblem("unbalanced", "warning", message, self.view.span(start, end)))
+            self.loader.report("unbalanced", "warning", message, self.view.span(start, end))
         if name == "math":
             options, body = self._options(end)
             self.inline.formula(

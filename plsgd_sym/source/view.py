@@ -64,6 +64,10 @@ class View:
         place = self.starts[start] if start < len(self.text) else self.ends[-1] if self.text else 0
         return Span(self.file, place, place)
 
+    @property
+    def extent(self) -> Span:
+        return self.span(0, len(self.text))
+
     def replaced(self, changes: Iterable[tuple[int, int, str]]) -> "View":
         """With each stretch (start, end) replaced by a text, all of whose characters stand for the whole stretch."""
         pieces: list[str] = []
