@@ -94,7 +94,7 @@ class _Place:
             [fact] = self._renamed(old.args)
             inside = replace(self, frame=self.frame.having(fact), taken=self.taken | self._old_symbols(fact))
             return aside(fact, self.proof(fact, old.proofs[0]), inside.proof(goal, old.proofs[1]))
-        return self.search.sealed(self.frame, goal, self._step(goal, old))
+        return self.search.sealed(self.frame, goal, self._step(old))
 
     def _old_symbols(self, node: Node) -> frozenset[Symbol]:
         return symbols(substitute(node, {new: old for old, new in self.renaming.items() if isinstance(new, Var)}))
@@ -114,7 +114,7 @@ class _Place:
             substitute(item, self.renaming) if isinstance(item, Node) and not isinstance(item, h.Hypothesis) else item
         )
 
-    def _step(self, goal: Prop, old: ProofStep) -> ProofStep | None:
+    def _step(self, old: ProofStep) -> ProofStep | None:
         if old.rule == "adjoint":
             return None
         place = self

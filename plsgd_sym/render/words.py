@@ -108,6 +108,11 @@ def severities(result: Result) -> Counter[str]:
     return Counter(finding.severity for finding in result.findings)
 
 
+def by_severity(findings: Counter[str]) -> list[str]:
+    """`1 error`, `2 notes`."""
+    return [plural(findings[s], s) for s in ("error", "warning", "note") if findings[s]]
+
+
 def summary(result: Result) -> str:
     counted = tally(result.counts, severities(result))
     if not result.only:
@@ -123,7 +128,7 @@ def tally(counts: Counter[Verdict], findings: Counter[str]) -> str:
     else:
         shown = (verdict for verdict in VERDICTS if counts[verdict] or verdict in ("proved", "skipped"))
         text = f"{plural(counts.total(), 'claim')}: " + ", ".join(f"{counts[v]} {v}" for v in shown)
-    found = ", ".join(plural(findings[s], s) for s in ("error", "warning", "note") if findings[s])
+    found = ", ".join(by_severity(findings))
     return f"{text}; {found}" if found else text
 
 

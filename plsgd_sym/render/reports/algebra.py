@@ -9,6 +9,7 @@ from plsgd_sym.render.reports.inline import Displayed, Marked
 from plsgd_sym.render.reports.polish import Polish
 from plsgd_sym.render.reports.simplest import AS_WRITTEN
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import ordered
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Expr, Rel
 
@@ -50,5 +51,5 @@ def _working(statement: Rel, proof: Proved, polish: Polish) -> Iterator[tuple[st
 
 
 def _slack(relation: Rel) -> Expr:
-    small, large = (relation.right, relation.left) if relation.op in (">", ">=") else (relation.left, relation.right)
+    small, large = ordered(relation) or (relation.left, relation.right)
     return large if small in (t.ZERO, t.ZeroVector()) else t.Sub(large, small)

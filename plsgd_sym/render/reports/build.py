@@ -1,6 +1,5 @@
 """From a result to the view that every format shows."""
 
-from collections import Counter
 from pathlib import PurePath
 from typing import Literal
 
@@ -20,7 +19,7 @@ from plsgd_sym.render.reports.optima import optimum_views
 from plsgd_sym.render.reports.outlook import questions, standings
 from plsgd_sym.render.reports.reliance import Reliance
 from plsgd_sym.render.reports.view import ConstantView, ReportView
-from plsgd_sym.render.words import VERDICTS, plural
+from plsgd_sym.render.words import VERDICTS, by_severity, plural, severities
 from plsgd_sym.result import Result
 from plsgd_sym.source.document import Begin
 from plsgd_sym.version import __version__
@@ -94,10 +93,8 @@ def _summary(result: Result) -> Rich:
     if len(counts) == 1 and counts.total() > 1:
         tally = (f"all {next(iter(counts))}",)
     text: Rich = (f"The text makes {plural(counts.total(), 'claim')}: ", *tally, ".")
-    severities = Counter(finding.severity for finding in result.findings)
-    if severities:
-        found = joined(plural(severities[s], s) for s in ("error", "warning", "note") if severities[s])
-        text += (" The check found ", *found, ".")
+    if found := by_severity(severities(result)):
+        text += (" The check found ", *joined(found), ".")
     if fixed := sum(1 for finding in result.findings if finding.fix and finding.fix.proof):
         which = f"{fixed} of them" if fixed < len(result.findings) else "each" if fixed > 1 else "it"
         text += (f" For {which} a change is shown under which the step is proved.",)

@@ -51,12 +51,8 @@ def _rate(subject: Bound | Recursion) -> Term[Expr] | None:
 def _has_iterates(subject: Bound | Recursion) -> bool:
     """The statement names a vector, itself or through a definition."""
     names = symbols(subject.statement)
-    definitions = (x for x in subject.claim.claim.context if isinstance(x, Definition) and _defined(x) in names)
+    definitions = (x for x in subject.claim.claim.context if isinstance(x, Definition) and symbol(x.named) in names)
     return any(is_vector(part) for node in (subject.statement, *definitions) for part in subtrees(node))
-
-
-def _defined(definition: Definition) -> Symbol:
-    return symbol(definition.target if isinstance(definition.target, Var) else definition.target.fn)
 
 
 def _factors(subject: Bound | Recursion, constants: Constants, context: Context) -> list[Expr]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from heapq import heapify, heappop, heappush
+from graphlib import TopologicalSorter
 from pathlib import PurePath
 from string import Template
 
@@ -99,18 +99,14 @@ def _in_order(entries: list[_Entry]) -> list[_Entry]:
     first = {entry.theorem: place for place, entry in reversed(list(enumerate(entries))) if entry.theorem}
     steps = {theorem: entries[place] for theorem, place in first.items()}
     waits = [{first[x] for x in _cited_by(e.theorem, steps) if x in first} if e.theorem else set() for e in entries]
-    users: list[list[int]] = [[] for _ in entries]
-    for place, awaited in enumerate(waits):
-        for other in awaited:
-            users[other].append(place)
-    heapify(ready := [place for place, awaited in enumerate(waits) if not awaited])
-    ordered = []
-    while ready:
-        ordered.append(entries[done := heappop(ready)])
-        for place in users[done]:
-            waits[place].remove(done)
-            if not waits[place]:
-                heappush(ready, place)
+    sorter = TopologicalSorter(dict(enumerate(waits)))
+    sorter.prepare()
+    ordered, ready = [], set[int]()
+    while sorter.is_active():
+        ready.update(sorter.get_ready())
+        ready.remove(earliest := min(ready))
+        ordered.append(entries[earliest])
+        sorter.done(earliest)
     return ordered
 
 

@@ -13,7 +13,7 @@ from plsgd_sym.terms.walk import children, free
 from plsgd_sym.theory.classes import CLASSES
 
 _NORMS = {"any": "any_norm", "*": "dual_norm", "1": "one_norm", "∞": "max_norm", "op": "operator_norm"}
-_RANGES = {"sum": "sum_over", "prod": "product_over", "min": "min_over", "max": "max_over"}
+RANGES = {"sum": "sum_over", "prod": "product_over", "min": "min_over", "max": "max_over"}
 _CALLS = {"sqrt": "sqrt", "exp": "exp", "log": "log", "min": "minimum", "max": "maximum"}
 # Nodes that are a function of their children.
 _FUNCTIONS: dict[type[Node], str] = {
@@ -57,10 +57,6 @@ class _Code(NamedTuple):
 
     def at(self, level: _Level) -> str:
         return self.text if self.level >= level else f"({self.text})"
-
-
-def range_function(op: str) -> str:
-    return _RANGES[op]
 
 
 def as_range(statement: Prop) -> tuple[t.Var, Expr, Expr, Prop] | None:
@@ -114,7 +110,7 @@ class Python:
             case t.Jacobian(fn, of_gradient, point):
                 return self._call("hessian" if of_gradient else "jacobian", fn, point)
             case t.Big():
-                return self._call(_RANGES[node.op], *children(node))
+                return self._call(RANGES[node.op], *children(node))
             case t.Uninterpreted():
                 return self._call(self.letters.of_uninterpreted(node), *node.parts)
             case _ if type(node) in _FUNCTIONS:

@@ -6,12 +6,13 @@ from contextlib import contextmanager, nullcontext
 from plsgd_sym.kernel import ProofStep, Theorem, Workspace, oriented
 from plsgd_sym.render.script import signs
 from plsgd_sym.render.script.axioms import insist_on_known, words_for
-from plsgd_sym.render.script.code import Python, Unsupported, as_range, range_function
+from plsgd_sym.render.script.code import RANGES, Python, Unsupported, as_range
 from plsgd_sym.render.script.layout import Comment, Line, ScriptCall, Words
 from plsgd_sym.render.script.places import Citable, ProofPlace, core_of, is_inline, steps_in
 from plsgd_sym.render.script.sheet import Sheet
 from plsgd_sym.render.script.unfoldings import Unfoldings
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import relation
 from plsgd_sym.terms.hypotheses import Definition, Hypothesis
 from plsgd_sym.terms.phrases import in_words
 from plsgd_sym.terms.printer import plain
@@ -66,7 +67,7 @@ class Transcript:
     def _derive(self, place: ProofPlace, goal: Prop, step: ProofStep | None) -> str:
         if step and step.rule == "have":
             aside = step.args[0]
-            if isinstance(core_of(aside), Rel):
+            if relation(aside):
                 self._prove(place, aside, step.proofs[0])
             self._signs_at(inside := place.at(place.frame.having(aside)))
             return self._prove(inside, goal, step.proofs[1])
@@ -148,10 +149,10 @@ class Transcript:
             return
         if step and step.rule == "by_signs":
             self._sign(place, condition, step)
-        elif not (step and self._is_in_force(place, step)):
+        elif not (step and self._is_in_force(step)):
             self._prove(place, condition, step)
 
-    def _is_in_force(self, place: ProofPlace, step: ProofStep) -> bool:
+    def _is_in_force(self, step: ProofStep) -> bool:
         if step.rule == "constant_is_positive":
             classes = (x for x in self._theorem.hypotheses if isinstance(x.says, t.InClass))
             constant = step.args[0].constant
@@ -177,7 +178,7 @@ class Transcript:
                 return self._sheet.say("expectation", self._sheet.use(inside), *map(python, step.args[0]))
             case "termwise":
                 each, *_ = facts()
-                return self._sheet.say("termwise", range_function(step.args[0]), each)
+                return self._sheet.say("termwise", RANGES[step.args[0]], each)
             case "inner_product":
                 return self._sheet.say("inner_with", python(step.args[2]), *facts())
             case "symmetry":
@@ -205,9 +206,9 @@ class Transcript:
                 return self._sheet.say("by_signs", stated)
             case "distribution":
                 return self._sheet.say("by_equal_chances", self._code(goal))
-        if not isinstance(core_of(conclusion), Rel) and step.rule != "absurd":
+        if not relation(conclusion) and step.rule != "absurd":
             return self._granted(goal) if not isinstance(goal, Forall | Implies) else self._introduce(place, goal, None)
-        needed = [pair for pair in premises if isinstance(core_of(pair[0]), Rel)]
+        needed = [pair for pair in premises if relation(pair[0])]
         with self._on_every_path(place) if inference.everywhere and needed else nullcontext(place) as here:
             for pair in needed:
                 self._condition(here, *pair)

@@ -7,9 +7,10 @@ from plsgd_sym.kernel import ProofStep
 from plsgd_sym.render.script.axioms import words_for
 from plsgd_sym.render.script.code import Python
 from plsgd_sym.render.script.layout import ScriptCall, Words
-from plsgd_sym.render.script.places import Citable, ProofPlace, core_of, steps_in
+from plsgd_sym.render.script.places import Citable, ProofPlace, steps_in
 from plsgd_sym.render.script.sheet import Sheet
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import relation
 from plsgd_sym.terms.hypotheses import Definition, for_all, implication
 from plsgd_sym.terms.tree import Expr, Prop, Rel
 from plsgd_sym.terms.walk import free, is_abbreviation, map_children, size, substitute
@@ -80,15 +81,15 @@ def _source_of(step: ProofStep) -> tuple[ProofStep, bool]:
 def _in_general(place: ProofPlace, step: ProofStep) -> Prop:
     """The conclusion of an axiom under its conditions, for all values of the indices of the sums around it."""
     inference = place.inference(step)
-    conditions = [x for x in inference.premises if isinstance(core_of(x), Rel) and not _is_idle(core_of(x))]
+    conditions = [x for x in inference.premises if (said := relation(x)) and not _is_idle(said)]
     statement = implication(conditions, inference.conclusion)
     bound = (x.subject for x, _ in place.frame.assumed if isinstance(x, t.Known) and not x.given)
     return for_all([x for x in bound if isinstance(x, t.Var) and not x.index and x in free(statement)], statement)
 
 
-def _is_idle(premise: Prop) -> bool:
+def _is_idle(premise: Rel) -> bool:
     """The kernel asks for `a = a` to have `a` defined."""
-    return isinstance(premise, Rel) and premise.op == "=" and premise.left == premise.right
+    return premise.op == "=" and premise.left == premise.right
 
 
 def _differentiated(mean: Definition) -> Prop:
