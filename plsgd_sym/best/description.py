@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 
 from plsgd_sym.best.facts import topics_of
 from plsgd_sym.best.instances import LineFunction, Parabola, PlanePoint, Segment, Spiral, WorstInstance
-from plsgd_sym.best.session import written
+from plsgd_sym.best.session import signed_sum, written
 from plsgd_sym.best.signs import RegionSigns
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found
-from plsgd_sym.terms.tree import ONE, ZERO, Expr, Fn, Rel, Sort, Text, Var
+from plsgd_sym.terms.tree import ONE, Expr, Fn, Rel, Sort, Text, Var
 from plsgd_sym.terms.walk import fresh, symbol, symbols
 
 
@@ -55,7 +55,4 @@ def _polynomial(signs: RegionSigns, piece: Parabola, letter: Var, is_map: bool) 
             term = top if power == ONE else power if top == ONE else top * power
             term = term / bottom if bottom else term
             parts.append((is_negative, term))
-    whole = (-parts[0][1] if parts[0][0] else parts[0][1]) if parts else ZERO
-    for is_negative, term in parts[1:]:
-        whole = whole - term if is_negative else whole + term
-    return whole
+    return signed_sum(parts)

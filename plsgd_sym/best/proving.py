@@ -10,7 +10,7 @@ from plsgd_sym.best.facts import Strength
 from plsgd_sym.best.model import NotFound
 from plsgd_sym.best.multipliers import ChangesSign, FailsSomewhere, terms_for
 from plsgd_sym.best.program import GramProgram
-from plsgd_sym.best.session import condition, session, solved, written
+from plsgd_sym.best.session import condition, session, solved, under, written
 from plsgd_sym.best.signs import Aside, MayVanish, RegionSigns, after
 from plsgd_sym.kernel import RULES, ProofStep, Theorem
 from plsgd_sym.prover import prover
@@ -21,7 +21,7 @@ from plsgd_sym.prover.solvers.positivity import claim
 from plsgd_sym.prover.solvers.problem import Problem
 from plsgd_sym.prover.state import Failed, Found, combination, introduced, opened
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.hypotheses import Assumption, Context, Definition
+from plsgd_sym.terms.hypotheses import Context, Definition
 from plsgd_sym.terms.tree import OPPOSITE, Expr, Prop, Rel, Var
 
 
@@ -60,14 +60,12 @@ def proved(
             raise Failed from None
         if edge := cases.edge:
             # As a difference, the equation is a fact like any other; as a definition, it is put in everywhere.
-            equation = Assumption((), Rel("=", edge.target - edge.value, t.ZERO))
-            usual = _as_usual(goal, (*context, equation), hints)
+            equation = Rel("=", edge.target - edge.value, t.ZERO)
+            usual = _as_usual(goal, under(context, [equation]), hints)
             rest = ProvedCase(usual or proved(goal, (*context, edge), hints, Strength.ALL, depth - 1), edge.says)
         else:
-            rest = ProvedCase(
-                proved(goal, (*context, Assumption((), opposite(cases.test))), hints, strength, depth - 1)
-            )
-        main = proved(goal, (*context, Assumption((), cases.test)), hints, strength, depth - 1)
+            rest = ProvedCase(proved(goal, under(context, [opposite(cases.test)]), hints, strength, depth - 1))
+        main = proved(goal, under(context, [cases.test]), hints, strength, depth - 1)
         return by_cases(goal, context, cases.test, (ProvedCase(main), rest))
     except FailsSomewhere:
         raise

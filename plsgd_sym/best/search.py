@@ -13,7 +13,7 @@ from plsgd_sym.best.facts import Strength
 from plsgd_sym.best.model import Best, BestQuestion, NotFound, Regime
 from plsgd_sym.best.multipliers import FailsSomewhere
 from plsgd_sym.best.program import GramProgram
-from plsgd_sym.best.session import condition, session, written
+from plsgd_sym.best.session import condition, session, under, written
 from plsgd_sym.best.threshold import Threshold
 from plsgd_sym.best.worst_case import worst_case
 from plsgd_sym.kernel import Scalar, oriented
@@ -42,7 +42,7 @@ def find(question: BestQuestion, attain: bool = True) -> Best:
     if not isinstance(goal, Rel) or goal.op not in ("<=", ">=") or goal.left.sort not in t.SCALARS:
         raise NotFound("only a claim with ≤ or ≥ between numbers has a best constant")
     outer = completed(question.context, [question.statement])
-    context = (*outer, *(Assumption((), premise) for premise in premises))
+    context = under(outer, premises)
     _refuse_other_uses(question, context)
     search, caveat = _Search(question, goal, Strength.STRONGEST), Text()
     try:
@@ -81,10 +81,6 @@ def _is_limit(stated: h.Hypothesis) -> bool:
     return isinstance(stated, Assumption) and not stated.forall and is_about_parameters(stated)
 
 
-def _under(context: Context, conditions: tuple[Rel, ...]) -> Context:
-    return (*context, *(Assumption((), x) for x in conditions))
-
-
 class _Search:
     def __init__(self, question: BestQuestion, goal: Rel, strength: Strength) -> None:
         self.question, self.goal, self.strength = question, goal, strength
@@ -102,7 +98,7 @@ class _Search:
             raise NotFound("the search reached its limits") from None
 
     def answer(self, context: Context, conditions: tuple[Rel, ...], depth: int) -> _Answer:
-        here, tried = _under(context, conditions), list[Expr]()
+        here, tried = under(context, conditions), list[Expr]()
         for count in tuning.PROBES:
             found, gap = self._formula_or_test(here, count)
             if isinstance(found, Rel):
@@ -171,7 +167,7 @@ class _Search:
 
     def _joined(self, context: Context, conditions: tuple[Rel, ...], test: Rel, depth: int) -> _Answer:
         first, second = (self.answer(context, (*conditions, x), depth) for x in (test, proving.opposite(test)))
-        both, here = (first.formula, second.formula), _under(context, conditions)
+        both, here = (first.formula, second.formula), under(context, conditions)
         formulas = [t.Call("max" if self.question.is_least else "min", both), t.Cases(test, *both)]
         for formula in formulas if first.formula != second.formula else [first.formula]:
             with suppress(Failed):

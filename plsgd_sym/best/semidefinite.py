@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,10 +49,9 @@ def margin(numerics: Numerics, data: Data, facts: Sequence[int]) -> Solution | N
 def proof_at(numerics: Numerics, data: Data, facts: Sequence[int]) -> Solution | None:
     """As `margin`, if the claim follows."""
     found = margin(numerics, data, facts)
-    is_proof = found and found.value > -tuning.FEASIBLE
-    return (
-        found if found and is_proof and np.abs(found.multipliers).max(initial=0) < tuning.LARGEST_MULTIPLIER else None
-    )
+    if found and found.value > -tuning.FEASIBLE:
+        return found if np.abs(found.multipliers).max(initial=0) < tuning.LARGEST_MULTIPLIER else None
+    return None
 
 
 def extreme(numerics: Numerics, data: Data, slope: Data, is_least: bool) -> Solution | None:
@@ -67,7 +66,7 @@ def extreme(numerics: Numerics, data: Data, slope: Data, is_least: bool) -> Solu
     found = _solved(numerics, data, range(len(numerics.signed)), columns, prices)
     if not found or np.trace(found.gram) > 0.99 * tuning.LARGEST_TRACE:
         return None
-    return Solution(found.value / size, found.multipliers, found.leftover, found.gram, found.quantities, found.gaps)
+    return replace(found, value=found.value / size)
 
 
 def _solved(

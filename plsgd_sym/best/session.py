@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 
@@ -17,7 +17,7 @@ from plsgd_sym.prover.polynomials import coefficients, size
 from plsgd_sym.prover.prover import lookback, searching
 from plsgd_sym.prover.state import Failed
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.hypotheses import Context
+from plsgd_sym.terms.hypotheses import Assumption, Context
 from plsgd_sym.terms.tree import Expr, Prop, Rel, Var
 from plsgd_sym.terms.walk import free
 
@@ -31,6 +31,18 @@ def session(statement: Prop, context: Context, hints: tuple[Expr, ...] = ()) -> 
             yield RegionSigns(search, frame)
     except (OutOfBudget, Rejected, RecursionError, OverflowError, np.linalg.LinAlgError) as error:
         raise Failed from error
+
+
+def under(context: Context, conditions: Iterable[Prop]) -> Context:
+    return (*context, *(Assumption((), x) for x in conditions))
+
+
+def signed_sum(parts: Sequence[tuple[bool, Expr]]) -> Expr:
+    """Each term comes with whether it is subtracted."""
+    whole = (-parts[0][1] if parts[0][0] else parts[0][1]) if parts else t.ZERO
+    for is_negative, term in parts[1:]:
+        whole = whole - term if is_negative else whole + term
+    return whole
 
 
 def written(signs: RegionSigns, value: Scalar) -> Expr:
@@ -66,11 +78,8 @@ def _by_degree(polynomial: Scalar) -> Expr:
     """`1 − 2γμ + γ²L²`, starting with a term that is added."""
     terms = sorted(polynomial.terms.items(), key=lambda term: (sum(e for _, e in term[0]), term[0]))
     terms.insert(0, terms.pop(next((place for place, (_, c) in enumerate(terms) if c > 0), 0)))
-    whole = Scalar(dict(terms[:1])).tree
-    for monomial, c in terms[1:]:
-        part = Scalar({monomial: abs(c)}).tree
-        whole = whole + part if c > 0 else whole - part
-    return whole
+    rest = [(c < 0, Scalar({monomial: abs(c)}).tree) for monomial, c in terms[1:]]
+    return signed_sum([(False, Scalar(dict(terms[:1])).tree), *rest])
 
 
 def solved(signs: RegionSigns, value: Scalar) -> tuple[Var, Scalar, bool] | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from plsgd_sym.best.linear import quotient
 from plsgd_sym.best.program import GramProgram, QuadraticForm
-from plsgd_sym.best.session import written
+from plsgd_sym.best.session import signed_sum, written
 from plsgd_sym.kernel import ONE, ProofStep, Scalar
 from plsgd_sym.prover.facts.fact import Fact, stated
 from plsgd_sym.prover.polynomials import size
@@ -53,13 +53,12 @@ def _square(program: GramProgram, row: dict[int, Scalar]) -> Fact:
     def named(node: Expr) -> Expr:
         return names.get(node) or map_children(node, named)
 
-    whole: Expr | None = None
+    parts: list[tuple[bool, Expr]] = []
     for place, c in row.items():
-        is_negative = whole is not None and program.signs.looks(c, "<=")
+        is_negative = bool(parts) and program.signs.looks(c, "<=")
         c, term = -c if is_negative else c, named(directions[place].term)
-        term = term if c == ONE else written(program.signs, c) * term
-        whole = term if whole is None else whole - term if is_negative else whole + term
-    assert whole
+        parts.append((is_negative, term if c == ONE else written(program.signs, c) * term))
+    whole = signed_sum(parts)
     search, frame = program.search, program.frame
     if whole == t.ONE:
         slack = t.Rel(">=", t.ONE, t.ZERO)

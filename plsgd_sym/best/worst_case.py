@@ -13,12 +13,12 @@ from plsgd_sym.best.description import described
 from plsgd_sym.best.instances import Ledger, PlanePoint, Unconfirmed, WorstInstance
 from plsgd_sym.best.model import BestQuestion, NotFound, Regime
 from plsgd_sym.best.program import GramProgram
-from plsgd_sym.best.session import session
+from plsgd_sym.best.session import session, under
 from plsgd_sym.best.signs import RegionSigns
 from plsgd_sym.kernel import Rejected, oriented
 from plsgd_sym.prover.state import Failed
 from plsgd_sym.terms.conditions import Meaningless
-from plsgd_sym.terms.hypotheses import Assumption, Context
+from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import ZERO, Expr, Rel, Text, Var
 from plsgd_sym.terms.walk import free
 
@@ -26,9 +26,9 @@ from plsgd_sym.terms.walk import free
 def worst_case(question: BestQuestion, goal: Rel, context: Context, found: Regime, is_linear: bool) -> tuple[Text, ...]:
     """Empty unless one is confirmed."""
     unknown, formula, regime = question.unknown, found.formula, found.conditions
-    context = (*context, *(Assumption((), x) for x in (*regime, *implied_orders(context))))
+    context = under(context, [*regime, *implied_orders(context)])
     better = [Rel("<" if question.is_least else ">", unknown, formula), *[Rel(">", unknown, ZERO)] * (not is_linear)]
-    beyond = (*context, *(Assumption((), x) for x in better))
+    beyond = under(context, better)
     with suppress(Failed, NotFound), session(goal, (*context, question.definition(formula)), question.hints) as signs:
         signs = signs.having(signs.defined(goal))
         candidates = Candidates(GramProgram(signs, signs.frame.expand(goal)))
