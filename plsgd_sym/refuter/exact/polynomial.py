@@ -109,12 +109,7 @@ class Poly(Varying):
         degree = max(map(len, self.terms)) + max(map(len, other.terms))
         if len(self.terms) * len(other.terms) > _MAX_PRODUCT or degree > _MAX_DEGREE:
             raise Beyond
-        terms: dict[Monomial, Number] = {}
-        for first, a in self.terms.items():
-            for second, b in other.terms.items():
-                monomial = tuple(sorted(first + second))
-                terms[monomial] = terms.get(monomial, ZERO) + a * b
-        return _without_squared_roots(self.algebra.of(terms))
+        return _without_squared_roots(_multiplied_out(self, other))
 
     def by_powers(self, atom: int) -> list[Number]:
         """Its coefficients as a polynomial in one atom, from the constant one up."""
@@ -169,6 +164,15 @@ class Poly(Varying):
         return self.algebra.atom(rest, ("power", base, self - shift)) * whole_power(base, int(shift), exact=True)
 
 
+def _multiplied_out(left: Poly, right: Poly) -> Number:
+    terms: dict[Monomial, Number] = {}
+    for first, a in left.terms.items():
+        for second, b in right.terms.items():
+            monomial = tuple(sorted(first + second))
+            terms[monomial] = terms.get(monomial, ZERO) + a * b
+    return left.algebra.of(terms)
+
+
 def _without_squared_roots(x: Number) -> Number:
     for number in reversed(x.atoms()) if isinstance(x, Poly) else ():
         atom = x.algebra.atoms[number]
@@ -215,14 +219,7 @@ def _quadratic_sign(x: Number) -> int:
 
 def _plain_square(x: Number) -> Number:
     """The square, with roots left as they are so that the degree stays 2."""
-    if not isinstance(x, Poly):
-        return x * x
-    terms: dict[Monomial, Number] = {}
-    for first, a in x.terms.items():
-        for second, b in x.terms.items():
-            monomial = tuple(sorted(first + second))
-            terms[monomial] = terms.get(monomial, ZERO) + a * b
-    return x.algebra.of(terms)
+    return _multiplied_out(x, x) if isinstance(x, Poly) else x * x
 
 
 def cleared(x: Number) -> Number:

@@ -18,6 +18,7 @@ from plsgd_sym.refuter.explain import display
 from plsgd_sym.refuter.generate.build import Candidate
 from plsgd_sym.refuter.generate.designs import COIN, WEIGHT, role_of
 from plsgd_sym.refuter.generate.formulas import tidied
+from plsgd_sym.terms import habits
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import Symbol, free, map_children, plus, shifted, substitute, subtrees, symbol
 
@@ -42,8 +43,7 @@ class Description:
         counter = next((name for name in counters if not role_of(name) and (name, 0) not in self.world.chosen), None)
         self.counter = t.Var(counter or self._fresh("kjl"), t.Sort.NATURAL)
         self.letter, self.basis = self._fresh("tzuwy"), self._fresh("eb")
-        trees = (statement, *self.theory.context)
-        self._matrices = {symbol(x.fn) for tree in trees for x in subtrees(tree) if isinstance(x, nodes.Matrix)}
+        self._matrices = {symbol(x.fn) for x in habits.found(nodes.Matrix, statement, *self.theory.context)}
         self.signs: dict[str, t.Var] = {}
         self._notes: dict[str, t.Text] = {}
         needed = self.theory.closure(frozenset(map(symbol, free(statement))))
@@ -209,8 +209,8 @@ class Description:
                     " is a unit vector along axis j",
                 )
             return display.vector_tree(value, self.basis)
-        if isinstance(node, t.Add | t.Sub) and (form := shifted(node)):
-            return plus(form[0], form[1]) if form[0] else t.number(form[1])
+        if isinstance(node, t.Add | t.Sub) and shifted(node):
+            return plus(node, 0)
         if isinstance(node, t.Var) and node.index and symbol(node) in self.named:
             node = replace(node, style=self.named[symbol(node)].style)
         return map_children(node, lambda child: self._filled(child, step))

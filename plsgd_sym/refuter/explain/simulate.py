@@ -30,7 +30,7 @@ from plsgd_sym.refuter.generate.stock import Stock, established
 from plsgd_sym.refuter.generate.trials import point_of
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Context
-from plsgd_sym.terms.walk import Symbol, free, subtrees, symbol
+from plsgd_sym.terms.walk import Symbol, free, size, subtrees, symbol
 
 Overrides = Mapping[t.Var, float]
 Series = tuple[float, ...]
@@ -151,7 +151,7 @@ class Simulator:
             ends = [single[self._problem.comparison.flipped][0] for single in singles]
             spread = (max(ends) - min(ends)) / (abs(max(ends)) or 1)
             appeal += (3 * min(4 * spread, 1) if math.isfinite(spread) else 0) - 2 * max(late - 1.5, 0)
-        length = sum(1 if isinstance(part, str) else len(list(subtrees(part))) for text in self.givens for part in text)
+        length = sum(1 if isinstance(part, str) else size(part) for text in self.givens for part in text)
         return appeal - length / 80
 
 

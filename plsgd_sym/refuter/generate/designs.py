@@ -20,8 +20,10 @@ from plsgd_sym.terms.walk import (
     Symbol,
     free,
     is_vector,
+    kinds,
     map_children,
     plus,
+    replaced,
     shifted,
     substitute,
     subtrees,
@@ -191,7 +193,7 @@ def _from_equality(
 
 
 def _has_mean(node: t.Node) -> bool:
-    return any(isinstance(part, t.Expect) for part in subtrees(node))
+    return t.Expect in kinds(node)
 
 
 def _is_free(key: Symbol, value: t.Expr, theory: Theory, taken: dict[Symbol, list[Design]]) -> bool:
@@ -210,12 +212,8 @@ def _proximal(equality: t.Rel, term: t.Var) -> list[t.Expr]:
         return []
     for part in subtrees(equality.right):
         if isinstance(part, t.Mul) and part.right == gradients[0]:
-            return [t.Prox(gradients[0].fn, part.left, _replaced(equality.right, part, t.ZeroVector()))]
+            return [t.Prox(gradients[0].fn, part.left, replaced(equality.right, part, t.ZeroVector()))]
     return []
-
-
-def _replaced(node: t.Expr, old: t.Expr, new: t.Expr) -> t.Expr:
-    return new if node == old else map_children(node, lambda child: _replaced(child, old, new))
 
 
 def _use(assumption: h.Assumption, key: Symbol, forall: tuple[t.Var, ...]) -> _Use | None:
@@ -231,7 +229,7 @@ def _use(assumption: h.Assumption, key: Symbol, forall: tuple[t.Var, ...]) -> _U
 
 def _with_plain_indices(node: Any) -> Any:
     if isinstance(node, t.Add | t.Sub) and (form := shifted(node)) and form[0]:
-        return plus(form[0], form[1])
+        return plus(node, 0)
     return map_children(node, _with_plain_indices)
 
 
@@ -294,7 +292,7 @@ def _is_relative(term: t.Var, uses: list[_Use]) -> bool:
     relations = [use.statement for use in uses if isinstance(use.statement, t.Rel) and use.statement.op != "="]
     bounds = [side for x in relations for side in (x.left, x.right) if term not in free(side)]
     products = [bound for bound in bounds if not isinstance(bound, t.Add | t.Sub)]
-    return any(isinstance(part, t.Norm) for bound in products for part in subtrees(bound))
+    return any(t.Norm in kinds(bound) for bound in products)
 
 
 def _mean(term: t.Var, uses: list[_Use]) -> t.Expr | None:

@@ -12,7 +12,7 @@ from plsgd_sym.refuter.generate.build import Candidate
 from plsgd_sym.refuter.generate.choices import Gene, Genome, Namer, Pool
 from plsgd_sym.refuter.generate.stock import Stock
 from plsgd_sym.refuter.generate.trials import Outcome, Trial, outcome_of, point_of
-from plsgd_sym.terms.walk import subtrees, symbols
+from plsgd_sym.terms.walk import size, symbols
 
 
 class Choice(NamedTuple):
@@ -31,7 +31,7 @@ class Explorer:
     def __init__(self, problem: ExactProblem, stock: Stock) -> None:
         self.problem, self.stock = problem, stock
         self.work = 0
-        self._size = 1 + sum(1 for _ in subtrees(problem.statement)) // 12
+        self._size = 1 + size(problem.statement) // 12
         self._namer = Namer(var.name for var, _ in problem.variables)
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
 
