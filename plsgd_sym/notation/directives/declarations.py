@@ -100,7 +100,7 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
         return sign != "in" and optima.state_largest(stating, cut, link, posed)
     subjects = [(cut, atom) for atom in letters(link.chain.subject if sign == "to" else link.left.atoms)]
     is_subgradient = sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial")
-    if (posed or is_subgradient) and not all(_is_idle(stating, x, subjects) for x in link.chain.conditions):
+    if (posed or is_subgradient) and not all(_is_idle(stating, x, subjects, right) for x in link.chain.conditions):
         raise faulty(cut, "no condition can be put on this; to start a step later, write `k + 1` for `k`")
     for who in subjects:
         if sign in ("in", "to") and (space := space_sort(right)) and (sign == "in" or not space[1]):
@@ -125,14 +125,18 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
     return bool(subjects)
 
 
-def _is_idle(stating: Stating, condition: Chain, subjects: list[Subject]) -> bool:
-    """It only names the steps: from 0 on, or in running text from any."""
+def _is_idle(stating: Stating, condition: Chain, subjects: list[Subject], right: list[Scripted]) -> bool:
+    """It only names the members of a family, or the steps: from 0 on, or in running text from any."""
     atoms = [x for side in condition.sides for x in walk(side.atoms)]
     is_of_counts = not condition.hedge and not any(x.sub or x.is_(Kind.GROUP, "(", "‖") for x in atoms)
     first = next((x.value for x in atoms if x.kind is Kind.NUMBER), "0")
-    indices = (resolve(atom, stating.scope.vocabulary, {}).index for _, atom in subjects)
+    vocabulary = stating.scope.vocabulary
+    indices = (resolve(atom, vocabulary, {}).index for _, atom in subjects)
     is_of_steps = any(x.value in condition.letters for index in indices for item in index[:1] for x in item)
-    return is_of_counts and (stating.guessed or first == "0" or not is_of_steps)
+    names = (x for x in walk(right) if x.kind is Kind.NAME)
+    members = (y for x in names if vocabulary.is_function(resolve(x, vocabulary, {}).symbol) for y in x.sub or ())
+    is_of_members = any(x.value in condition.letters for x in members)
+    return is_of_counts and (stating.guessed or first == "0" or is_of_members or not is_of_steps)
 
 
 def _is_of_a_named_function(posed: optima.PosedProblem) -> bool:
