@@ -28,6 +28,8 @@ SUPPOSITIONS_BEFORE, SUPPOSITIONS_AFTER = 24, 6
 BRACE_REACH = 40
 # A symbol that more formulas use is meant, whether or not a directive declares it.
 MOST_SLIPS_OF_ONE_SYMBOL = 4
+# In characters: how far before "assume" its subject is looked for.
+LEAD_IN = 80
 
 # ---- Within a formula ----
 

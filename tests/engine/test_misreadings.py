@@ -14,4 +14,5 @@ def test_it_is_not_proved(check, name):
     checked = check(case["text"], repair=False)
     claims = checked.claims
     *_, claim = (x for x in claims if x.line == case.get("line", claims[-1].line))
-    assert claim.verdict in ("open", "conditional", "refuted", "unread") or "bad-directive" in checked.codes
+    assert claim.verdict in ("open", "conditional", "refuted", "unread")
+    assert ("bad-directive" in checked.codes) == case.get("refused", False)

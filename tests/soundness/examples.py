@@ -209,11 +209,15 @@ EXAMPLES = {
     "by_quadratic_forms": under(
         NUMBERS, (ge(t.transposed(A) * A, 0), ZERO), (gt(t.transposed(A) * A + t.Identity(), 0), ONE)
     ),
-    "eigenvalue_bound": under(NUMBERS, (A, u, False), (A, u, True)),
+    "eigenvalue_bound": under(NUMBERS, (A + t.transposed(A), u, False), (t.transposed(A) * A, u, True)),
     "form_bound": under(NUMBERS, (A, u), (-A, u)),
     "norm_of_product": under(NUMBERS, (A, A + t.Identity(), False, True), (A, A, True, False)),
     "weyl": under(
-        NUMBERS, *((t.Operation(f"{end} eigenvalue", (A,)), t.transposed(A) * A) for end in ("least", "largest"))
+        NUMBERS,
+        *(
+            (t.Operation(f"{end} eigenvalue", (A + t.transposed(A),)), t.transposed(A) * A)
+            for end in ("least", "largest")
+        ),
     ),
     "weyl_for_singular_values": under(NUMBERS, (A, t.Identity(), False), (A, A + t.transposed(A), True)),
     "frobenius_bound": under(NUMBERS, (A,), (A + t.Identity(),)),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from plsgd_sym.argument.claims import Claim
+from plsgd_sym.argument.prose.adjuncts import Limit
 from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
@@ -39,7 +40,7 @@ def joined(stated: Sequence[Supposition], text: Suppositions) -> list[Suppositio
                 value, of_coins = found
                 assert isinstance(rule.hypothesis, h.Definition)
                 whole = replace(rule.hypothesis, value=value, where=())
-                made += (replace(rule, hypothesis=x, offset=0) for x in (whole, *of_coins))
+                made += (replace(rule, hypothesis=x, offset=0, limit=Limit.NONE) for x in (whole, *of_coins))
                 tests = (x.span for y in group for at, x, _ in _relations(y) if _follows(_TEST, y, at))
                 dropped |= {span, other_span, *tests}
     return [*(x for x in stated if x.hypothesis.span not in dropped), *made]

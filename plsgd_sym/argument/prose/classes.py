@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
+from plsgd_sym.argument.prose.adjuncts import HARMLESS_ADVERBS, Limit
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import geometry_after, guards_of, in_geometry
 from plsgd_sym.argument.prose.reading import SentenceReading
@@ -65,8 +66,16 @@ _WEAKER = re.compile(
     r"approximately|essentially|geodesically|Ⓧ-)[- ]*(?:Ⓢ[- ]*)?|(?<!no)[a-z](?<!non))$|"
     r"\b(?:(?:difference|product|composition|ratio|minimum) of|sum of an?) [^Ⓕ,;]*$"
 )
+# Any other word in front may name a weaker class.
+_PLAIN = (
+    r"(?:an?|the|and|are|is|be|also|both|each|all|any|some|still|again|now|given|fixed|just|only|itself|general|with|has|"
+    r"have|of|for|closed|proper|(?:semi-?)?continuous|differentiable|twice|finite|valued|non-?\w+|positive|bounded|"
+    rf"coercive|quadratic|linear|convex|smooth|lipschitz|gradients?|monotone|satisf\w+|obeys?|{HARMLESS_ADVERBS})"
+)
+_MODIFIED = re.compile(rf"\b(?:is|are|be|an?|the|has|have|and) (?:[a-z]+[- ])??(?!{_PLAIN}[- ]$)[a-z]+[- ]$")
+# "A function is smooth if …"
+_EXPLAINS = re.compile(r"^\W*an? [\w -]*function\b[^,]* is [^,]*$|\bcalls?\b")
 _RELATIVE = re.compile(r"relative(?:ly)?[- ]*(?:Ⓢ[- ]*)?$")
-_RESTRICTED = re.compile(r" (?:near|along|in (?:its|the) \w+ coordinate)")
 _SUMMANDS = re.compile(
     r"\b(?:(?:mean|average|sum) of (?!Ⓕ)|(?:each|all) of (?:them|which)|(?:each|every|all|the) (?:summand|"
     r"component))[^ⒻⓍ;]*$"
@@ -149,7 +158,10 @@ def _differences(text: Suppositions, reading: SentenceReading) -> Iterator[Place
             if found := reading.spots[spot].difference_of_functions:
                 fn, kind, constant, reference = found
                 stated = replace(of_family(fn, kind, constant), span=spot.formula.span)
-                yield text.extents.placed(stated, reading, mood, spot.offset), Geometry(reference=reference)
+                yield (
+                    text.extents.placed(stated, reading, mood, spot.offset, match.end()),
+                    Geometry(reference=reference),
+                )
 
 
 def _mentioned(
@@ -157,11 +169,7 @@ def _mentioned(
 ) -> Iterator[Placed]:
     kind, marked = _KINDS[(match.lastindex or 1) - 1], reading.marked
     before, after = marked[: match.start()], marked[match.end() :]
-    if (
-        (_NO_FUNCTION.match(after) and kind in ("convex", "Lipschitz"))
-        or _WEAKER.search(before)
-        or _RESTRICTED.match(after)
-    ):
+    if (_NO_FUNCTION.match(after) and kind in ("convex", "Lipschitz")) or _WEAKER.search(before):
         return
     constant, start, end = _constant(reading, match) if CLASSES[kind].constant else (None, *match.span())
     geometry = geometry_after(reading, match.end(), survey) if kind != "bounded below" else Geometry()
@@ -190,7 +198,13 @@ def _mentioned(
     for fn in map(survey.as_called, subjects):
         if CLASSES[kind].of == "function" or symbol(fn) in survey.maps:
             stated = replace(of_family(fn, kind, constant), span=reading.passage.sentence.span(start, end))
-            placed = text.extents.placed(stated, reading, Mood.SUPPOSED if is_opening or is_denied else mood, start)
+            placed = text.extents.placed(
+                stated, reading, Mood.SUPPOSED if is_opening or is_denied else mood, start, end
+            )
+            if is_denied or mood is Mood.TERMINOLOGY or _EXPLAINS.search(before):
+                placed = replace(placed, limit=Limit.NONE)
+            elif _MODIFIED.search(marked, 0, start):
+                placed = replace(placed, limit=Limit.WORDS)
             is_recalled = not is_put and not is_denied and reading.passage.unit.is_result
             if (is_recalled and not introduces) or is_fallback:
                 placed = replace(placed, reach=Reach.LOCAL, end=-1, is_fallback=is_fallback)
@@ -248,7 +262,7 @@ def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var
                     is_first = letter is not None and meaning not in explained and reading.passage.part == "text"
                     if is_put or (is_first and is_generic):
                         known = replace(of_family(fn, kind, letter and _scaled(factor, letter)), span=claim.span)
-                        placed = text.extents.placed(known, reading, mood, spot.offset)
+                        placed = text.extents.placed(known, reading, mood, spot.offset, spot.offset + 1)
                         beside = [x.hypothesis for x in text.of_sentence(reading)]
                         is_one_sided = kind == "smooth" and t.Jacobian in kinds(claim.readings[0]) and fn not in convex
                         inside = guards_of(claim.readings[0], beside)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.sentences import NOT_CONVEX
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.tokens import walk
@@ -41,9 +42,8 @@ _NOT_GLOBAL = re.compile(
     r"(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|any|локальн)[^.]{0,30}Ⓥ|"
     r"Ⓥ[^.]{0,20}(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|локальн)"
 )
-_NOT_CONVEX = re.compile(
-    r"(?:\bnot (?:\w+ ){0,2}|\bnon-? ?)convex(?: (?:\w+ )?(?:sub)?set [ⓈⓍ]|"
-    r"(?! (?:Ⓕ|function|objective|loss|problem|optimi)))"
+_NOT_A_CONVEX_SET = re.compile(
+    rf"{NOT_CONVEX.pattern}(?: (?:\w+ )?(?:sub)?set [ⓈⓍ]|(?! (?:Ⓕ|function|objective|loss|problem|optimi|функци)))"
 )
 _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
 _EULER = Var("e", Sort.REAL)
@@ -255,7 +255,7 @@ class Customs:
     @cached_property
     def _not_convex(self) -> set[Symbol]:
         """What a sentence names before it denies that, with no function in between."""
-        said = ((x, match) for x in self._text.readings if x.spots for match in _NOT_CONVEX.finditer(x.marked))
+        said = ((x, match) for x in self._text.readings if x.spots for match in _NOT_A_CONVEX_SET.finditer(x.marked))
         return {
             key
             for reading, match in said

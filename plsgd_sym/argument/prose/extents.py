@@ -10,6 +10,7 @@ from typing import Literal
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose import parts, qualifiers
+from plsgd_sym.argument.prose.adjuncts import Limit
 from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
@@ -49,7 +50,6 @@ END_OF_INDUCTION = re.compile(
     r"(?:complet|conclud|clos|finish|end)\w+ the induct|induction (?:step )?is (?:complete|done)"
 )
 _INDUCTIVE = re.compile(r"induct|индукци")
-_ONE_OF = re.compile(r"\b(?:one|either|any) of the following|одно из")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
@@ -92,8 +92,8 @@ class Supposition:
     is_inferred: bool = False
     # The text says less, so a step can only be conditional on it.
     is_fallback: bool = False
-    # That is because it is one alternative, or holds only with some probability.
-    is_uncertain: bool = False
+    # By words that were not read. It is then made a fallback.
+    limit: Limit = Limit.NONE
     # In a theorem with several parts: the sentences of its own, and whether the proof cannot count on it.
     covers: range | None = None
     is_of_one_part: bool = False
@@ -103,18 +103,21 @@ def as_fallback(supposition: Supposition) -> Supposition:
     return replace(supposition, reach=Reach.LOCAL, end=-1, lingers=True, is_fallback=True)
 
 
+def with_condition_read(supposition: Supposition) -> Supposition:
+    return replace(supposition, limit=Limit.NONE) if supposition.limit is Limit.CONDITION else supposition
+
+
 class Extents:
     def __init__(self, readings: Sequence[SentenceReading], seen: Collection[Symbol]) -> None:
         """`seen` grows as the text is read: the symbols that its formulas have had so far."""
         self.readings, self._seen = readings, seen
 
     def placed(
-        self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool = False
+        self, stated: Hypothesis, reading: SentenceReading, mood: Mood, start: int, end: int, is_naming: bool = False
     ) -> Supposition:
-        made = self._placed(stated, reading, mood, offset, is_naming)
-        if qualifiers.is_uncertain(stated, reading, offset) or self._is_an_option(reading):
-            return replace(as_fallback(made), is_uncertain=True)
-        return made
+        """That stretch of the sentence states it."""
+        limit = Limit.WORDS if self._is_an_option(reading) else qualifiers.limit_on(stated, reading, start, end)
+        return replace(self._placed(stated, reading, mood, start, is_naming), limit=limit)
 
     def _is_an_option(self, reading: SentenceReading) -> bool:
         """It is an item under "one of the following"."""
@@ -123,7 +126,9 @@ class Extents:
         is_listed = (
             passage.sentence.starts_item and passage.part in ("assumption", "statement") and not reading.asserted
         )
-        return is_listed and any(x.block is passage.block and _ONE_OF.search(x.sentence.text) for x in earlier)
+        return is_listed and any(
+            x.block is passage.block and qualifiers.ONE_OF.search(x.sentence.text) for x in earlier
+        )
 
     def _placed(
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool
@@ -306,8 +311,10 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
             stated = replace(stated, forall=())
         elif guards and isinstance(stated, h.Definition) and _is_one_piece(stated):
             stated = h.Assumption(stated.forall, implication(guards, stated.says), span=stated.span, guessed=True)
+            supposition = with_condition_read(supposition)
         elif guards and isinstance(stated, h.Assumption) and not _is_of_a_draw(stated, found):
             stated = replace(stated, statement=implication(guards, stated.statement))
+            supposition = with_condition_read(supposition)
         elif isinstance(stated, h.Assumption) and _is_a_range(stated):
             stated = replace(stated, forall=tuple(filter(is_counter, stated.forall)))
         if not _ends_the_main_loop(stated, reading):

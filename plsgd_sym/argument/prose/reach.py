@@ -86,7 +86,7 @@ class Reaches:
         self._scene = next(argued, 0)
         self._lineage = cache(self._lineage_of)
         self._cited = cache(self._cited_by)
-        self._statement = cache(_statement_of)
+        self._passes_over = cache(_passes_over)
         rules = (x.hypothesis for x in stated if isinstance(x.hypothesis, h.Definition))
         self._in_rules = frozenset[Symbol]().union(*(symbols(x) for x in rules if is_update_rule(x)))
 
@@ -124,16 +124,10 @@ class Reaches:
         if x.reach is Reach.LASTING and at.part == "assumption":
             cited = {block for block in self._cited(unit) if block.kind == "assumption"}
             is_meant = at.block in cited if cited else at.number < number and self._is_about(x, passage)
-            return Rank.STANDING if is_meant and not self._passes_over(unit, at) else Rank.ELSEWHERE
+            return Rank.STANDING if is_meant and not self._passes_over(unit, at.item) else Rank.ELSEWHERE
         if x.reach is Reach.LASTING and at.number <= number and self._is_about(x, passage):
             return Rank.STANDING
         return Rank.ELSEWHERE
-
-    def _passes_over(self, unit: Unit, assumption: Passage) -> bool:
-        """Its statement invokes other items by their labels, or only some part of what it cites."""
-        text = self._statement(unit)
-        labels = _ITEM_CITED.findall(text) if assumption.item and not _ITEM_RANGE.search(text) else []
-        return bool(labels and assumption.item not in labels) or bool(_CITED_IN_PART.search(text))
 
     def _is_about(self, x: Supposition, passage: Passage) -> bool:
         at = x.passage
@@ -161,7 +155,7 @@ class Reaches:
                 if rank is Rank.ELSEWHERE:
                     elsewhere[x.hypothesis] = None
                     is_before = x.passage.unit is passage.unit and x.passage.number <= passage.number
-                    is_incomplete |= x.is_uncertain and (is_before or x.passage.part == "assumption")
+                    is_incomplete |= bool(x.limit) and (is_before or x.passage.part == "assumption")
                 else:
                     firm.setdefault(x.hypothesis, x)
                     local += [x.hypothesis] * (rank is Rank.LOCAL)
@@ -176,8 +170,11 @@ class Reaches:
         return InForce(firm, tuple(dict.fromkeys(local)), tuple(x for x in elsewhere if x not in firm), is_incomplete)
 
 
-def _statement_of(unit: Unit) -> str:
-    return "".join(x.sentence.text for x in unit.part("statement"))
+def _passes_over(unit: Unit, item: str) -> bool:
+    """Its statement invokes other assumptions by their labels, or only some part of what it cites."""
+    text = "".join(x.sentence.text for x in unit.part("statement"))
+    labels = _ITEM_CITED.findall(text) if item and not _ITEM_RANGE.search(text) else []
+    return bool(labels and item not in labels) or bool(_CITED_IN_PART.search(text))
 
 
 def _is_in_its_part(x: Supposition, passage: Passage) -> bool:

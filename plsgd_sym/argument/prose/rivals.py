@@ -8,6 +8,7 @@ from functools import cached_property
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
 from plsgd_sym.argument.prose.outline import Passage, Unit
+from plsgd_sym.argument.prose.sentences import NOT_CONVEX
 from plsgd_sym.source.document import Begin
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -28,7 +29,6 @@ from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
 
 _REPLACES = re.compile(r"\b(?:instead|but|except|replac\w+|вместо)\b")
-_NOT_CONVEX = re.compile(r"non-?convex|невыпукл")
 
 Ranked = list[tuple[Supposition, Rank]]
 
@@ -293,4 +293,4 @@ def _is_called_nonconvex(x: Supposition, rank: Rank, passage: Passage) -> bool:
     """By the title of the result, or of a section in which the supposition does not stand."""
     title = passage.unit.begin.title.lower() if passage.unit.begin else ""
     heading = passage.heading * (x.passage.section != passage.unit.section)
-    return rank >= Rank.STANDING and bool(_NOT_CONVEX.search(f"{title} {heading}"))
+    return rank >= Rank.STANDING and bool(NOT_CONVEX.search(f"{title} {heading}"))

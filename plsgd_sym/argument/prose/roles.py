@@ -70,7 +70,7 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
                     elif mood is Mood.STATED or is_brought_in or not (is_asserted(mood) or mood is Mood.GOAL):
                         stated = replace(stated, span=span, guessed=True)
                         is_name = isinstance(stated, h.Definition) and not is_about_parameters(stated)
-                        placed = text.extents.placed(stated, reading, mood, match.start(), is_name)
+                        placed = text.extents.placed(stated, reading, mood, *match.span(), is_name)
                         yield replace(placed, introduces=is_name)
 
 

@@ -335,7 +335,7 @@ class Suppositions:
         # A bare letter that a display brings in for a sum is no arbitrary point later on.
         is_total = spot.stands_alone and t.Big in kinds(stated) and symbols(named or t.ONE).isdisjoint(self._seen)
         is_naming = introduces and (is_total or not is_plain_point(named or t.ONE))
-        placed = self.extents.placed(stated, reading, mood, spot.offset, is_naming)
+        placed = self.extents.placed(stated, reading, mood, spot.offset, spot.offset + 1, is_naming)
         if isinstance(stated, h.Assumption) and not isinstance(stated.statement, t.Law):
             stated = on_a_set(quantified(stated, reading, spot, placed.reach), reading, spot)
             named_all = {

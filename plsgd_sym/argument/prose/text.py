@@ -17,8 +17,8 @@ from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
-from plsgd_sym.argument.prose.extents import Reach, Supposition
-from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved
+from plsgd_sym.argument.prose.extents import Reach, Supposition, as_fallback
+from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
@@ -96,6 +96,7 @@ class ProseReader:
             *induction.hypotheses(text),
         ]
         stated, self._corrected = corrected(composed([y for x in stated for y in self._as_meant(x)]), survey)
+        stated = [as_fallback(x) if x.limit else x for x in stated]
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)
         self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey))
@@ -199,7 +200,9 @@ class ProseReader:
         told_so = descent(statement) if self._speaks_of_descent(passage) else ()
         factors = contractions(statement) if is_argued else ()
         defined = (y for x in (h.Assumption((), statement, span=claim.span), *context) for y in demanded(x))
-        borrowed = dict.fromkeys([*in_force.elsewhere, *usual, *factors, *told_so, *defined])
+        borrowed = dict.fromkeys(
+            [*in_force.elsewhere, *usual, *factors, *told_so, *defined, *symmetry_of_spectra(statement)]
+        )
         elsewhere = self._beside(context, replace(in_force, firm=borrowed), claim, freed)
         explained = (x for x in context if not x.implicit and in_force.firm.get(x, True) and not is_sign(x))
         strays = claim.undeclared.difference(*map(symbols, explained))

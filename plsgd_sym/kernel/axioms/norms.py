@@ -69,6 +69,10 @@ def _form(matrix: Expr, x: Expr) -> Expr:
     return Inner(x, matrix * x)
 
 
+def _symmetric(matrix: Expr) -> Rel:
+    return Rel("=", t.transposed(matrix), matrix)
+
+
 @rule
 def quadratic_form(frame: Frame, order: Rel, x: Expr) -> Inference:
     difference, op = oriented(order)
@@ -82,7 +86,7 @@ def weighted_cauchy_schwarz(frame: Frame, matrix: Expr, u: Expr, v: Expr, is_dua
     first = t.Operation("weighted norm", (u, Pow(matrix, -t.ONE) if is_dual else matrix))
     product = Rel("<=", Inner(u, v if is_dual else matrix * v), first * t.Operation("weighted norm", (v, matrix)))
     is_positive = Rel(">" if is_dual else ">=", matrix, t.zero_like(matrix))
-    return Inference(product, [is_positive, Rel("=", t.transposed(matrix), matrix)])
+    return Inference(product, [is_positive, _symmetric(matrix)])
 
 
 @rule
@@ -98,7 +102,8 @@ def by_quadratic_forms(frame: Frame, order: Rel, margin: Expr) -> Inference:
 @rule
 def eigenvalue_bound(frame: Frame, matrix: Expr, x: Expr, upper: bool) -> Inference:
     eigenvalue = t.Operation("largest eigenvalue" if upper else "least eigenvalue", (matrix,))
-    return Inference(Rel("<=" if upper else ">=", _form(matrix, x), eigenvalue * squared_norm(x)))
+    bound = Rel("<=" if upper else ">=", _form(matrix, x), eigenvalue * squared_norm(x))
+    return Inference(bound, [_symmetric(matrix)])
 
 
 @rule
@@ -116,7 +121,10 @@ def norm_of_product(frame: Frame, left: Expr, right: Expr, turn_left: bool, turn
 def weyl(frame: Frame, eigenvalue: t.Operation, other: Expr) -> Inference:
     insist(eigenvalue.name in ("least eigenvalue", "largest eigenvalue"), "an extreme eigenvalue is needed")
     distance = OtherNorm("op", eigenvalue.args[0] - other)
-    return Inference(Rel("<=", eigenvalue, t.Operation(eigenvalue.name, (other,)) + distance))
+    return Inference(
+        Rel("<=", eigenvalue, t.Operation(eigenvalue.name, (other,)) + distance),
+        [_symmetric(eigenvalue.args[0]), _symmetric(other)],
+    )
 
 
 @rule
@@ -152,7 +160,7 @@ def squared_operator_norm(frame: Frame, product: t.Mul, on_the_left: bool, trans
 def norm_of_symmetric(frame: Frame, bound: Expr, matrix: Expr) -> Inference:
     insist(bound.sort in t.SCALARS, "a norm is bounded by a number")
     ends = (Rel("<=", side, bound * t.Identity()) for side in (matrix, -matrix))
-    premises = [*ends, Rel("=", t.transposed(matrix), matrix), Rel(">=", bound, ZERO)]
+    premises = [*ends, _symmetric(matrix), Rel(">=", bound, ZERO)]
     return Inference(Rel("<=", OtherNorm("op", matrix), bound), premises)
 
 
@@ -172,4 +180,4 @@ def definite_is_invertible(frame: Frame, matrix: Expr) -> Inference:
 
 @rule
 def symmetric_power(frame: Frame, power: Pow) -> Inference:
-    return Inference(Rel("=", t.transposed(power), power), [Rel("=", t.transposed(power.base), power.base)])
+    return Inference(Rel("=", t.transposed(power), power), [_symmetric(power.base)])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from plsgd_sym.notation.directives import laws, recurrences
 from plsgd_sym.notation.directives.assumptions import Stating, state_quantified
 from plsgd_sym.notation.directives.subjects import faulty, introduced, ranging
+from plsgd_sym.notation.elisions import note_random_map
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.readings import FormulaSetting
 from plsgd_sym.notation.relations import Link, letters
@@ -72,6 +73,8 @@ def define(stating: Stating, cut: Cut, link: Link) -> None:
     statement, readings = stating.read(cut, link, FormulaSetting(bound, point))
     [equation, *_] = statement.conclusions
     if readings.coins and parameters:
+        # Or else the lines after it would take its values for the same at each step.
+        note_random_map(vocabulary.usage, link.left.atoms[0])
         raise faulty(cut, "each use of this would need a coin of its own; declare a random map instead")
     equation, coins = stating.with_own_coins(equation, readings)
     for coin, chance in coins.items():

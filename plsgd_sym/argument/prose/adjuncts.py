@@ -1,0 +1,83 @@
+"""Whether words that were not read limit where, when or how surely a supposed thing holds.
+
+Such phrases are endless, but each begins with a preposition, a conjunction or an adverb, and those are few. So the
+harmless ones are listed, and any other that is attached to the thing counts as a limit.
+"""
+
+import re
+from enum import IntEnum
+
+
+class Limit(IntEnum):
+    NONE = 0
+    # "A if B", where B is a formula: no limit once B has been made a guard of A.
+    CONDITION = 1
+    WORDS = 2
+
+
+def _any_of(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{'|'.join(phrases)})(?![\w-])")
+
+
+_FORMULA = "[ⒻⒼⓈⓋⓍ]"
+_FORMULAS = rf"{_FORMULA}(?:(?:,|,? and|,? и) {_FORMULA})*"
+_STEPS = r"(?:(?:time |outer |inner |local )?(?:step|iteration|round|time|epoch|stage)s?|шаг\w*|итераци\w+)"
+_MEMBERS = (
+    rf"(?:{_STEPS}|(?:iterate|point|vector|pair|(?:natural |real )?number|integer|real|scalar|matri(?:x|ce)|"
+    r"ind(?:ex|ice)|coordinate|block|sample|draw|reali[sz]ation|input|value|worker|node|client|agent|machine|device|"
+    r"component|summand|term|function|minimi[sz]er|solution|horizon|(?:sub)?gradient)s?|точ[ек]+\w*|вектор\w*)"
+)
+_EVERY = r"(?:all|every|each|any|arbitrary|both|всех|люб\w+|кажд\w+|произвольн\w+)"
+_THE = r"(?:(?:the|an?|all|of|this|our|its|their|whole|entire|same) )*"
+HARMLESS_ADVERBS = (
+    r"almost surely|a\.s\.?|surely|always|everywhere|throughout|(?:glob|addition|fin|equivalent|respective|name|"
+    r"uniform|independent|recursive|similar|simultaneous|joint|individual|identic|deterministic|specific|precise|"
+    r"formal|concrete|clear|obvious|consequent|according|simp|explicit|exact|strict|strong|continuous|relative|"
+    r"random|iterative|last|first|second|direct|immediate|actual|crucial|important|notab)(?:al)?ly|"
+    r"почти наверное|всюду|дополнительно|равномерно|соответственно"
+)
+_HARMLESS = _any_of(
+    rf"(?:for|at|in|on|over|across|and|для|при|на) {_EVERY}(?: the| two)?"
+    rf"(?: {_MEMBERS}(?: {_FORMULAS})?|,? {_FORMULAS}| [a-z])",
+    # A range, a set or a norm is read as a formula.
+    rf"(?:for|in|on|over|для|при|на|в) (?:{_THE}{_MEMBERS} )?{_FORMULAS}|at (?:{_THE}{_STEPS} )?Ⓢ",
+    rf"(?:in|on|over) {_THE}(?:space|(?:\w+ ){{0,2}}(?:set|domain|ball|norm) {_FORMULA}|domain|euclidean norm)",
+    r"(?:for|для|при) (?:some|an?|suitable|certain|fixed|given|некотор\w+) (?:[\w-]+ ){0,3}Ⓢ",
+    rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+)? (?:constants?|констант\w+|{_FORMULAS})",
+    r"(?:with probability|с вероятностью) (?:one|1|единица)",
+    # These point to a place in the text.
+    r"(?:in|under) (?:the |this |our )?(?:algorithm|method|lemma|theorem|assumption|section|definition|line|eq)\w*",
+    r"in (?:addition|particular|fact|which|what follows|the sequel|other words|the (?:following )?sense)",
+    r"at (?:the same time|random|most|least(?! for| at| in| on| when))",
+    r"for (?:simplicity|brevity|convenience|short|now|which)",
+    r"(?:but|while)(?! (?:only|just|not (?:for|at|in|on|when|always)))",
+    HARMLESS_ADVERBS,
+)
+_CONDITION = _any_of(rf"(?:if|when(?:ever)?|provided(?: that)?|(?:as|so) long as|если|когда) {_FORMULAS}")
+_ADJUNCT = _any_of(
+    r"after|along|among|apart|around|at|away|before|between|beyond|but|close to|condition(?:ed|al) on|during|except",
+    rf"excluding|for|from (?:\w+ ){{0,2}}(?:{_FORMULA} )?on(?:wards?)?|in|inside|modulo|near|off|on|outside|over|prior",
+    rf"save|starting (?:from|at) {_THE}{_STEPS}|till|under|until|up to|upon|within",
+    r"if|once|provided|(?:as|so) (?:long|soon|far) as|unless|when(?:ever)?|wherever|while",
+    r"with(?= (?:\w+ ){0,2}(?:probability|chance|confidence|exception))|w\.h\.p|w\.p",
+    r"almost|just|often|seldom|sometimes|somewhere|(?!\w*(?:pp|i|mp)ly\b)[a-z]+(?:ly|-?wise)",
+    r"в|вблизи|вне|для|до|если|когда|кроме(?! того)|лишь|на|начиная|около|пока|после|почти|при|только|с вероятностью",
+    r"[а-я]+(?:льно|чески|енно)",
+)
+# Between a formula and what is said of it: its verb, its noun, and the rest of a list.
+_GLUE = re.compile(
+    rf"(?:[-,:() ]|(?:and|и) {_FORMULA}|(?:holds?|is|are|be|true|valid|satisfied|also|continuous|"
+    r"function(?:al)?s?|loss(?:es)?|objectives?|gradients?|condition|inequality|выполн\w+|верно)(?![\w-]))*"
+)
+
+
+def limit_from(marked: str, at: int) -> Limit:
+    """By the phrases that follow one another from there."""
+    limit = Limit.NONE
+    while glue := _GLUE.match(marked, at):
+        if found := _CONDITION.match(marked, glue.end()):
+            limit = Limit.CONDITION
+        elif not (found := _HARMLESS.match(marked, glue.end())):
+            return Limit.WORDS if _ADJUNCT.match(marked, glue.end()) else limit
+        at = found.end()
+    return limit
