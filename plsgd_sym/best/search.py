@@ -25,6 +25,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import Assumption, Context, unguarded
 from plsgd_sym.terms.phrases import describe
+from plsgd_sym.terms.texts import joined
 from plsgd_sym.terms.tree import Expr, Rel, Text, Var
 from plsgd_sym.terms.walk import free, substitute, symbol, symbols
 
@@ -199,7 +200,7 @@ def _parting(threshold: Threshold, regimes: dict[Scalar, list[int]]) -> Scalar |
 def _missed(threshold: Threshold, place: int, unknown: Var) -> Text:
     numerics = threshold.numerics
     shown = [x for x in numerics.atoms if x in numerics.samples.columns and x != threshold.unknown]
-    values = [part for x in shown for part in (", ", x.tree, f" = {numerics.samples.columns[x][place]:.3g}")][1:]
+    values: Text = joined((x.tree, f" = {numerics.samples.columns[x][place]:.3g}") for x in shown)
     where = (" at ", *values) if values else ()
     if found := threshold.at(place):
         return (f"numerically it is about {found.value:.4g}", *where, ", but no formula was found for that")

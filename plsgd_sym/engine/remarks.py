@@ -7,11 +7,11 @@ from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.step import Step
 from plsgd_sym.notation.brackets import has_unpaired_bracket
 from plsgd_sym.repair.changes import differences
-from plsgd_sym.repair.wording import listed
 from plsgd_sym.result import Finding
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.phrases import describe
+from plsgd_sym.terms.texts import listed
 
 
 def remarks(board: Board) -> list[Finding]:

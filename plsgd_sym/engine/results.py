@@ -7,10 +7,10 @@ from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.conventions import relied_on
 from plsgd_sym.engine.step import Step, place
 from plsgd_sym.prover.outcome import Stuck
-from plsgd_sym.repair.wording import listed
 from plsgd_sym.result import ClaimResult, Finding, Result
 from plsgd_sym.terms.habits import found
 from plsgd_sym.terms.phrases import describe
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Text, Uninterpreted
 
 _MOST_NAMED = 6
@@ -95,7 +95,7 @@ def _stuck(stuck: Stuck) -> Text:
     if stuck.leftover is not None:
         why += ("; what is left to show is that ", stuck.leftover, " is not negative")
     if stuck.needs:
-        why += ("; it would help to know that ", *listed([(need,) for need in stuck.needs], "or"))
+        why += ("; it would help to know that ", *listed([(need,) for need in stuck.needs], " or "))
     elif stuck.cause in ("no proof", "budget"):
         why += ("; a line in between, or a `try` directive with the point to use, may close it",)
     return why

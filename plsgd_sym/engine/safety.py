@@ -19,9 +19,10 @@ from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.ranking import RankedEdit
 from plsgd_sym.repair.search import Mend
 from plsgd_sym.repair.triviality import quantities
-from plsgd_sym.repair.wording import listed, wording
+from plsgd_sym.repair.wording import wording
 from plsgd_sym.terms.habits import terms
 from plsgd_sym.terms.phrases import describe
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Expect, Expr, Prop, Text
 from plsgd_sym.terms.walk import size, subtrees
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from plsgd_sym.engine import judging
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.step import Step
-from plsgd_sym.repair.wording import listed
 from plsgd_sym.result import Finding
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.phrases import describe
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Opaque, OpaqueProp
 from plsgd_sym.terms.walk import of_two_sorts, subtrees
 

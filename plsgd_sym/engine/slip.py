@@ -8,12 +8,13 @@ from plsgd_sym.prover.outcome import Proved
 from plsgd_sym.refuter.counterexample import Counterexample
 from plsgd_sym.repair.changes import Change, SlipKind, differences
 from plsgd_sym.repair.spelling import operator_span
-from plsgd_sym.repair.wording import CODES, listed, wording
+from plsgd_sym.repair.wording import CODES, wording
 from plsgd_sym.result import Edit, Finding, Fix
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import describe, directive
 from plsgd_sym.terms.span import Span
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Expr, Node, Prop, Text
 from plsgd_sym.terms.walk import children, free, subtrees, symbol
 

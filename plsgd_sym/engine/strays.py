@@ -14,10 +14,10 @@ from plsgd_sym.repair.changes import Change, SlipKind, relation
 from plsgd_sym.repair.renaming import best_match, renamed, renamings
 from plsgd_sym.repair.terms import is_natural
 from plsgd_sym.repair.vocabulary import Lexicon
-from plsgd_sym.repair.wording import listed
 from plsgd_sym.result import Finding
 from plsgd_sym.source.document import Formula
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Fn, Node, Text, Var
 from plsgd_sym.terms.walk import Symbol, fault, size, subtrees, symbol, symbols
 

@@ -11,6 +11,7 @@ from plsgd_sym.prover.facts.fact import Fact
 from plsgd_sym.prover.outcome import Reason, Use
 from plsgd_sym.prover.polynomials import in_denominator, rows, tidy
 from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import texts
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import Prop, Rel, Text
 from plsgd_sym.terms.walk import is_scalar
@@ -19,8 +20,7 @@ from plsgd_sym.terms.walk import is_scalar
 def listed(items: Iterable[Text]) -> Text:
     parts = list(dict.fromkeys(item for item in items if item))
     crowded = any(isinstance(x, str) and (" and " in x or "," in x) for part in parts for x in part)
-    joints = ["; "] * (len(parts) - 1) if crowded else [", "] * (len(parts) - 2) + [" and "] * (len(parts) > 1)
-    return tuple(x for part, joint in zip(parts, [*joints, ""], strict=False) for x in (*part, joint) if x != "")
+    return texts.joined(parts, "; ") if crowded else texts.listed(parts)
 
 
 def of_terms(terms: Sequence[tuple[Fact, Scalar]]) -> Reason:

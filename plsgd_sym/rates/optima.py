@@ -6,6 +6,7 @@ from fractions import Fraction
 from plsgd_sym.best.model import Regime, Sought
 from plsgd_sym.rates.setting import setting_of
 from plsgd_sym.rates.valuation import Valuation, ValueTooLarge
+from plsgd_sym.terms.texts import joined
 from plsgd_sym.terms.tree import Expr, Rel, Text
 from plsgd_sym.terms.walk import Symbol
 
@@ -31,13 +32,13 @@ def headline(sought: Sought) -> Text:
 
 
 def where(regime: Regime) -> Text:
-    return tuple(part for test in regime.conditions for part in (" and ", test))[1:]
+    return joined(((test,) for test in regime.conditions), " and ")
 
 
 def attainment(regime: Regime) -> Text:
     if not regime.worst_case:
         return ("no better constant was found",)
-    return "attained by ", *[part for given in regime.worst_case for part in ("; ", *given)][1:]
+    return "attained by ", *joined(regime.worst_case, "; ")
 
 
 def caveats(sought: Sought) -> Iterator[Text]:

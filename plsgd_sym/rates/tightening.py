@@ -25,6 +25,7 @@ from plsgd_sym.rates.weakening import Weakener, Weakening, changed, exchanged, i
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import ordered
 from plsgd_sym.terms.hypotheses import Assumption, Context
+from plsgd_sym.terms.texts import joined
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Rel, Sort, Text, Var
 from plsgd_sym.terms.walk import free, fresh, kinds, substitute, symbols
 
@@ -215,7 +216,7 @@ class _Theorem:
     def _gain(self, stated: Geometric, better: Geometric, context: Context) -> Text:
         pairs = ("the rate ", stated.rate, better.rate), ("the floor ", stated.floor, better.floor)
         gains = [(name, old, " can be ", new) for name, old, new in pairs if self._is_below(new, old, context)]
-        return tuple(part for gain in gains for part in (", and ", *gain))[1:]
+        return joined(gains, ", and ")
 
     @staticmethod
     def _of_geometric(

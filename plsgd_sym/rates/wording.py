@@ -12,6 +12,7 @@ from plsgd_sym.result import ClaimResult
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.span import Span
+from plsgd_sym.terms.texts import joined
 from plsgd_sym.terms.tree import ZERO, Call, Expr, Rel, Text, number
 from plsgd_sym.terms.walk import free
 
@@ -195,12 +196,8 @@ def _remark(parts: Sequence[str]) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def _joined(texts: Sequence[Text], word: str) -> Text:
-    return tuple(part for text in texts for part in (f" {word} ", *text))[1:]
-
-
 def _all(relations: Sequence[Term[Rel]]) -> Text:
-    return _joined([(relation.tree,) for relation in relations], "and")
+    return joined([(relation.tree,) for relation in relations], " and ")
 
 
 def _best_step(best: BestStep | None, what: str) -> Iterator[Text]:
@@ -219,8 +216,8 @@ def _floor(floor: Term[Expr]) -> Text:
 def _range(allowed: Range) -> Text:
     if not allowed.pieces:
         return "no value of ", allowed.parameter, " is admissible with the other values"
-    pieces = _joined([_limits(piece) for piece in allowed.pieces if piece], "or")
-    return _joined([*([pieces] if pieces else []), *((relation,) for relation in allowed.provided)], "and")
+    pieces = joined([_limits(piece) for piece in allowed.pieces if piece], " or ")
+    return joined([*([pieces] if pieces else []), *((relation,) for relation in allowed.provided)], " and ")
 
 
 def _limits(limits: Sequence[Rel]) -> Text:

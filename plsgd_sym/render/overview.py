@@ -8,12 +8,12 @@ from typing import Literal
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose.outline import Unit
 from plsgd_sym.render import words
-from plsgd_sym.repair.wording import listed
 from plsgd_sym.result import ClaimResult, Finding, Result
 from plsgd_sym.source.document import Begin
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.span import Span
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Text
 
 MOST_QUESTIONS = 5

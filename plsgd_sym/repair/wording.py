@@ -1,11 +1,11 @@
 """What the author is told about a slip."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from plsgd_sym.repair import terms as parts
 from plsgd_sym.repair.changes import Change, SlipKind, differences
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Node, Text
 
 CODES = {
@@ -34,12 +34,6 @@ class Wording:
     culprit: Node
     label: Text
     remedy: Text
-
-
-def listed(items: Sequence[Text], last: str = "and") -> Text:
-    """`a, b and c`."""
-    joints = [*[", "] * (len(items) - 2), f" {last} ", ""][-len(items) :]
-    return tuple(part for item, joint in zip(items, joints, strict=False) for part in (*item, joint) if part != "")
 
 
 def wording(change: Change) -> Wording:

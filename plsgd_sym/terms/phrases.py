@@ -6,6 +6,7 @@ from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import printer
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import inverted
+from plsgd_sym.terms.texts import joined
 from plsgd_sym.terms.tree import Node, Text, Var
 from plsgd_sym.terms.walk import free, fresh, symbols, term_at
 
@@ -160,7 +161,7 @@ def _fixed_indices(assumption: h.Assumption) -> list[Var]:
 
 
 def _listed(items: Sequence[Node]) -> Text:
-    return tuple(part for item in items for part in (", ", item))[1:]
+    return joined((item,) for item in items)
 
 
 def _property(known: h.Property) -> Text:

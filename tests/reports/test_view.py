@@ -134,6 +134,11 @@ def test_guessed_hypotheses_are_flagged_with_their_line(checked):
     assert (view.status, view.verdict) == ("undecided", "Every step is proved, under guessed hypotheses.")
 
 
+def test_a_missing_file_is_not_blamed_on_guesses(checked):
+    view = build(checked("% plsgd: let $a$ be a real\n$a^2 \\ge 0$\n\\input{absent}\n"))
+    assert view.verdict == "The steps that were read are proved, but a file of the document is missing."
+
+
 def test_an_unread_formula_shows_its_source_with_the_culprit(checked):
     [step] = build(checked("% plsgd: let $a$ be a real\n$a + 1) \\ge a$")).steps
     assert step.formula == Verbatim("a + 1", ")", " \\ge a")

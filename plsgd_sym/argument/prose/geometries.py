@@ -124,9 +124,9 @@ def least_eigenvalue(stated: h.Hypothesis, survey: Census) -> Iterator[h.Hypothe
             yield replace(stated, statement=t.Rel(">", eigenvalue, t.ZERO))  # type: ignore[call-arg]
 
 
-def symmetry_of_spectra(statement: Prop) -> Iterator[h.Hypothesis]:
+def symmetry_of_spectra(*trees: t.Node) -> Iterator[h.Hypothesis]:
     """An eigenvalue bounds a quadratic form only if the matrix is symmetric, which a text may not trouble to say."""
-    for eigenvalue in (x for x in habits.found(t.Operation, statement) if x.name.endswith("eigenvalue")):
+    for eigenvalue in (x for x in habits.found(t.Operation, *trees) if x.name.endswith("eigenvalue")):
         if isinstance(matrix := eigenvalue.args[0], Var | t.MapApply):
             yield h.Assumption((), t.Rel("=", t.transposed(matrix), matrix), span=eigenvalue.span, guessed=True)
 

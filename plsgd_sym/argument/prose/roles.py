@@ -21,7 +21,7 @@ from plsgd_sym.notation.spellings import DEFINING
 from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import count_between, is_about_parameters
+from plsgd_sym.terms.habits import count_between, found, is_about_parameters
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.phrases import index_letters
@@ -79,10 +79,14 @@ def _part(reading: SentenceReading, match: re.Match[str], group: str) -> Occurre
 
 
 def _symbol(reading: SentenceReading, match: re.Match[str], survey: Census, group: str = "subject") -> Var | None:
-    """With the sort that it has in the claims."""
     part = _part(reading, match, group)
-    known = survey.terms.get(symbol(part.value)) if part and isinstance(part.value, Var) else None
-    if not part or not isinstance(part.value, Var) or not isinstance(known, Var):
+    return _as_in_claims(part, survey) if part else None
+
+
+def _as_in_claims(part: Occurrence, survey: Census) -> Var | None:
+    """The symbol that it names, with the sort that it has there."""
+    known = survey.terms.get(symbol(part.value)) if isinstance(part.value, Var) else None
+    if not isinstance(part.value, Var) or not isinstance(known, Var):
         return None
     return replace(part.value, sort=known.sort)
 
@@ -309,13 +313,21 @@ _KIND_OF_MATRIX = (
 
 
 @_rule(
-    rf"(?P<subject>[ⓍⓈⓋ]) (?:is|be) (?:an? )?(?:\w+ )?{_KIND_OF_MATRIX}",
-    rf"{_KIND_OF_MATRIX} (?:\w+ )?(?P<subject>[ⓍⓈⓋ])",
+    r"(?P<subjects>[ⓍⓈⓋ](?:(?:,|,? and) [ⓍⓈⓋ])*(?= be| are)|[ⓍⓈⓋⒻ])"
+    rf" (?:is|be|are) (?:an? )?(?:\w+ )?{_KIND_OF_MATRIX}",
+    rf"{_KIND_OF_MATRIX} (?:\w+ )?(?P<subjects>[ⓍⓈⓋ](?:(?<=matrices .),? and [ⓍⓈⓋ])?)",
 )
 def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    matrix = _symbol(reading, match, survey)
-    if matrix and matrix.sort is Sort.MATRIX and (letters := letters_of(matrix)) is not None:
-        yield from symmetric(letters, matrix, match["kind"])
+    start, end = match.span("subjects")
+    for part in (x for spot, x in reading.spots.items() if start <= spot.offset < end):
+        listed = (survey.terms.get(key) for key in part.subjects[1:] if not key[1])
+        for matrix in (_as_in_claims(part, survey), *listed):
+            if isinstance(matrix, Var) and matrix.sort is Sort.MATRIX and (letters := letters_of(matrix)) is not None:
+                yield from symmetric(letters, matrix, match["kind"])
+        calls = (x for x in found(t.MapApply, *survey.trees) if x.sort is Sort.MATRIX and x.fn in part.functions)
+        if call := next(calls, None):
+            point = fresh(Var("x", call.arg.sort), symbols(call.fn))
+            yield from symmetric((*index_letters(call.fn), point), replace(call, arg=point), match["kind"])
 
 
 @_rule(

@@ -201,7 +201,7 @@ class ProseReader:
         factors = contractions(statement) if is_argued else ()
         defined = (y for x in (h.Assumption((), statement, span=claim.span), *context) for y in demanded(x))
         borrowed = dict.fromkeys(
-            [*in_force.elsewhere, *usual, *factors, *told_so, *defined, *symmetry_of_spectra(statement)]
+            [*in_force.elsewhere, *usual, *factors, *told_so, *defined, *symmetry_of_spectra(statement, *context)]
         )
         elsewhere = self._beside(context, replace(in_force, firm=borrowed), claim, freed)
         explained = (x for x in context if not x.implicit and in_force.firm.get(x, True) and not is_sign(x))

@@ -24,10 +24,10 @@ from plsgd_sym.kernel import Theorem
 from plsgd_sym.prover.outcome import Effort, Proved, Stuck
 from plsgd_sym.prover.premises import chained
 from plsgd_sym.repair.fingerprint import fingerprint
-from plsgd_sym.repair.wording import listed
 from plsgd_sym.terms.habits import is_about_parameters, is_sign, relation, subjects
 from plsgd_sym.terms.hypotheses import Assumption, Context, Definition, Hypothesis, Minimizer, Property
 from plsgd_sym.terms.phrases import describe
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import ZERO, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 

@@ -70,7 +70,7 @@ def state_symmetric(stating: Stating, who: Subject, words: str) -> None:
         stating.state(stated)
 
 
-def symmetric(forall: tuple[Var, ...], matrix: Var, words: str) -> Iterator[h.Hypothesis]:
+def symmetric(forall: tuple[Var, ...], matrix: t.Expr, words: str) -> Iterator[h.Hypothesis]:
     """The `words` may add that it is positive definite or semidefinite."""
     yield h.Assumption(forall, Rel("=", t.transposed(matrix), matrix))
     if "definite" in words:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from gmpy2 import mpq
 
+from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.chance import Outcomes
 from plsgd_sym.refuter.exact.conditioning import by_order, on_the_past
 from plsgd_sym.refuter.exact.decide import Clause, follows, is_evident, reachable
@@ -18,12 +19,23 @@ from plsgd_sym.refuter.exact.symbolic import SymbolicWorld
 from plsgd_sym.refuter.exact.theory import Theory
 from plsgd_sym.refuter.exact.world import World, value_in
 from plsgd_sym.refuter.generate.invariants import guessed_invariants
-from plsgd_sym.refuter.generate.probes import meets
 from plsgd_sym.terms import tree as t
 
 T = TypeVar("T")
 _FUEL = 20_000
 _LATEST_ORIGIN = 8
+
+
+def meets(world: World, requirement: Requirement, env: Env, fuel: int = tuning.PROBE_FUEL) -> bool:
+    """Whether it holds at these values, on every path."""
+    premises, conclusion = requirement.comparisons
+    world.fuel, world.frame = fuel, Outcomes()
+    while True:
+        if all(premise.holds(world, env) for premise in premises) and not conclusion.holds(world, env):
+            return False
+        if not world.frame.advance():
+            return True
+        world.spend(1)
 
 
 class Verifier:

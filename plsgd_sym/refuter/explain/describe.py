@@ -20,6 +20,7 @@ from plsgd_sym.refuter.generate.designs import COIN, WEIGHT, role_of
 from plsgd_sym.refuter.generate.formulas import tidied
 from plsgd_sym.terms import habits
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.texts import joined
 from plsgd_sym.terms.walk import Symbol, free, map_children, plus, shifted, substitute, subtrees, symbol
 
 Named = TypeVar("Named", bound=t.Var | t.Fn)
@@ -191,7 +192,7 @@ class Description:
         if not variables:
             return cases[0]
         return (
-            *display.joined(cases),
+            *joined(cases),
             " for all ",
             *(part for letter in letters[1:] for part in (letter, ", ")),
             t.Rel(">=", self.counter, t.number(steady)) if steady else self.counter,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from decimal import Context as Rounding
 from functools import reduce
 
@@ -14,6 +13,7 @@ from plsgd_sym.refuter.exact.objects import Box, Operator, Separable
 from plsgd_sym.refuter.exact.piecewise import Piece, Piecewise
 from plsgd_sym.refuter.generate.formulas import add, multiply, negated, subtract
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.texts import joined
 from plsgd_sym.terms.walk import map_children
 
 
@@ -63,10 +63,6 @@ def _spelt(expr: t.Expr) -> t.Expr:
     found = _readable(expr)
     assert isinstance(found, t.Expr)
     return found
-
-
-def joined(texts: Iterable[t.Text], separator: str = ", ") -> t.Text:
-    return tuple(part for text in texts for part in (separator, *text))[1:]
 
 
 def value_text(value: Value) -> t.Text:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from gmpy2 import mpq
 
 from plsgd_sym.refuter import tuning
+from plsgd_sym.refuter.exact.establish import meets
 from plsgd_sym.refuter.exact.failures import NoValue, SideConditionFails
 from plsgd_sym.refuter.exact.numbers import fraction
 from plsgd_sym.refuter.exact.requirements import Requirement, flattened
@@ -14,7 +15,6 @@ from plsgd_sym.refuter.exact.translation import context_of, translated
 from plsgd_sym.refuter.exact.world import value_in
 from plsgd_sym.refuter.generate.build import Candidate
 from plsgd_sym.refuter.generate.choices import Genome
-from plsgd_sym.refuter.generate.probes import meets
 from plsgd_sym.refuter.generate.stock import Stock, established
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Expr, Prop

@@ -9,6 +9,7 @@ from gmpy2 import mpq
 
 from plsgd_sym.refuter import tuning
 from plsgd_sym.refuter.exact.chance import Draw, Outcomes
+from plsgd_sym.refuter.exact.establish import meets
 from plsgd_sym.refuter.exact.evaluate import Env
 from plsgd_sym.refuter.exact.failures import NoValue
 from plsgd_sym.refuter.exact.numbers import Number
@@ -25,18 +26,6 @@ _PLACES = [
 
 
 _DISTANT = [mpq(10**9), mpq(10**9 + 1), mpq(1, 10**6), mpq(0), mpq(-1, 10**6), mpq(-(10**9))]
-
-
-def meets(world: World, requirement: Requirement, env: Env, fuel: int = tuning.PROBE_FUEL) -> bool:
-    """Whether it holds at these values, on every path."""
-    premises, conclusion = requirement.comparisons
-    world.fuel, world.frame = fuel, Outcomes()
-    while True:
-        if all(premise.holds(world, env) for premise in premises) and not conclusion.holds(world, env):
-            return False
-        if not world.frame.advance():
-            return True
-        world.spend(1)
 
 
 def failing_probe(world: World, requirement: Requirement, depth: int) -> Env | None:

@@ -9,6 +9,7 @@ from plsgd_sym.render.reports.inline import Displayed, Inline, Marked, Ref, Rich
 from plsgd_sym.render.reports.polish import Polish
 from plsgd_sym.render.reports.restating import UNNAMED, restated
 from plsgd_sym.render.reports.view import Argument, FactView
+from plsgd_sym.terms import texts
 from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import Assumption, Definition, Hypothesis
 from plsgd_sym.terms.phrases import describe
@@ -171,4 +172,4 @@ def _with_definitions_together(words: Text) -> Text:
     clauses = [together if n == first else item for n, item in enumerate(items) if n == first or item[0] != DEFINITION]
     if len(names) == 1 and "; " not in words:
         return joined(clauses)
-    return tuple(part for clause in clauses for part in ("; ", *clause))[1:]
+    return texts.joined(clauses, "; ")

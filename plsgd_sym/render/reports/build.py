@@ -80,9 +80,13 @@ def _verdict(result: Result) -> tuple[Literal["holds", "fails", "undecided"], st
         return "fails", "The text has errors, though no step was refuted."
     if counts["conditional"] + counts["open"] + counts["unread"]:
         return "undecided", "No error was found, but not every step is proved."
-    if counts["proved"]:
+    if not counts["proved"]:
+        return "undecided", "Nothing was checked."
+    if any(finding.code == "missing-include" for finding in result.findings):
+        return "undecided", "The steps that were read are proved, but a file of the document is missing."
+    if result.rests_on_guesses:
         return "undecided", "Every step is proved, under guessed hypotheses."
-    return "undecided", "Nothing was checked."
+    return "undecided", "Every step is proved, but a warning remains."
 
 
 def _summary(result: Result) -> Rich:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, TypeVar
 
 from plsgd_sym.terms.span import Span
+from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Node
 
 # Characters of source shown for a formula that has no tree.
@@ -69,13 +70,7 @@ Part = TypeVar("Part", bound=Inline)
 
 def joined(items: Iterable[Part | tuple[Part, ...]], last: str = " and ") -> tuple[Part | str, ...]:
     """`a, b and c`."""
-    texts = [item if isinstance(item, tuple) else (item,) for item in items]
-    result: list[Part | str] = []
-    for position, text in enumerate(texts):
-        if position:
-            result.append(last if position == len(texts) - 1 else ", ")
-        result.extend(text)
-    return tuple(result)
+    return listed([item if isinstance(item, tuple) else (item,) for item in items], last)
 
 
 def ranges(refs: Iterable[Ref]) -> Iterator[Rich]:
