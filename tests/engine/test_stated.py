@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from plsgd_sym.refuter.exact import requirements
+
 SETTINGS = tomllib.loads((Path(__file__).parent / "stated.toml").read_text(encoding="utf-8"))
 
 
@@ -37,3 +39,16 @@ def test_a_general_norm_is_that_of_the_classes_after_it(check):
     claims = (rf"f(u + v) \le f(u) + \langle \nabla f(u), v \rangle + \frac{{L}}{{2}} \|v\|{x}^2" for x in ("", "_2"))
     in_the_norm, euclidean = check(document(directives, *claims), repair=False).verdicts
     assert in_the_norm == "proved" != euclidean
+
+
+def test_a_class_with_no_formula_for_its_constant_may_be_defined_by_subgradients(check, monkeypatch):
+    monkeypatch.delitem(requirements._QUALITIES, "strongly convex")
+    checked = check(
+        r"""
+        %: assume $f$ is $\kappa$-strongly convex
+        %: let $x, y$ be vectors
+        $f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle + \kappa \|y - x\|^2$
+    """,
+        repair=False,
+    )
+    assert checked.verdicts == ["refuted"]

@@ -242,8 +242,12 @@ def _by_its_inequality(fn: t.Fn, kind: str, constant: t.Expr | None) -> Iterator
     least = (x for x, site in zip(points, entry.sites, strict=True) if site is Operand.MINIMIZER)
     premises = [t.Rel("<=", t.Apply(fn, x), t.Inf(fn)) for x in least]
     yield from (t.Rel(">", c, t.ZERO) for c in constants)
-    yield from (prop for implied in CLASSES[kind].implies for prop in _of_class(fn, implied, None))
-    yield h.for_all(points, h.implication(premises, entry.formula(fn, *constants, *points)))
+    # An instance with a gradient has no other subgradient to try.
+    implied = (*CLASSES[kind].implies, *["differentiable"] * (Operand.SLOPE in entry.sites))
+    yield from (prop for other in implied for prop in _of_class(fn, other, None))
+    pairs = zip(points, entry.sites, strict=True)
+    operands = (y for x, site in pairs for y in ((x, t.Grad(fn, x)) if site is Operand.SLOPE else (x,)))
+    yield h.for_all(points, h.implication(premises, entry.formula(fn, *constants, *operands)))
 
 
 def _said(hypothesis: h.Hypothesis, by_rule: bool) -> Iterator[t.Prop]:
