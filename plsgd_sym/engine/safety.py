@@ -14,13 +14,13 @@ from plsgd_sym.engine.slip import Slip
 from plsgd_sym.engine.step import Step, place
 from plsgd_sym.kernel import Theorem
 from plsgd_sym.prover.outcome import Effort, Proved
-from plsgd_sym.repair.changes import SlipKind, direction, relation
+from plsgd_sym.repair.changes import SlipKind, direction
 from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.ranking import RankedEdit
 from plsgd_sym.repair.search import Mend
 from plsgd_sym.repair.triviality import quantities
 from plsgd_sym.repair.wording import wording
-from plsgd_sym.terms.habits import terms
+from plsgd_sym.terms.habits import relation, terms
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Expect, Expr, Prop, Text

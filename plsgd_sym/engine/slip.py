@@ -16,7 +16,7 @@ from plsgd_sym.terms.phrases import describe, directive
 from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Expr, Node, Prop, Text
-from plsgd_sym.terms.walk import children, free, subtrees, symbol
+from plsgd_sym.terms.walk import subtrees, symbol
 
 _UNDEFINED = ("this claim is undefined for some values that the hypotheses allow",)
 
@@ -29,6 +29,14 @@ class Rewrite:
     before: Prop | Expr
     after: Prop | Expr
     changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class Oddity:
+    """What is amiss in a formula, where no one edit is the evident mend."""
+
+    text: Text
+    place: Node = field(compare=False)
 
 
 @dataclass(eq=False)
@@ -49,18 +57,13 @@ class Slip:
 
     # No counterexample bears it out.
     is_doubt: bool = False
-    # A letter that its left side sums over, and its right side has free.
-    escaped: t.Var | None = None
+    oddity: Oddity | None = None
 
     def finding(self) -> Finding:
-        if self.escaped and isinstance(self.subject, Step):
-            headline: Text = (
-                "this does not follow: ",
-                self.escaped,
-                " is summed over on the left, and free on the right",
-            )
-            span = _span_around(self._free_occurrence(self.subject.statement), self.subject.statement)
-            return Finding("does-not-follow", "warning", headline, span or self.subject.span, claim=self.subject.claim)
+        if self.oddity and isinstance(self.subject, Step):
+            span = _span_around(self.oddity.place, self.subject.statement) or self.subject.span
+            headline: Text = ("this does not follow: ", *self.oddity.text)
+            return Finding("does-not-follow", "warning", headline, span, claim=self.subject.claim)
         if self.is_doubt:
             found = self._edit_finding()
             article = "a " if str(found.text[0]).startswith("wrong") else ""
@@ -71,12 +74,6 @@ class Slip:
             return self._edit_finding()
         assert isinstance(self.subject, Step)
         return self._hypothesis_finding(self.subject) if self.hypothesis else self._false_step(self.subject)
-
-    def _free_occurrence(self, statement: Prop) -> Node:
-        pending: list[Node] = [statement]
-        while (node := pending.pop()) != self.escaped:
-            pending += [child for child in children(node) if self.escaped in free(child)][:1]
-        return node
 
     def _about(self, code: str, headline: Text, span: Span, label: Text, fix: Fix | None, help: Text) -> Finding:
         step = self.subject if isinstance(self.subject, Step) else None

@@ -10,13 +10,14 @@ from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.slip import Rewrite, Slip
 from plsgd_sym.engine.step import Step
-from plsgd_sym.repair.changes import Change, SlipKind, relation
+from plsgd_sym.repair.changes import Change, SlipKind
 from plsgd_sym.repair.renaming import best_match, renamed, renamings
 from plsgd_sym.repair.terms import is_natural
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.result import Finding
 from plsgd_sym.source.document import Formula
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import relation
 from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import Fn, Node, Text, Var
 from plsgd_sym.terms.walk import Symbol, fault, size, subtrees, symbol, symbols

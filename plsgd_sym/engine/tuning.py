@@ -1,5 +1,7 @@
 """Every number that steers the choice of premises and the search for slips. None bears on what the kernel accepts."""
 
+from fractions import Fraction
+
 # ---- Premises: how many are offered to one claim, and what speaks for one. Likeness runs from 0 to about 2. ----
 
 PREMISES = 6
@@ -78,6 +80,8 @@ MOST_REMOVED, MOST_INSERTED = 3, 7
 NEIGHBOURS, WITNESSES, USERS_ASKED_AGAIN = 6, 2, 6
 # A smaller term changes and changes back by chance.
 CARRIED_SIZE = 6
+# The numbers by which a term that is copied from line to line may be off.
+SLIPPED_FACTORS = tuple(Fraction(n) ** sign for n in (2, 3, 4, 6, 8) for sign in (1, -1))
 # With fewer nodes, two sides are equal by chance, and an inline formula is a remark that one edit makes true.
 DISTINCTIVE_SIZE = 12
 

@@ -7,6 +7,7 @@ from itertools import count, takewhile
 from operator import eq
 
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import relation
 from plsgd_sym.terms.tree import N, Node, Prop
 from plsgd_sym.terms.walk import children, map_children
 
@@ -109,12 +110,6 @@ def put(root: N, path: Path, new: Node) -> N:
         return new  # type: ignore[return-value]
     index = count()
     return map_children(root, lambda child: put(child, path[1:], new) if next(index) == path[0] else child)
-
-
-def relation(statement: Node) -> t.Rel | None:
-    while isinstance(statement, t.Implies | t.Forall):
-        statement = children(statement)[1]
-    return statement if isinstance(statement, t.Rel) else None
 
 
 def direction(statement: Node) -> str:

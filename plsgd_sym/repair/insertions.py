@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from plsgd_sym.repair import terms as parts
 from plsgd_sym.repair import tuning
-from plsgd_sym.repair.changes import Change, Site, SlipKind, relation, sites
+from plsgd_sym.repair.changes import Change, Site, SlipKind, sites
 from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.repair.places import is_index, is_term, is_whole_sum
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, terms
+from plsgd_sym.terms.habits import factors, relation, terms
 from plsgd_sym.terms.tree import Expr, Var
 from plsgd_sym.terms.walk import free, is_vector, size, subtrees
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from plsgd_sym.repair import tuning
-from plsgd_sym.repair.changes import Change, SlipKind, differences, direction, relation
+from plsgd_sym.repair.changes import Change, SlipKind, differences, direction
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import terms
+from plsgd_sym.terms.habits import relation, terms
 from plsgd_sym.terms.tree import Expr, Node, Prop
 from plsgd_sym.terms.walk import free, size, subtrees
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.repair import ranking, tuning
-from plsgd_sym.repair.changes import Change, SlipKind, direction, relation, with_relation
+from plsgd_sym.repair.changes import Change, SlipKind, direction, with_relation
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.mutants import distinct
 from plsgd_sym.repair.ranking import RankedEdit
@@ -17,6 +17,7 @@ from plsgd_sym.repair.renaming import renamed, renamings
 from plsgd_sym.repair.terms import has_rate
 from plsgd_sym.repair.triviality import is_trivial, quantities
 from plsgd_sym.repair.vocabulary import Lexicon
+from plsgd_sym.terms.habits import relation
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Expr, Prop, Rel
 from plsgd_sym.terms.walk import Symbol, symbols

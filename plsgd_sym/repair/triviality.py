@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from plsgd_sym.repair.changes import direction, relation, with_relation
+from plsgd_sym.repair.changes import direction, with_relation
 from plsgd_sym.repair.fingerprint import up_to_sign
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import relation
 from plsgd_sym.terms.tree import Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_vector, map_children, subtrees
 

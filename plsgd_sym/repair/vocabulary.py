@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from plsgd_sym.repair import terms as parts
 from plsgd_sym.repair import tuning
-from plsgd_sym.repair.changes import relation, sites
+from plsgd_sym.repair.changes import sites
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, is_about_parameters, terms
+from plsgd_sym.terms.habits import factors, is_about_parameters, relation, terms
 from plsgd_sym.terms.tree import Expr, Fn, Node, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, is_vector, subtrees, symbol, symbols, variables
 

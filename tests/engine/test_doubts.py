@@ -235,6 +235,52 @@ def test_a_distance_that_stands_squared_and_plain_has_lost_a_square(check):
     assert "lacks its square" in plain(check(text % "").accusations[0].text)
 
 
+@pytest.mark.parametrize(
+    ("text", "right", "wrong", "said"),
+    [
+        (r"\[ \sum_{%s=1}^T \|g_t\|^2 \le R. \]", "t", "i", "the index that runs is i"),
+        (r"\[ c_k \le \prod_{i=0}^{k-1} (1 - a_%s). \]", "i", "k", "the terms have k"),
+        (
+            r"\[ \|x_{t+1}\|^2 \le \|x_t\|^2. \] \[ f(x_{t+1}) - f(x_t) \le -c\|\nabla f(x_%s)\|^2. \]",
+            "t",
+            "k",
+            "t is meant",
+        ),
+        (
+            r"\[ \|x_t - u\|^2 \le \frac{C}{t+2}. \] With errors, \[ \|x_t - u\|^2 \le \frac{C(1+d)}{%s+2}. \]",
+            "t",
+            "k",
+            "t is meant",
+        ),
+        (r"\[ a\sigma^2 + \sum_{t=1}^T \|u_t\|^2 = %sa\sigma^2 + \sum_{t=1}^T \|v_t\|^2. \]", "", "3", "factor"),
+        (
+            r"""\begin{proof} \[ \|x_{k+1} - u\|^2 \le a\|g_k\|^2 - 2\|g_k\|^2 + \|x_k - u\|^2. \]
+            Thus \[ \|x_{k+1} - u\|^2 %s (a - 2)\|g_k\|^2 + \|x_k - u\|^2. \] \end{proof}""",
+            r"\le",
+            "=",
+            "≤",
+        ),
+    ],
+)
+def test_a_slip_shows_where_the_line_is_beyond_the_prover(check, text, right, wrong, said):
+    assert check(text % right).accusations == []
+    [finding] = check(text % wrong).accusations
+    assert finding.code == "does-not-follow" and said in plain((*finding.text, *finding.label))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ \sum_{i=1}^k f(x_k) \le \sum_{i=1}^k f(x_i) + c. \]",
+        r"\[ \sum_{t=1}^n \|x_{s,0} - x_{s-1,0}\|^2 \le R. \]",
+        r"For $s \le t$, \[ \|x_t - u\|^2 \le 2\|x_s - u\|^2. \]",
+        r"\[ a\sigma^2 + \|u\|^2 \le 3a\sigma^2 + \|v\|^2. \]",
+    ],
+)
+def test_indices_and_terms_may_differ_on_purpose(check, text):
+    assert check(text).accusations == []
+
+
 def test_a_claim_is_about_the_steps_at_which_its_step_size_exists(check):
     checked = check(r"""
         Let $\gamma_t = c/t$ and $x_{t+1} = x_t - \gamma_t g_t$. Then

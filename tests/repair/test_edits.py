@@ -4,7 +4,6 @@ import pytest
 
 from plsgd_sym.argument.read import read
 from plsgd_sym.options import Options
-from plsgd_sym.repair.changes import relation
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.repair.mutants import mutants
 from plsgd_sym.repair.rereading import Rereader
@@ -14,6 +13,7 @@ from plsgd_sym.result import Edit
 from plsgd_sym.source.edit import patched
 from plsgd_sym.source.load import load, load_text
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import relation
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.walk import is_vector, subtrees
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import islice
 
 from plsgd_sym.engine import tuning
-from plsgd_sym.engine.referee import signals
+from plsgd_sym.engine.referee import indices, signals
 from plsgd_sym.engine.referee.echoes import Echoes
 from plsgd_sym.engine.referee.edits import EditSearch, Exact
 from plsgd_sym.engine.referee.loose import loose_edits
@@ -115,10 +115,16 @@ class Doubts:
             return self._adopted(step, step.statement, Trial(change, after, None, link))
         if step.claim.is_prominent and (change := self._misprint(step)):
             return self._adopted(step, step.statement, Trial(change, change.apply(step.statement), None))
-        if escaped := signals.escaped_index(step):
-            step.is_doubted = True
-            return Slip(step, is_doubt=True, escaped=escaped)
-        return None
+        return self._odd(step) if step.claim.is_prominent else None
+
+    def _odd(self, step: Step) -> Slip | None:
+        """An argument that repeats an oddity is told of it once."""
+        oddity = indices.escaped_index(step) or indices.idle_index(step)
+        told = (x.oddity for x in self.slips if isinstance(x.subject, Step) and _share_a_unit(x.subject, step))
+        if not oddity or oddity in told:
+            return None
+        step.is_doubted = True
+        return Slip(step, is_doubt=True, oddity=oddity)
 
     def _unless_explained(self, step: Step, written: Prop, trial: Trial) -> Slip | None:
         """By a hypothesis that goes without saying, such as the sign of the factor that the edit changes."""
@@ -140,7 +146,9 @@ class Doubts:
         return self.trials.follows(step, change.apply(written), is_brief=True) is not None
 
     def _misprint(self, step: Step) -> Change | None:
-        return signals.lost_gradient(step, self.referee.lines.around(step)) or signals.lost_square(step)
+        around = self.referee.lines.around(step)
+        change = signals.lost_gradient(step, around) or signals.lost_square(step) or signals.unmatched_term(step)
+        return change or indices.two_steps(step, around, self.board.steps)
 
     def _as_a_bound(self, step: Step) -> Trial | None:
         """An equation of which one half follows, by an inequality that the text has just shown or assumes."""
@@ -148,7 +156,7 @@ class Doubts:
         if not rel or rel.op != "=" or not is_scalar(rel.left) or not (change := self._weakening(step, rel)):
             return None
         followed = self.trials.follows(step, weaker := change.apply(step.statement), is_brief=True)
-        uses = _uses(followed.proof.reason) if followed and _rests_on_no_open_line(followed) else []
+        uses = _uses(followed.proof.reason) if followed and _rests_on_its_argument(step, followed) else []
         bounds = (
             x for x in uses if x.kind != "square" and direction(x.statement) and not is_about_parameters(x.statement)
         )
@@ -314,3 +322,14 @@ def _uses(reason: Reason) -> list[Use]:
 
 def _rests_on_no_open_line(followed: Followed) -> bool:
     return all(link.verdict != "open" for line in followed.lines for link in line.links)
+
+
+def _rests_on_its_argument(step: Step, followed: Followed) -> bool:
+    """Each open line behind it is a display of the same proof, in which the author has written the bound."""
+    unproved = (link for line in followed.lines for link in line.links if link.verdict == "open")
+    return all(x.is_argued and x.position < step.position and _share_a_unit(x, step) for x in unproved)
+
+
+def _share_a_unit(one: Step, other: Step) -> bool:
+    ours, theirs = one.claim.passage, other.claim.passage
+    return ours is not None and theirs is not None and ours.unit is theirs.unit

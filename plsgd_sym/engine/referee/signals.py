@@ -8,32 +8,19 @@ from plsgd_sym.engine.referee import units
 from plsgd_sym.engine.slip import Rewrite, Slip
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair import mutants
-from plsgd_sym.repair.changes import Change, SlipKind, differences, sites
+from plsgd_sym.repair.changes import Change, SlipKind, differences, direction, sites
 from plsgd_sym.repair.fingerprint import fingerprint, up_to_sign
-from plsgd_sym.repair.terms import coefficient_and_rest, signed_terms
+from plsgd_sym.repair.terms import coefficient_and_rest, is_sum, signed_terms
 from plsgd_sym.repair.vocabulary import Lexicon
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, relation, subjects, terms
+from plsgd_sym.terms.habits import factors, found, is_about_parameters, relation, subjects, terms
 from plsgd_sym.terms.lazy import kept
-from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import Expr, Var
-from plsgd_sym.terms.walk import Symbol, free, is_scalar, is_vector, kinds, size, subtrees
+from plsgd_sym.terms.tree import Expr
+from plsgd_sym.terms.walk import Symbol, free, is_scalar, is_vector, kinds, size, subtrees, symbols
 
 _SCALING = (SlipKind.EXPONENT, SlipKind.FACTOR)
 _COPYING = (SlipKind.SIGN, SlipKind.ORDER, SlipKind.SYMBOL, SlipKind.INDEX)
-
-
-def escaped_index(step: Step) -> Var | None:
-    """A letter that one side sums over stands free on the other."""
-    rel = relation(step.statement)
-    if not rel or not step.claim.is_prominent or rel != step.statement:
-        return None
-    summed = {big.var for big in found(t.Big, rel.left) if big.op == "sum"} - free(rel.left)
-    described = (x for x in step.context if isinstance(x, h.Definition) or not is_about_parameters(x))
-    stated = (x.named if isinstance(x, h.Definition) and not x.forall else x for x in described)
-    fixed = frozenset().union(*map(free, (*stated, *found(t.Uninterpreted, rel))))
-    return next((x for x in index_letters(rel.right) if x in summed and x not in fixed), None)
 
 
 def lost_gradient(step: Step, around: Sequence[Step]) -> Change | None:
@@ -63,6 +50,28 @@ def lost_square(step: Step) -> Change | None:
 
 def _letters(length: Expr) -> frozenset[Symbol]:
     return subjects(length) if isinstance(length, t.Norm) else frozenset()
+
+
+def unmatched_term(step: Step) -> Change | None:
+    """A constant stands in one term on each side, which differ by a number that nothing else could make up for."""
+    if not (rel := relation(step.statement)) or is_about_parameters(rel):
+        return None
+    defined = (x for x in (*step.context, *step.claim.elsewhere) if isinstance(x, h.Definition))
+    tied = frozenset[Symbol]().union(*map(symbols, defined))
+    for constant in sorted(subjects(rel.left) & subjects(rel.right) - tied):
+        match [[x for x in signed_terms(side) if constant in subjects(x)] for side in (rel.left, rel.right)]:
+            case [[before], [after]] if all(map(_is_a_plain_product, (before, after))):
+                ratios = (x for x in tuning.SLIPPED_FACTORS if fingerprint(t.number(x) * before) == fingerprint(after))
+                # A bound may loosen a term.
+                if any(rel.op == "=" or (x < 1) == (direction(rel) == "<") for x in ratios):
+                    site = next(x for x in sites(step.statement) if x.node is after)
+                    return site.becomes(before, SlipKind.FACTOR, 1)
+    return None
+
+
+def _is_a_plain_product(term: Expr) -> bool:
+    """Of parameters, and with no minus in front."""
+    return is_about_parameters(term) and not isinstance(term, t.Neg) and not any(map(is_sum, factors(term)))
 
 
 def flicker(step: Step, before: Sequence[Expr], after: Sequence[Expr], is_chained: bool) -> Change | None:

@@ -2,11 +2,11 @@
 
 from plsgd_sym.rates.setting import setting_of
 from plsgd_sym.render.members import member_indices
-from plsgd_sym.repair.changes import Change, SlipKind, relation
+from plsgd_sym.repair.changes import Change, SlipKind
 from plsgd_sym.repair.ranking import is_degenerate
 from plsgd_sym.result import ClaimResult
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters
+from plsgd_sym.terms.habits import found, is_about_parameters, relation
 from plsgd_sym.terms.hypotheses import Context, Property
 from plsgd_sym.terms.tree import Node, Prop, Sort, Var
 from plsgd_sym.terms.walk import children, free, subtrees, symbol, variables
