@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from plsgd_sym.argument import tuning
+from plsgd_sym.notation.letters import ONES
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, unguarded
@@ -79,6 +80,7 @@ class _Timing:
         self.sources: dict[Symbol, int | None] = {name: 1 if name[1] else None for name in self.uniform}
         draws = (x for x in context if isinstance(x, h.Random))
         self.sources |= {symbol(x.symbol): 1 if x.symbol.index and not x.implicit else None for x in draws}
+        self.drawn = frozenset(self.sources)
         early = (x.says for x in context if isinstance(x.says, t.Known) and x.says.given == (h.START,))
         self.random_starts = {symbol(x.subject) for x in early if isinstance(x.subject, Var)}
         self.sources |= {name: 0 if name[1] else None for name in self.random_starts}
@@ -116,7 +118,9 @@ class _Timing:
         return [self.named[name] for name in sorted(names)]
 
     def _explain(self, mean: t.Expect, is_stated: bool) -> None:
-        """Something under an expectation is random."""
+        """Something under an expectation is random. So is an event, though nothing says when it is known."""
+        events = (symbol(x) for x in _events(mean))
+        self.sources |= {x: None for x in events if x in self.named and x not in self.given and x not in self.sources}
         inside = _sources(mean.body)
         candidates = self._open(inside)
         steps = [x.step for x in mean.given if isinstance(x, t.Past)]
@@ -194,7 +198,9 @@ class _Timing:
         if relation.op != "=":
             large = relation.right if relation.op[0] == "<" else relation.left
             small = symbols(relation.left if large is relation.right else relation.right)
-            small = small.union(*(symbols(x.right) for x in subtrees(large) if isinstance(x, t.Div)))
+            # What is subtracted from a bound on a draw is bounded by that draw, as the step of a line search is.
+            lowering = t.Div | t.Sub if not _means(stated) and not small.isdisjoint(self.drawn) else t.Div
+            small = small.union(*(symbols(x.right) for x in subtrees(large) if isinstance(x, lowering)))
             # Of a point, an inequality asks for no more than that it depends on the past.
             tied = [x for x in candidates if _is_array_sequence(x) and symbol(x) not in self.points]
             return tied * self._is_random(terms) + [
@@ -308,6 +314,13 @@ def _implicit(known: t.Known) -> Hypothesis:
     assert isinstance(known.subject, Var | Fn)
     letters = (x for index in known.subject.index for x in free(index) if isinstance(x, Var))
     return h.Assumption(tuple(letters), known, implicit=True)
+
+
+def _events(mean: t.Expect) -> Iterator[Var]:
+    """The letters that it is given, or that name an indicator under it."""
+    indicators = (x for x in subtrees(mean.body) if isinstance(x, t.Uninterpreted) and x.what == ONES)
+    named = (*mean.given, *(part for x in indicators for part in x.parts))
+    return (x for x in named if isinstance(x, Var) and x.sort is Sort.REAL)
 
 
 def _likeliest(candidates: list[Named]) -> list[Named]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -19,6 +20,7 @@ from plsgd_sym.terms.walk import replaced, without_spans
 if TYPE_CHECKING:
     from plsgd_sym.notation.parser import Parser
 
+_SOME_COUNT = t.Var(spell("N", 0, word_label("all")), Sort.NATURAL)
 _BINDERS = ("sum", "prod", "min", "max", "inf", "a supremum")
 
 
@@ -38,17 +40,44 @@ def over_range(parser: Parser, op: Literal["sum", "prod", "min", "max"], atom: S
         return over_range(
             parser, op, nested[0], Run([*nested[1:], *run.take_until(_reach_of_all(parser, nested, run))])
         )
-    if not (found := limits(parser, atom) or _usual_limits(parser, op, atom)):
+    if op == "sum" and (pairs := _over_pairs(parser, atom, run)):
+        return pairs
+    found = limits(parser, atom) or _usual_limits(parser, op, atom)
+    if not found or (found.among and op in ("min", "max")):
         return None
     letter, name = found.letter, spell(found.letter.value, found.letter.primes)
     with parser.binding(name, Sort.NATURAL):
         body = parser.expression(run.take_until(_reach(parser, atom, letter.value, run)), atom)
-        if found.among and (test := branches.test_of(parser, found.among, atom)):
-            body = t.Mul(t.Cases(test, t.ONE, t.ZERO), body)
+        if found.among:
+            if not (test := branches.test_of(parser, found.among, atom)):
+                return None
+            body = t.Mul(t.Cases(test, t.ONE, t.ZERO), body) if op == "sum" else t.Cases(test, body, t.ONE)
     var = t.Var(name, Sort.NATURAL, span=parser.span(letter.start, letter.end))
     return Factor(
         t.Big(op, var, found.low, found.high, body, span=parser.span(atom.start, run.end)), atom.start, run.end
     )
+
+
+def _over_pairs(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
+    """`Σ_{i ≠ j}` and `Σ_{i < j}` run over both letters, unless j has a meaning already. `Σ_{j ≠ i}` runs over one."""
+    first, sign, second = atom.sub if atom.sub and len(atom.sub) == 3 and not atom.sup else (atom, atom, atom)
+    if not (_letter([first]) and _letter([second]) and sign.value in ("!=", "<", "<=") and first.value < second.value):
+        return None
+    before = re.sub(r"\\[A-Za-z]+", " ", parser.places.text[: atom.start].partition(r"\sum")[0])
+    end = max(_reach(parser, atom, x.value, run) for x in (first, second))
+    is_known = second.value in parser.bound or second.value in before or second.value in parser.vocabulary.usage.steps
+    if is_known or not _mentions(run.atoms[run.position : end], second.value):
+        return None
+    parser.relied.add("usual range")
+    low, high = usual_range(parser, first) or usual_range(parser, second) or (t.ONE, _SOME_COUNT)
+    inner, outer = (t.Var(x.value, Sort.NATURAL) for x in (first, second))
+    with parser.binding(first.value, Sort.NATURAL), parser.binding(second.value, Sort.NATURAL):
+        body = parser.expression(run.take_until(end), atom)
+    if sign.value == "!=":
+        row = t.Big("sum", inner, low, high, t.Mul(t.Cases(t.Rel("!=", inner, outer), t.ONE, t.ZERO), body))
+    else:
+        row = t.Big("sum", inner, low, _plus(outer, -1) if sign.value == "<" else outer, body)
+    return Factor(t.Big("sum", outer, low, high, row, span=parser.span(atom.start, run.end)), atom.start, run.end)
 
 
 def _one_by_one(atom: Scripted) -> list[Scripted]:
@@ -137,7 +166,8 @@ def is_uniform(atoms: list[Scripted]) -> bool:
 
 def uniform_values(parser: Parser, atoms: list[Scripted]) -> tuple[Expr, Expr] | None:
     """The ends of `Unif{1, ..., m}`, `U([m])` and the like."""
-    if not is_uniform(atoms):
+    is_an_interval = len(atoms) == 2 and atoms[1].value == "(" and len(split(atoms[1].body, Kind.COMMA)) == 2
+    if not is_uniform(atoms) or (is_an_interval and not any(is_dots([x]) for x in atoms[1].body)):
         return None
     low, high = values(parser, atoms[1].body if atoms[1].value == "(" else atoms[1:]) or (None, None)
     return (low, high) if low and high else None
@@ -218,7 +248,7 @@ def _usual_limits(parser: Parser, op: str, atom: Scripted) -> Limits | None:
     usual = usual_range(parser, letter) if signs != ["in"] else None
     if not usual and signs == ["!="] and (other := _letter(sides[1])):
         usual = usual_range(parser, other)
-    low, high = usual or (t.ONE, t.Var(spell("N", 0, word_label("all")), Sort.NATURAL))
+    low, high = usual or (t.ONE, _SOME_COUNT)
     top = parser.index(atom.sup, atom) if atom.sup else high
     return Limits(letter, low, top, atom.sub if signs else None) if top else None
 

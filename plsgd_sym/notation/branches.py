@@ -32,7 +32,7 @@ def cases(parser: Parser, atom: Scripted) -> Expr | None:
         if not (chance := grouped([x for x in rows[0][1] if x.kind not in SEPARATORS])):
             return None
         return replace(tossed(parser, parser.expression(chance, atom), values), span=parser.span(atom.start, atom.end))
-    if any(x.is_(Kind.HEDGE, CHANCE) for _, condition in rows for x in condition):
+    if any(x.kind is Kind.HEDGE and "probability" in x.value for _, condition in rows for x in condition):
         return None
     tests = [test_of(parser, condition, atom) for _, condition in rows[:-1]]
     result = values[-1]

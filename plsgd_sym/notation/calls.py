@@ -40,6 +40,13 @@ def symbol(parser: Parser, atom: Scripted, run: Run) -> Factor:
     if call and len(split(call.body, Kind.COMMA)) > 1 and not is_bound:
         is_gaussian = named.symbol == (r"\mathcal{N}", 0) and role is None
         return skipped(parser, "a fresh sample", atom, run) if is_gaussian else _value(parser, atom, named, run, call)
+    if (
+        role is None
+        and named.letter.startswith(r"\mathrm")
+        and len(core(named.letter)) > 1
+        and run.peek(Kind.GROUP, "[")
+    ):
+        return skipped(parser, "an operator that is not known", atom, run)
     is_free = role is None and not is_bound and named.symbol not in vocabulary.variables
     is_called = role in CALLABLE or (is_free and named.symbol in vocabulary.callables)
     if is_free and not is_called and (special := _conventional(parser, atom, named, run)):

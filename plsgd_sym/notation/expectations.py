@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from plsgd_sym.notation import binders, branches
 from plsgd_sym.notation.elisions import rank_of
 from plsgd_sym.notation.runs import Ambiguity, Factor, Run
-from plsgd_sym.notation.scripts import is_transpose
+from plsgd_sym.notation.scripts import is_transpose, resolve
 from plsgd_sym.notation.spellings import ORDERS
 from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, is_dots, split, walk
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.names import core, is_capital
+from plsgd_sym.terms.names import ACCENTS, core, is_capital
+from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Expr, Given, Sort
 from plsgd_sym.terms.walk import free, subtrees, symbol, symbols
 
@@ -32,7 +33,7 @@ def expectation(parser: Parser, atom: Scripted, run: Run) -> Factor:
         return parser.scripted(mean, atom.start, bracket, run) if bracket else Factor(mean, atom.start, run.end)
     body = parser.expression(stretches[0], atom)
     given = _given(parser, atom, stretches[1:], body)
-    if given is None or atom.primes:
+    if given is None or atom.primes or [x.value for x in atom.sup or ()] == ["2"]:
         value = parser.opaque("an expectation over or given something unknown", atom.start, run.end)
         return Factor(value, atom.start, run.end)
     if not bracket:
@@ -130,12 +131,19 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
 
 
 def _has_its_usual_law(parser: Parser, script: list[Scripted], body: Expr) -> bool:
-    """A draw has one law. Means under another, or under one that an index of its own picks, are not to be merged."""
-    if [x.value for x in script if x.kind is Kind.RELATION] != ["sim"]:
+    """A draw has one law. Means under another, or under one that a point or an index of its own picks, stay apart."""
+    signs = [x.value for x in script if x.kind is Kind.RELATION]
+    if len(signs) > 1 and set(signs) == {"sim"}:
+        items = (x for x in split(script, Kind.COMMA) if sum(y.kind is Kind.RELATION for y in x) == 1)
+        return all(_has_its_usual_law(parser, x, body) for x in items)
+    if signs != ["sim"]:
         return True
     usage, (draw, law) = parser.vocabulary.usage, split(script, Kind.RELATION)
     if not draw:
         return True
+    inside = [x for atom in law for x in walk([*(atom.sub or ()), *atom.body]) if x.kind is Kind.NAME]
+    if any(_is_a_point(parser, x) and x.value != draw[0].value for x in inside):
+        return False
     picking = {x.value for atom in walk(law) for x in walk(atom.sub or []) if (x.value, 0) in usage.indices}
     at_hand = {x.value for x in walk(draw)} | {name for name, _ in symbols(body)}
     spelt = "".join(x.value + "'" * x.primes for x in (law if picking else walk(law)))
@@ -143,7 +151,12 @@ def _has_its_usual_law(parser: Parser, script: list[Scripted], body: Expr) -> bo
     if is_declared and len(law) == 1 and law[0].kind is Kind.NAME and not is_capital(law[0].value):
         # These are weights, and its declaration may say otherwise.
         return False
-    return picking - usage.steps <= at_hand and usage.laws.setdefault(draw[0].value, spelt) == spelt
+    return picking <= at_hand and usage.laws.setdefault(draw[0].value, spelt) == spelt
+
+
+def _is_a_point(parser: Parser, atom: Scripted) -> bool:
+    named = resolve(atom, parser.vocabulary, parser.bound).symbol
+    return parser.bound.get(atom.value, parser.vocabulary.leans(named)) is Sort.VECTOR
 
 
 def _history(parser: Parser, items: list[list[Scripted]], owner: Scripted, body: Expr) -> list[t.Past | Expr]:
@@ -176,6 +189,8 @@ def _next(step: Expr) -> Expr:
 
 def _condition(parser: Parser, atoms: list[Scripted], owner: Scripted) -> t.Past | Expr:
     if len(atoms) == 1 and atoms[0].kind is Kind.NAME and _is_filtration(parser, atoms[0]):
+        if atoms[0].primes or any(accent in atoms[0].value for accent in ACCENTS):
+            return t.Opaque(r"\sigma", "a σ-algebra")
         script = atoms[0].sub or atoms[0].sup or []
         script = script[0].body if len(script) == 1 and script[0].kind is Kind.GROUP else script
         if step := parser.index(script, atoms[0]):
@@ -232,6 +247,8 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
             return (t.AllBut(first),)
         if is_step or all(symbol(x) in vocabulary.usage.indices for x in letters):
             return (t.Past(first),)
+    if isinstance(first, t.Uninterpreted | t.Opaque):
+        return None
     named = [x for x in over if isinstance(x, t.Var)]
     if len(named) == len(over) > 1 and len({x.index for x in named}) == 1 and len(named[0].index) == 1:
         # The draws of one step.
@@ -244,5 +261,8 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
                 return None
         elif vocabulary.usage.laws.setdefault("", first.name) != first.name:
             return None
+    is_a_member = len(over) == 1 and isinstance(first, t.Var) and first.index and symbol(first) not in symbols(body)
+    if is_a_member and vocabulary.usage.laws.setdefault(named[0].name, plain(first)) != plain(first):
+        return None
     parser.relied.add("over everything")
     return ()

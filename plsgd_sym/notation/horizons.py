@@ -41,8 +41,9 @@ def _goes_on(definition: Definition, context: Context, trees: Sequence[Node]) ->
 
 
 def _has_a_later_count(tree: Node, horizon: Var) -> bool:
-    orders = (sides for x in found(t.Rel, tree) if (sides := ordered(x)) and is_integer(sides[1]))
-    return any((shifted(small) or [None])[0] == horizon and free(large) - {horizon} for small, large in orders)
+    rels = [x for x in found(t.Rel, getattr(tree, "says", None) or tree) if is_integer(x.left - x.right)]
+    orders = [ordered(x) or (x.right, x.left) for x in rels if x.op != "!="]
+    return any(horizon in free(small) and free(large) - {horizon} for small, large in orders)
 
 
 def _horizon(condition: Prop, definition: Definition) -> tuple[Var, int] | None:

@@ -7,6 +7,7 @@ from plsgd_sym.notation.tokens import MAX_DIGITS, Kind, Scripted
 from plsgd_sym.terms.names import ACCENTS, Letter
 
 COMBINING = {character: accent for accent, character in ACCENTS.items()}
+ACCENTED = "an accent over an expression"
 ONES = "an indicator or a vector of ones"
 _STYLES = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD ITALIC": "boldsymbol", "BOLD": "mathbf"}
 
@@ -41,11 +42,10 @@ def number_atom(digits: str, at: int) -> Scripted:
 def restyled(atoms: list[Scripted], wrapper: str) -> list[Scripted]:
     if not atoms or wrapper == "mathit":
         return atoms
-    if wrapper in ACCENTS and (len(atoms) > 1 or atoms[0].kind is not Kind.NAME):
+    is_square = [x.value for x in atoms[0].sup or ()] == ["2"]
+    if wrapper in ACCENTS and (len(atoms) > 1 or atoms[0].kind is not Kind.NAME or is_square):
         mark = Scripted(Kind.WORD, wrapper, atoms[0].start, atoms[0].start, spelt="\\" + wrapper)
-        return [
-            Scripted(Kind.OPAQUE, "an accent over an expression", atoms[0].start, atoms[-1].end, body=[mark, *atoms])
-        ]
+        return [Scripted(Kind.OPAQUE, ACCENTED, atoms[0].start, atoms[-1].end, body=[mark, *atoms])]
     for atom in atoms:
         if atom.kind is Kind.NAME and atom.letter:
             styled = name_atom(atom.letter.wrapped(wrapper), atom.start, atom.end)

@@ -4,6 +4,7 @@ Braces that belong to no command only change the look, so they are dropped: a fo
 """
 
 import re
+from dataclasses import replace
 
 from plsgd_sym.notation import spellings as sp
 from plsgd_sym.notation.letters import COMBINING, name_atom, number_atom, restyled, typed_letter, word_atom
@@ -21,6 +22,8 @@ _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _ENVIRONMENT = re.compile(r"\s*\{\s*([A-Za-z]+)\*?\s*\}")
 _OPTION = re.compile(r"\s*\[\s*(?:[tcb]|-?[0-9.]+\s*[a-z]{2}|-?[0-9.]*\\[a-z]+(?:skip|amount|jot))\s*\]")
 _MEASURE = re.compile(r"\s*(?:-?[0-9.]+\s*[a-z]{2}|\[[^\]]*\])?")
+_WEAKENS_A_SIGN = re.compile(r"[?!dD]|law|dist\w*|wh?p")
+_WEAKER_RELATION = "a relation that is sought, or holds only in some sense"
 _WORD = re.compile(r"(?:[A-Za-z]|\\[,;! ])+")
 
 
@@ -147,8 +150,7 @@ class _Lexer:
         elif token in sp.FRACTIONS or token in sp.BINOMIALS:
             top, bottom = self._argument(), self._argument()
             if token in sp.BINOMIALS:
-                parts = [Scripted(Kind.WORD, "binom", at, at), *top, Scripted(Kind.COMMA, ",", at, at), *bottom]
-                atoms.append(Scripted(Kind.OPAQUE, "a binomial coefficient", at, self.position, body=parts))
+                atoms.append(_binomial(top, bottom, at, self.position))
             else:
                 atoms.append(Scripted(Kind.FRACTION, "", at, self.position, body=top, second=bottom))
         elif token in sp.WRAPPERS:
@@ -196,13 +198,15 @@ class _Lexer:
                 note.lower() == "def" or self.text[start:end].strip() in (r"\Delta", r"\triangle", r"\cdot")
             ):
                 inner[0].value = ":="
-            elif inner[0].kind is Kind.RELATION and note in ("?", "!", "d"):
-                inner[0].value = "a relation that is sought, or holds in distribution"
+            elif inner[0].kind is Kind.RELATION and _WEAKENS_A_SIGN.fullmatch(note):
+                inner[0].value = _WEAKER_RELATION
             atoms += inner
         elif token == r"\not":
             inner = self._argument(may_be_sign=True)
             value = {"=": "!=", "in": "a relation between sets"}.get(inner[0].value) if inner else None
             atoms.append(Scripted(Kind.RELATION, value or "a negated relation", at, self.position))
+        elif token == r"\substack":
+            atoms += (replace(x, kind=Kind.COMMA, value=",") if x.kind is Kind.ROW else x for x in self._argument())
         elif token in sp.WITH_ARGUMENT:
             start, _ = self._raw_argument()
             atoms.append(Scripted(*sp.WITH_ARGUMENT[token], at, self.position, spelt=self.text[start : self.position]))
@@ -388,6 +392,8 @@ class _Lexer:
             atoms += self._covering(script, at)
             return
         base = atoms[-1]
+        if base.kind is Kind.RELATION and base.value == "=" and [x.value for x in script] in (["d"], ["D"]):
+            base.value = _WEAKER_RELATION
         if script and (base.sup if raised else base.sub) is not None:
             # As in `{x^*}^2`: the script is on all that came before.
             start = atoms[min(latest, len(atoms) - 1)].start
@@ -406,11 +412,16 @@ def _is_whole_row(before: list[Scripted]) -> bool:
     return all(atom.kind is Kind.GAP for atom in before[-1:]) if len(before) < 2 else before[-1].kind is Kind.ROW
 
 
+def _binomial(top: list[Scripted], bottom: list[Scripted], start: int, end: int) -> Scripted:
+    parts = [Scripted(Kind.WORD, "binom", start, start), *top, Scripted(Kind.COMMA, ",", start, start), *bottom]
+    return Scripted(Kind.OPAQUE, "a binomial coefficient", start, end, body=parts)
+
+
 def _with_over(atoms: list[Scripted]) -> list[Scripted]:
     for position, atom in enumerate(atoms):
         if atom.kind is Kind.OPERATOR and atom.value in ("over", "a binomial coefficient"):
             start, end = atoms[0].start, atoms[-1].end
             if atom.value != "over":
-                return [Scripted(Kind.OPAQUE, atom.value, start, end)]
+                return [_binomial(atoms[:position], atoms[position + 1 :], start, end)]
             return [Scripted(Kind.FRACTION, "", start, end, body=atoms[:position], second=atoms[position + 1 :])]
     return atoms

@@ -33,6 +33,9 @@ def marked(parser: Parser, base: Expr, group: Scripted) -> Expr | None:
     if not isinstance(base, t.Norm):
         return None if script else base
     is_matrix = parser.vocabulary.looks(base.arg) is Sort.MATRIX
+    if is_matrix and base.single_bars and not script:
+        # It may be the determinant.
+        return None
     if not script and parser.vocabulary.has_general_norm and not base.single_bars and not is_matrix:
         return t.OtherNorm("any", base.arg, span=base.span)
     if mark in ("", "2", "F"):

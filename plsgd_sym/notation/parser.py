@@ -11,7 +11,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from plsgd_sym.notation import branches, calls, dots, norms, operators, products, uninterpreted
-from plsgd_sym.notation.letters import ONES
+from plsgd_sym.notation.letters import ACCENTED, ONES
 from plsgd_sym.notation.places import Places
 from plsgd_sym.notation.runs import Ambiguity, Factor, Run, is_sign
 from plsgd_sym.notation.scripts import is_plain_t, resolve, without_transpose
@@ -168,6 +168,9 @@ class Parser:
         if run.is_over:
             raise Unreadable("something is missing after this", run.atoms[-1].start, run.atoms[-1].end)
         atom = run.take()
+        if run.has_factor and (what := _unknown_operator(atom)):
+            run.take_until(run.position + 1 if run.peek(Kind.GROUP) else run.term_ends()[0])
+            return Factor(self.opaque(what, atom.start, run.end), atom.start, run.end)
         match atom.kind:
             case Kind.NAME:
                 return calls.symbol(self, atom, run)
@@ -321,7 +324,7 @@ def _beyond(atoms: list[Scripted]) -> str:
     """What the atoms are, if they are no arithmetic."""
     for atom in atoms:
         if atom.is_(Kind.OPERATOR, "a choice of sign", "an operation on sets", "a remainder"):
-            return atom.value
+            return "a congruence" if atom.spelt == r"\pmod" else atom.value
         if atom.kind in (Kind.COMMA, Kind.COMMENT):
             return "a list" if atom.kind is Kind.COMMA else "words"
         if atom.kind in SEPARATORS or atom.kind in (Kind.RELATION, Kind.BAR):
@@ -349,6 +352,14 @@ def _height(atoms: list[Scripted]) -> int:
         terms, length = (terms + 1, 0) if is_sign(atom) else (terms, length + (atom.kind in STARTS_OPERAND))
         longest = max(longest, length)
     return terms + longest + 1
+
+
+def _unknown_operator(atom: Scripted) -> str:
+    """What it is, if it acts on what follows: `d/dt`, or an operator with an accent."""
+    if atom.kind is Kind.FRACTION and len(atom.body) == 1 and _is_derivative(atom):
+        return "a derivative"
+    is_accented = atom.is_(Kind.OPAQUE, ACCENTED) and len(atom.body) == 2 and atom.body[1].kind is Kind.WORD
+    return "an operator with an accent" * is_accented
 
 
 def _is_derivative(fraction: Scripted) -> bool:

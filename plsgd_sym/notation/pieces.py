@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from plsgd_sym.notation.enclosures import shield
+from plsgd_sym.notation.spellings import DEFINING
 from plsgd_sym.notation.tokens import ENDS_OPERAND, SEPARATORS, STARTS_OPERAND, Kind, Scripted, is_dots, split, walk
 
 _LAYOUT = frozenset({Kind.ROW, Kind.GAP, Kind.COMMENT})
@@ -182,7 +183,19 @@ def _is_bound(piece: Piece, following: Piece | None, main: Piece) -> bool:
     }
     is_range = signs == ["="] and following is not None and following.follows(Kind.COMMA) and not following.has_relation
     is_simple = all(sign in _INEQUALITIES for sign in signs) and _is_simple(piece.atoms)
+    if set(signs).isdisjoint(("=", "sim", "to", *DEFINING)) and _bounds_an_index(letters, piece, main):
+        return True
     return (is_range or is_simple or signs == ["in"]) and any(atom.value in letters for atom in walk(main.atoms))
+
+
+def _bounds_an_index(letters: set[str], piece: Piece, main: Piece) -> bool:
+    """By anything at all, if the statement has it as an index; and else by its own first value, as in `k ≥ k_0`."""
+    first, *others = piece.atoms
+    if first.has_scripts or first.value not in letters or not others:
+        return False
+    scripts = (x for atom in walk(main.atoms) if atom.kind is Kind.NAME for x in walk(atom.sub or atom.sup or []))
+    is_from_its_start = others[-1].value == first.value and any(x.value == first.value for x in walk(main.atoms))
+    return is_from_its_start or (len(first.value) == 1 and any(x.value == first.value for x in scripts))
 
 
 def _is_simple(atoms: Sequence[Scripted]) -> bool:

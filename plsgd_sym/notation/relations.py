@@ -63,7 +63,9 @@ def quantified(chain: Chain) -> list[Scripted]:
     for condition in chain.conditions:
         if condition.sides and (condition.is_universal or not condition.signs):
             sides = condition.sides[1:] if len(condition.sides) == 3 else condition.sides
-            found += next(filter(None, (letters(side.atoms) for side in sides)), [])
+            # In `‖x − x_0‖ ≤ R` it is the point.
+            measured = (x for group in sides[0].atoms if group.is_(Kind.GROUP, "‖") for x in letters(group.body[:1]))
+            found += list(measured)[:1] or next(filter(None, (letters(side.atoms) for side in sides)), [])
     return found
 
 

@@ -81,6 +81,9 @@ class ParsingScope:
         roles, loose = self.vocabulary.roles, dict.fromkeys([*self._loose, entry])
         self._loose = [other for other in loose if any(named not in roles for named in other.symbols)]
         self._contexts = None
+        if entry in self._loose:
+            # What was learnt from it may clash with it.
+            self.sorts()
         return entry
 
     def mention(self, tree: Node) -> None:

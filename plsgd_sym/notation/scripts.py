@@ -12,6 +12,7 @@ from plsgd_sym.terms.walk import Symbol
 Bound = Mapping[str, Sort]
 _HALF_STEP = word_label("half")
 INDEX_LETTERS = set("ijklmnst")
+_IN_ORDER = "ijklmn"
 
 
 @dataclass(slots=True)
@@ -126,6 +127,9 @@ def _word_or_mark(script: list[Scripted], vocabulary: Vocabulary, bound: Bound) 
     ):
         return ""
     is_product = any(letter in bound or (letter, 0) in vocabulary.roles for letter in letters) and len(letters) < 3
+    # As the `rH` of `x_{rH}`, where r counts something.
+    is_product |= len(letters) == 2 and letters[1].isupper() and (letters[0], 0) in vocabulary.usage.indices
+    is_product |= "".join(letters) in _IN_ORDER
     is_product |= all(vocabulary.roles.get((letter, 0)) in (Role.REAL, Role.NATURAL) for letter in letters)
     return "" if is_product and "".join(letters) not in WORD_MARKS else word_label("".join(letters))
 
@@ -149,10 +153,10 @@ def _read_subscript(named: Named, sub: list[Scripted], vocabulary: Vocabulary, b
     elif len(sub) == 1 and sub[0].kind is Kind.NAME and sub[0].sub and _is_member(sub[0], vocabulary, bound):
         # `D_{f_t}` belongs to a function of a family.
         named.lower, named.index = sub[0].value, split(sub[0].sub, Kind.COMMA)
-    elif len(sub) == 2 and all(
+    elif len(sub) > 1 and all(
         atom.kind is Kind.NAME and atom.value in INDEX_LETTERS and not atom.has_scripts for atom in sub
     ):
-        named.index = [[sub[0]], [sub[1]]]
+        named.index = [[atom] for atom in sub]
     else:
         named.index = split(sub, Kind.COMMA)
         if not all(named.index) or any(
@@ -179,6 +183,8 @@ def _is_label(named: Named, letter: Scripted, vocabulary: Vocabulary, bound: Bou
     role, usage = vocabulary.roles.get((name, 0)), vocabulary.usage
     if role is Role.NATURAL:
         return False
+    if name in usage.fractions and name not in usage.steps and name not in usage.ranges:
+        return True
     is_sequence = (named.name, 1) in vocabulary.roles
     if (role and role is not Role.REAL) or (name, 0) in vocabulary.declared:
         return not is_sequence

@@ -188,7 +188,6 @@ IGNORED_WITH_MEASURE = _commands("kern mkern hskip mskip bbox MoveEqLeft")
 # The argument of each only changes its look.
 WITH_ARGUMENT = {
     r"\hspace": (Kind.GAP, "quad"),
-    r"\substack": (Kind.OPAQUE, "stacked conditions"),
     r"\vdotswithin": (Kind.OPAQUE, "dots"),
     r"\xrightarrow": (Kind.RELATION, "to"),
     r"\xlongequal": (Kind.RELATION, "="),

@@ -64,6 +64,9 @@ def chains(atoms: list[Scripted], one_statement: bool = False) -> list[Chain]:
     following = [*(piece.before for piece in pieces[1:]), trailing]
     words = (after[0] for piece, after in zip(pieces, following, strict=False) if piece.is_guard and after)
     hedges += [_IN_WORDS for word in words if word.kind is Kind.COMMENT and word.value]
+    # As in `as k → ∞`.
+    remarks = (piece for piece in pieces[1:] if piece.follows(Kind.COMMENT) and len(piece.atoms) == 3)
+    hedges += [_IN_WORDS for piece in remarks if piece.atoms[1].is_(Kind.RELATION, "to")]
     for chain in found if hedges else ():
         chain.hedge = hedges[0]
     return found

@@ -23,7 +23,7 @@ INDEFINITE = frozenset(
     {"dots", "infinity", "words", "an order of growth", "a choice of sign", "a list", "a limit", "a placeholder"}
     | {"a condition inside an expression", "digits with a space between them", "a script with no base"}
     | {"a row vector", "an expectation of nothing", "a number in e-notation", "an optimisation problem"}
-    | {"a fresh sample"}
+    | {"a fresh sample", "a congruence"}
 )
 _GIVES_A_NUMBER = re.compile(r"\b(?:det|rank|dim|tr|trace|cond|log|min|max|sup|inf)\b", re.IGNORECASE)
 _GIVES_A_MATRIX = re.compile(r"diag|cov|hess", re.IGNORECASE)
@@ -38,6 +38,8 @@ def term(parser: Parser, what: str, start: int, end: int, sort: Sort = Sort.REAL
         not atoms
         or what in INDEFINITE
         or any(x.kind is Kind.BAD or x.value in INDEFINITE - {"dots", "infinity"} for x in parts)
+        # Of words, only the letters are kept.
+        or any(x.kind is Kind.COMMENT and re.search(r"[$\d]|\\\(", parser.places.text[x.start : x.end]) for x in parts)
     ):
         return None
     # A letter that it binds stands for no value, so only the letters themselves can be its parts.

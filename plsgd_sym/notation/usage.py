@@ -47,6 +47,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_primed_members(level)
     for chain in every:
         surveyor.note_random_maps(chain)
+        surveyor.note_fractions(chain)
         surveyor.note_directions(chain)
     surveyor.note_raised_scalars(atom for level, _ in levels for atom in level)
     surveyor.note_raised_members(atom for level, _ in levels for atom in level)
@@ -142,6 +143,12 @@ class _Surveyor:
             (lone if is_lone else others).update(x.value for x in walk(sub) if x.kind is Kind.NAME)
             others.update(x.value for x in (atom, *walk(atom.sup or [])))
         self.usage.labels = lone - others
+
+    def note_fractions(self, chain: Chain) -> None:
+        """Nor does one that lies between 0 and 1."""
+        match ["".join(x.value for x in side.atoms) for side in chain.sides], [x.value for x in chain.signs]:
+            case ["0", letter, "1"], ["<", "<" | "<="]:
+                self.usage.fractions.add(letter)
 
     def note_matrices(self, level: Level) -> None:
         """A capital that is inverted, transposed or applied to a vector, and is nowhere plainly a number."""

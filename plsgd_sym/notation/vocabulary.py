@@ -128,6 +128,7 @@ class Usage:
     drawn_apart: set[str] = field(default_factory=set)
     # What the sorts of all formulas, taken together, show.
     shapes: dict[Symbol, Sort] = field(default_factory=dict)
+    fractions: set[str] = field(default_factory=set)
     naturals: set[Symbol] = field(default_factory=set)
     # For a letter that an expectation draws, or "" where it names only a law: the first such law.
     laws: dict[str, str] = field(default_factory=dict)

@@ -10,7 +10,8 @@ _GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppo
 _GUARD = re.compile(
     rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|eventually|asymptotically)$|"
     r"(?:on|near|inside|outside|within) (?!the other|both|each side|the (?:left|right))|at (?:some|the (?:point|step))|"
-    r"in (?:an?|the|some) (?:neighbo|ball|region|set|limit|event|case)|infinitely often|locally"
+    r"in (?:an?|the|some) (?:neighbo|ball|region|set|limit|event|case)|infinitely often|locally|"
+    r"(?:except|only|during|after (?:the|some|step|iteration)|before|beyond|up to)\b|(?:i o|even|odd)$"
 )
 _ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
 # Words that add no condition of their own.
@@ -25,6 +26,7 @@ _HEDGES = {
     r"\b(?:for some|exists?|there is)\b": "a statement of existence",
     r"^or$": "an alternative",
     r"\b(?:subject to|s t|such that)\b": "a constraint",
+    r"\bprob\w* (?:at (?:least|most)|greater|less|no)\b": "a bound on a probability",
     r"\b(?:with (?:high )?prob\w*|w p|wp|w h p|in expectation|on average)\b": "a statement about probability",
 }
 _CONNECTIVES = {
@@ -63,7 +65,7 @@ def classify(text: str) -> tuple[Kind, str]:
     if _GUARD.match(words) or (not words and re.search(r"[<>≤≥]|\\[lg]e|\\forall", maths)):
         return Kind.GUARD, "words" if _FILLER.sub("", words).strip() else _quantifier(words)
     if _ENDS_IN_GUARD.search(words) and not maths:
-        return Kind.GUARD, _quantifier(words)
+        return Kind.GUARD, "words" if re.search(r"\b(?:except|only|not)\b", words) else _quantifier(words)
     return Kind.COMMENT, "" if is_reason else words
 
 

@@ -100,6 +100,8 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
         return sign != "in" and optima.state_largest(stating, cut, link, posed)
     subjects = [(cut, atom) for atom in letters(link.chain.subject if sign == "to" else link.left.atoms)]
     is_subgradient = sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial")
+    # The script of `∂_x` names the variable, and any other makes it another set.
+    is_subgradient &= all(x.value in (y.value for y in walk(right[2:])) for x in right[0].sub or right[0].sup or ())
     if (posed or is_subgradient) and not all(_is_idle(stating, x, subjects, right) for x in link.chain.conditions):
         raise faulty(cut, "no condition can be put on this; to start a step later, write `k + 1` for `k`")
     for who in subjects:

@@ -35,7 +35,10 @@ def outcome(link: Link) -> tuple[Scripted, Scripted] | None:
     left = link.left.atoms
     if link.sign.value != "=" or len(left) != 2 or not is_probability(left[0]) or left[1].kind is not Kind.GROUP:
         return None
-    event = split(left[1].body, Kind.BAR)[0]
+    event, *given = split(left[1].body, Kind.BAR)
+    if any(atom.kind is Kind.RELATION for condition in given for atom in condition):
+        # The law of a chain is not that of an independent draw.
+        return None
     sides = [letters(side) for side in split(event, Kind.RELATION)]
     is_equation = [atom.value for atom in event if atom.kind is Kind.RELATION] == ["="]
     if not is_equation or any(len(side) != 1 for side in sides) or sides[1][0].has_scripts:

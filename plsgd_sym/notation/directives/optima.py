@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from plsgd_sym.notation import calls
-from plsgd_sym.notation.directives.assumptions import Stating, state_quantified
+from plsgd_sym.notation.directives.assumptions import Stating, assume, state_quantified
 from plsgd_sym.notation.directives.subjects import faulty
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.parser import Parser
@@ -48,6 +48,8 @@ def problem(atoms: list[Scripted]) -> PosedProblem | None:
         if rest and (script or [atom.value for atom in rest[0] if atom.kind is Kind.RELATION] != ["in"]):
             return None
         body, limits = inside, split(rest[0], Kind.RELATION) if rest else limits
+    if not body:
+        return None
     region = limits[1] if len(limits) == 2 and not is_whole_space(limits[1]) else []
     return PosedProblem(word, letters(limits[0]), region, body)
 
@@ -90,6 +92,9 @@ def state_largest(stating: Stating, cut: Cut, link: Link, posed: PosedProblem) -
     region = _region(stating, cut, posed)
     guards = [t.Member(point, region) for point in points if region]
     state_quantified(stating, implication(guards, t.Rel("<=", body, name)), {point.name for point in points})
+    if not stating.guessed:
+        # No judge knows what else the equation says, but no counterexample may ignore it.
+        assume(stating, cut, link)
     return True
 
 

@@ -42,6 +42,8 @@ def named_as(stating: Stating, part: tuple[Cut, list[Scripted]], role: Role) -> 
 
 
 def expression(stating: Stating, cut: Cut, atoms: list[Scripted]) -> Expr:
+    if not atoms:
+        raise faulty(cut, "an expression is missing")
     side = Side(atoms, atoms[0].start, atoms[-1].end)
     link = Link(Chain([side, side], [Scripted(Kind.RELATION, "=", side.start, side.end)]), 0)
     [equation, *others] = stating.read(cut, link, FormulaSetting())[0].conclusions

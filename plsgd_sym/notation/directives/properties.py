@@ -40,6 +40,8 @@ def state_properties(stating: Stating, who: Subject, sentence: DirectiveSentence
         if is_map and kind in ("Lipschitz", "co-coercive") and replace(geometry, inside=None) != Geometry():
             # Its values could be measured in the norm or in its dual.
             raise faulty(cut, f"a map is {kind} only in the Euclidean norm; {_OWN_WORDS}")
+        if is_map and geometry.reference:
+            raise faulty(cut, f"a map is not {kind} relative to a function; {_OWN_WORDS}")
         if is_map == (CLASSES[kind].of == "map"):
             _state_class(stating, cut, h.Property(forall, fn, kind, constant), geometry)
         elif kind == "Lipschitz" and constant:

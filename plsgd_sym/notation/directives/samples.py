@@ -17,7 +17,7 @@ from plsgd_sym.terms.habits import found
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, N, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import fresh, kinds, map_children, replaced, shifted, symbol, symbols, variables
+from plsgd_sym.terms.walk import free, fresh, kinds, map_children, replaced, shifted, symbol, symbols, variables
 
 
 def note_random_maps(sentences: Iterable[DirectiveSentence], usage: Usage) -> None:
@@ -91,6 +91,9 @@ def at_sample(stated: Hypothesis, generic: Var, sample: Var, is_alone: bool) -> 
     leads = (shifted(x.index[0]) for x in found(Var, stated) if x.index)
     if any(form and form[0] in letters and form[1] > 0 for form in leads):
         # A later term may depend on the sample.
+        return
+    if any(generic not in free(mean.body) for mean in found(t.Expect, stated) if not mean.given):
+        # Such a mean averages over more than the sample.
         return
     for said in _with_gradient(stated):
         instance = replaced(_over(said, generic, given), generic, sample)
