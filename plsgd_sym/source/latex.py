@@ -64,7 +64,8 @@ _FRAME = re.compile(r"frame(?!d)\w*")
 _REFERENCE = re.compile(REFERENCE)
 _PSEUDOCODE = {
     **dict.fromkeys(("state", "statex", ";"), "do"),
-    **dict.fromkeys(("endfor", "endwhile", "repeat", "return", "caption"), ""),
+    **dict.fromkeys(("endfor", "endwhile", "repeat", "caption"), ""),
+    "return": "return",
     **dict.fromkeys(("require", "input", "kwin", "kwdata"), "input"),
     **dict.fromkeys(("for", "forall", "foreach"), "for"),
     **dict.fromkeys(("if", "eif", "uif"), "if"),

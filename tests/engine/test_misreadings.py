@@ -9,10 +9,32 @@ CASES = tomllib.loads(Path(__file__).with_name("misreadings.toml").read_text(enc
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_it_is_not_proved(check, name):
+def test_no_wrong_verdict(check, name):
     case = CASES[name]
-    checked = check(case["text"], repair=False)
+    checked = check(case["text"], case.get("file", "proof.tex"), repair=False)
     claims = checked.claims
     *_, claim = (x for x in claims if x.line == case.get("line", claims[-1].line))
-    assert claim.verdict in ("open", "conditional", "refuted", "unread")
+    assert claim.verdict in ("open", "conditional", "unread", "proved" if case.get("holds") else "refuted")
     assert ("bad-directive" in checked.codes) == case.get("refused", False)
+
+
+def test_a_proof_by_contradiction_in_words_is_not_refuted(check):
+    checked = check(r"""
+        %: let $u, v$ be vectors
+        \begin{proof} Suppose the claim fails. Then \[ \langle u, v\rangle > \|u\|\|v\|. \] \end{proof}
+    """)
+    assert checked.verdicts == ["open"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ D = \max_{x} \{ \} \]",
+        r"\[ x \in \partial f() \]",
+        r"%: let $x_{k+1} = \arg\min_x \left\{ \right\}$",
+        r"%: assume $Q(Q(x)) = Q(A)$",
+    ],
+)
+def test_what_is_half_typed_does_not_stop_the_check(check, text):
+    checked = check(f"%: let $A$ be a matrix\n%: let $x$ be a vector\n{text}\n$\\|x\\|^2 \\ge 0$\n")
+    assert checked.verdicts[-1] == "proved"

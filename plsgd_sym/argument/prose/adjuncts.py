@@ -25,7 +25,8 @@ _STEPS = r"(?:(?:time |outer |inner |local )?(?:step|iteration|round|time|epoch|
 _MEMBERS = (
     rf"(?:{_STEPS}|(?:iterate|point|vector|pair|(?:natural |real )?number|integer|real|scalar|matri(?:x|ce)|"
     r"ind(?:ex|ice)|coordinate|block|sample|draw|reali[sz]ation|input|value|worker|node|client|agent|machine|device|"
-    r"component|summand|term|function|minimi[sz]er|solution|horizon|(?:sub)?gradient)s?|точ[ек]+\w*|вектор\w*)"
+    r"component|summand|term|function|parameter|choice|minimi[sz]er|solution|horizon|(?:sub)?gradient)s?|точ[ек]+\w*|"
+    r"вектор\w*)"
 )
 _EVERY = r"(?:all|every|each|any|arbitrary|both|всех|люб\w+|кажд\w+|произвольн\w+)"
 _THE = r"(?:(?:the|an?|all|of|this|our|its|their|whole|entire|same) )*"
@@ -36,24 +37,36 @@ HARMLESS_ADVERBS = (
     r"random|iterative|last|first|second|direct|immediate|actual|crucial|important|notab)(?:al)?ly|"
     r"почти наверное|всюду|дополнительно|равномерно|соответственно"
 )
+_TEXT = (
+    r"(?:paper|appendix|work|note|article|thesis|chapter|lecture|(?:sub)?section(?! \d| \()|proof|analysis|sequel|rest|"
+    r"remainder|"
+    r"sake|ease|simplicity|brevity|convenience|clarity|exposition|presentation|completeness|concreteness|short|now|"
+    r"addition|particular|fact|which|what follows|other words|instance|example|(?:usual |following )?sense|moment|"
+    r"time being|"
+    r"algorithm|method|(?:lemma|assumption|definition|line|eq)\w*|стать\w+|работ\w+|раздел\w*|дальнейшем|простоты)"
+)
 _HARMLESS = _any_of(
-    rf"(?:for|at|in|on|over|across|and|для|при|на) {_EVERY}(?: the| two)?"
-    rf"(?: {_MEMBERS}(?: {_FORMULAS})?|,? {_FORMULAS}| [a-z])",
+    rf"(?:for|at|in|on|over|across|and|для|при|на) {_EVERY}(?: the| two| of)?"
+    rf"(?: (?:(?:non-?negative|positive|model|given|fixed|initial) )?{_MEMBERS}(?: (?:of )?{_FORMULAS})?|"
+    rf",? {_FORMULAS}| [a-z])",
     # A range, a set or a norm is read as a formula.
-    rf"(?:for|in|on|over|для|при|на|в) (?:{_THE}{_MEMBERS} )?{_FORMULAS}|at (?:{_THE}{_STEPS} )?Ⓢ",
-    rf"(?:in|on|over) {_THE}(?:space|(?:\w+ ){{0,2}}(?:set|domain|ball|norm) {_FORMULA}|domain|euclidean norm)",
+    rf"(?:for|in|on|over|для|при|на|в) {_THE}(?:{_MEMBERS} )?{_FORMULAS}|at (?:{_THE}{_STEPS} )?Ⓢ",
+    rf"(?:in|on|over) {_THE}(?:(?:\w+ ){{0,2}}(?:space|(?:set|domain|ball|norm) {_FORMULA})|domain|euclidean norm)",
+    r"на всем пространстве|в евклидовой норме",
     r"(?:for|для|при) (?:some|an?|suitable|certain|fixed|given|некотор\w+) (?:[\w-]+ ){0,3}Ⓢ",
-    rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+)? (?:constants?|констант\w+|{_FORMULAS})",
+    rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+){{0,2}} (?:constants?|point|констант\w+|{_FORMULAS})",
     r"(?:with probability|с вероятностью) (?:one|1|единица)",
-    # These point to a place in the text.
-    r"(?:in|under) (?:the |this |our )?(?:algorithm|method|lemma|theorem|assumption|section|definition|line|eq)\w*",
-    r"in (?:addition|particular|fact|which|what follows|the sequel|other words|the (?:following )?sense)",
-    r"at (?:the same time|random|most|least(?! for| at| in| on| when))",
-    r"for (?:simplicity|brevity|convenience|short|now|which)",
-    r"(?:but|while)(?! (?:only|just|not (?:for|at|in|on|when|always)))",
+    # These speak of the text, or of a purpose.
+    rf"(?:in|under|for|для|в) {_THE}(?:эт\w+ )?{_TEXT}|for \w+ing|from now on|unless (?:otherwise \w+|\w+ otherwise)",
+    r"at (?:the same time|random|most|least(?! for| at| in| on| when))|until convergence",
+    r"(?:but|while|only)(?! (?:only|just|(?:not )?(?:for|at|in|on|when|if|after|near|always)))(?= \w)",
+    r"possibly|merely",
     HARMLESS_ADVERBS,
 )
+# No limit on what is said of the iterates.
+_THE_RUN = _any_of(rf"(?:along|during|over|on) {_THE}(?:trajectory|iterates|iterations|run|training|sequence)")
 _CONDITION = _any_of(rf"(?:if|when(?:ever)?|provided(?: that)?|(?:as|so) long as|если|когда) {_FORMULAS}")
+_NEXT_CLAUSE = re.compile(r",? (?:then|то)\b")
 _ADJUNCT = _any_of(
     r"after|along|among|apart|around|at|away|before|between|beyond|but|close to|condition(?:ed|al) on|during|except",
     rf"excluding|for|from (?:\w+ ){{0,2}}(?:{_FORMULA} )?on(?:wards?)?|in|inside|modulo|near|off|on|outside|over|prior",
@@ -71,13 +84,16 @@ _GLUE = re.compile(
 )
 
 
-def limit_from(marked: str, at: int) -> Limit:
+def limit_from(marked: str, at: int, is_of_steps: bool) -> Limit:
     """By the phrases that follow one another from there."""
     limit = Limit.NONE
     while glue := _GLUE.match(marked, at):
-        if found := _CONDITION.match(marked, glue.end()):
+        at = glue.end()
+        if found := _CONDITION.match(marked, at):
+            if _NEXT_CLAUSE.match(marked, found.end()):
+                break
             limit = Limit.CONDITION
-        elif not (found := _HARMLESS.match(marked, glue.end())):
-            return Limit.WORDS if _ADJUNCT.match(marked, glue.end()) else limit
+        elif not (found := _HARMLESS.match(marked, at) or (_THE_RUN.match(marked, at) if is_of_steps else None)):
+            return Limit.WORDS if _ADJUNCT.match(marked, at) else limit
         at = found.end()
     return limit

@@ -1,15 +1,20 @@
 """The branches of an algorithm: two rules for one term make a definition by cases."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from plsgd_sym.argument.prose.adjuncts import Limit
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.notation.spellings import DEFINING
+from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_opaque
 from plsgd_sym.terms.names import spell, word_label
+from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Rel, Sort
 from plsgd_sym.terms.walk import free, variables
 
@@ -45,7 +50,25 @@ def merged(found: Sequence[Supposition], readings: Sequence[SentenceReading]) ->
             stack[-1].rules.append([])
             stack[-1].is_complete = keyword[1] == "else"
         (stack[-1].rules[-1] if stack else kept).extend(by_sentence.get(reading.passage.number, ()))
-    return kept + [x for branching in stack for x in _closed(branching)]
+    kept += (x for branching in stack for x in _closed(branching))
+    assignments = _assignments(readings)
+    return [replace(x, limit=Limit.WORDS) if _is_overwritten(x, assignments) else x for x in kept]
+
+
+def _assignments(readings: Sequence[SentenceReading]) -> dict[Span | None, int]:
+    """For each assignment to a term of a sequence, how many its algorithm has to that term."""
+    places: dict[object, list[Span]] = defaultdict(list)
+    for reading in (x for x in readings if x.passage.part == "algorithm"):
+        for link, claim in (x for y in reading.spots.values() for x in y.claims.items()):
+            is_to_a_term = link.number == 0 and len(link.left.atoms) == 1 and link.left.atoms[0].has_scripts
+            if is_to_a_term and link.sign.value in ("=", *DEFINING):
+                places[reading.passage.block, tuple(x.value for x in walk(link.left.atoms))].append(claim.span)
+    return {span: len(spans) for spans in places.values() for span in spans}
+
+
+def _is_overwritten(x: Supposition, assignments: Mapping[Span | None, int]) -> bool:
+    rule = x.hypothesis
+    return isinstance(rule, h.Definition) and assignments.get(rule.span, 1) > 1 + isinstance(rule.value, t.Cases)
 
 
 def _closed(branching: _Branching) -> list[Supposition]:

@@ -17,8 +17,8 @@ from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, ordered, relation
 from plsgd_sym.terms.hypotheses import Property
-from plsgd_sym.terms.tree import Expr, Fn, Var
-from plsgd_sym.terms.walk import kinds, symbol
+from plsgd_sym.terms.tree import Expr, Fn, Node, Var
+from plsgd_sym.terms.walk import free, kinds, symbol
 from plsgd_sym.theory.classes import CLASSES
 from plsgd_sym.theory.geometry import Geometry
 
@@ -57,8 +57,9 @@ _NO_FUNCTION = re.compile(
     r"conjugates?|optimi|analysis|program|region|constraint|feasible|body|case|setting|problem|hessian|множеств|集)"
 )
 _DENIAL = re.compile(
-    r"(?:\b(?:not|never|neither|nor|without|no longer|except|drop|dropping|dispense with|nicht|pas|не)\b|n't)(?! only)"
-    r"(?:(?!\bbut\b)[^,;ⓈⓍⓋ]){0,30}$|"
+    r"(?:\b(?:not|never|neither|nor|without(?! loss)|no longer|except|drop|dropping|dispense with|nicht|pas|не)\b|"
+    r"n't)(?! only)"
+    r"(?:(?!\bbut\b)[^,;)ⓈⓍⓋ]){0,30}$|"
     r"(?:\bnon[- ]?|\bне|[非비])$"
 )
 _WEAKER = re.compile(
@@ -68,11 +69,17 @@ _WEAKER = re.compile(
 )
 # Any other word in front may name a weaker class.
 _PLAIN = (
-    r"(?:an?|the|and|are|is|be|also|both|each|all|any|some|still|again|now|given|fixed|just|only|itself|general|with|has|"
+    r"(?:an?|the|and|are|is|be|also|both|each|all|any|some|still|again|now|given|fixed|just|only|itself|general|"
+    r"arbitrary|deterministic|unknown|with|has|"
     r"have|of|for|closed|proper|(?:semi-?)?continuous|differentiable|twice|finite|valued|non-?\w+|positive|bounded|"
     rf"coercive|quadratic|linear|convex|smooth|lipschitz|gradients?|monotone|satisf\w+|obeys?|{HARMLESS_ADVERBS})"
 )
 _MODIFIED = re.compile(rf"\b(?:is|are|be|an?|the|has|have|and) (?:[a-z]+[- ])??(?!{_PLAIN}[- ]$)[a-z]+[- ]$")
+# The subject is a noun that need not be the function last named.
+_OF_A_NOUN = re.compile(
+    r"\b(?:the|its|their) (?:[\w-]+ ){0,2}(?!(?:function(?:al)?|objective|loss|cost|risk|gradient|derivative|summand|"
+    r"component|term|mean|average|sum|which|that|to|them|it)(?:e?s)? )[a-z]{2,} (?:is|are|be) (?:an? )?$"
+)
 # "A function is smooth if …"
 _EXPLAINS = re.compile(r"^\W*an? [\w -]*function\b[^,]* is [^,]*$|\bcalls?\b")
 _RELATIVE = re.compile(r"relative(?:ly)?[- ]*(?:Ⓢ[- ]*)?$")
@@ -203,15 +210,24 @@ def _mentioned(
             )
             if is_denied or mood is Mood.TERMINOLOGY or _EXPLAINS.search(before):
                 placed = replace(placed, limit=Limit.NONE)
-            elif _MODIFIED.search(marked, 0, start):
+            elif _MODIFIED.search(marked, 0, start) or _OF_A_NOUN.search(marked, 0, start):
                 placed = replace(placed, limit=Limit.WORDS)
             is_recalled = not is_put and not is_denied and reading.passage.unit.is_result
-            if (is_recalled and not introduces) or is_fallback:
-                placed = replace(placed, reach=Reach.LOCAL, end=-1, is_fallback=is_fallback)
+            # Of a function that has a formula, a class that is only stated or recalled is a claim.
+            is_claimed = symbol(fn) in survey.defined and not introduces and not is_denied
+            is_claimed &= is_asserted(mood) and (not is_opening or _is_last(reading))
+            if (is_recalled and not introduces) or is_fallback or is_claimed:
+                placed = replace(placed, reach=Reach.LOCAL, end=-1, is_fallback=is_fallback or is_claimed)
             yield (
-                replace(placed, is_denied=is_denied, lingers=bool(constant) or is_recalled or placed.lingers),
+                replace(
+                    placed, is_denied=is_denied, lingers=bool(constant) or is_recalled or is_claimed or placed.lingers
+                ),
                 geometry,
             )
+
+
+def _is_last(reading: SentenceReading) -> bool:
+    return reading.passage in reading.passage.unit.part("statement")[-1:]
 
 
 def _constant(reading: SentenceReading, match: re.Match[str]) -> tuple[Expr | None, int, int]:
@@ -250,7 +266,8 @@ def _subjects(reading: SentenceReading, before: str, after: str) -> tuple[list[F
 def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var | None, Placed]]:
     """An inequality counts where it is supposed, or where nothing else says what its constant is."""
     stated = (x.hypothesis for x in worded)
-    explained = {(x.constant, _MEASURES.get(x.kind, x.kind)) for x in stated if isinstance(x, Property)}
+    measured = ((x.constant, _MEASURES.get(x.kind, x.kind)) for x in stated if isinstance(x, Property) and x.constant)
+    explained: set[tuple[Node | None, str]] = {(y, kind) for x, kind in measured for y in (x, *free(x))}
     convex = {x.hypothesis.fn for x in worded if isinstance(x.hypothesis, Property) and "convex" in x.hypothesis.kind}
     for reading in text.readings:
         for spot, occurrence in reading.spots.items():

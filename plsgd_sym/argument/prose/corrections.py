@@ -1,6 +1,6 @@
 """Slips in a definition, put right in the hypotheses so that the formula which has one is checked against them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from plsgd_sym.argument.prose.extents import Supposition
@@ -14,9 +14,11 @@ from plsgd_sym.terms.tree import Var
 from plsgd_sym.terms.walk import Symbol, replaced, symbol
 
 
-def corrected(stated: Sequence[Supposition], survey: Census) -> tuple[list[Supposition], set[Span | None]]:
-    """With the places of those that were."""
-    pairs = [(x, _correction(x.hypothesis, survey)) for x in stated]
+def corrected(
+    stated: Sequence[Supposition], survey: Census, claimed: Collection[Span]
+) -> tuple[list[Supposition], set[Span | None]]:
+    """With the places of those that were. Only a formula that is `claimed` can be flagged, so nothing else is."""
+    pairs = [(x, _correction(x.hypothesis, survey) if x.hypothesis.span in claimed else None) for x in stated]
     places = {x.hypothesis.span for x, right in pairs if right}
     return [replace(x, hypothesis=replace(right, span=x.hypothesis.span)) if right else x for x, right in pairs], places
 

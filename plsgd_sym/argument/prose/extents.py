@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import accumulate
 from typing import Literal
 
 from plsgd_sym.argument import tuning
@@ -29,17 +30,20 @@ from plsgd_sym.terms.habits import (
 )
 from plsgd_sym.terms.hypotheses import Hypothesis, implication
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import Fn, Sort, Var
-from plsgd_sym.terms.walk import Symbol, children, free, kinds, symbol, symbols, variables
+from plsgd_sym.terms.tree import Fn, Prop, Sort, Var
+from plsgd_sym.terms.walk import Symbol, children, free, kinds, plus, substitute, symbol, symbols, variables
 
 _OTHER_CASE = re.compile(
-    r"\W*(?:(?:finally|now|next|thus|hence|so|therefore),? )?(?:otherwise|if instead|"
+    r"\W*(?:(?:finally|now|next|thus|hence|so|therefore),? )?(?:otherwise|if instead|if (?:this|that) (?:is not|"
+    r"fails)|if not|"
+    r"the (?:\w+ )?case [^.]*(?:similar|analogous|symmetric)\w*|"
     r"(?:[\w-]+ ){1,3}case(?=\W*$)|"
     r"(?:in|for|combining|consider|putting|from) (?:the |these |all )?(?:both|either|all|each|two|three|remaining|"
     r"other|opposite|second|last)(?: two)? cases?|в (?:противном|оставшемся) случае|в обоих случаях|"
     r"объединяя (?:оба )?случа\w+)\b"
 )
-_CASE = re.compile(rf"\W*(?:case|случай)\b|{_OTHER_CASE.pattern}")
+_LABEL = re.compile(r"\W*(?:case|случай)\b")
+_CASE = re.compile(rf"{_LABEL.pattern}|{_OTHER_CASE.pattern}")
 _SUPPOSES = re.compile(r"\b(?:suppose|assume|предположим|допустим)\b")
 _SUPPOSES_ANEW = re.compile(
     r"\W*(?:(?:now|next),? (?:we |let us )?(?:suppose|assume)|(?:suppose|assume) (?:now|next|instead))"
@@ -49,7 +53,8 @@ _ABSURD = re.compile(r"contradict|to the contrary|impossible|absurd|против
 END_OF_INDUCTION = re.compile(
     r"(?:complet|conclud|clos|finish|end)\w+ the induct|induction (?:step )?is (?:complete|done)"
 )
-_INDUCTIVE = re.compile(r"induct|индукци")
+INDUCTION = re.compile(r"\binducti(?:on|ve)|индукци|recurrence sur")
+_OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|предположим|допустим)\b")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
@@ -97,6 +102,8 @@ class Supposition:
     # In a theorem with several parts: the sentences of its own, and whether the proof cannot count on it.
     covers: range | None = None
     is_of_one_part: bool = False
+    # How many formulas the document has asserted before it.
+    conclusions: int = 0
 
 
 def as_fallback(supposition: Supposition) -> Supposition:
@@ -111,13 +118,22 @@ class Extents:
     def __init__(self, readings: Sequence[SentenceReading], seen: Collection[Symbol]) -> None:
         """`seen` grows as the text is read: the symbols that its formulas have had so far."""
         self.readings, self._seen = readings, seen
+        self._asserted_before = [0, *accumulate(len(x.asserted) for x in readings)]
 
     def placed(
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, start: int, end: int, is_naming: bool = False
     ) -> Supposition:
         """That stretch of the sentence states it."""
         limit = Limit.WORDS if self._is_an_option(reading) else qualifiers.limit_on(stated, reading, start, end)
-        return replace(self._placed(stated, reading, mood, start, is_naming), limit=limit)
+        conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
+        return replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
+
+    def concluded_after(self, reading: SentenceReading, offset: int) -> Iterator[Prop]:
+        """In the rest of that sentence, and in the next."""
+        number = reading.passage.number
+        for other in (x for x in self.readings[number : number + 2] if x.passage.unit is reading.passage.unit):
+            spots = (x for x in other.asserted if other is not reading or x.offset > offset)
+            yield from (y for x in spots for claim in other.spots[x].claims.values() for y in claim.readings[:1])
 
     def _is_an_option(self, reading: SentenceReading) -> bool:
         """It is an item under "one of the following"."""
@@ -208,10 +224,14 @@ class Extents:
         last = passage.unit.passages[-1].number
         is_first, is_latest = "first" in passage.sentence.text, True
         is_absurd = bool(_ABSURD.search(passage.sentence.text))
+        is_labelled = any(
+            _LABEL.match(x.passage.sentence.text)
+            for x in self.readings[max(passage.number - 1, 0) : passage.number + 1]
+        )
         for other in self.readings[passage.number + 1 : last + 1]:
             text = other.passage.sentence.text
             turns = _OTHER_CASE.match(text) or (is_first and _SUPPOSES_ANEW.match(text))
-            if (is_latest and turns) or _CONVERSE.match(text):
+            if (is_latest and turns) or _CONVERSE.match(text) or (is_labelled and _LABEL.match(text)):
                 return other.passage.number - 1
             if ((is_latest or is_absurd) and _ABSURD.search(text)) or (is_latest and END_OF_INDUCTION.search(text)):
                 return other.passage.number
@@ -256,18 +276,22 @@ def _is_for_all_points(stated: Hypothesis, reading: SentenceReading, mood: Mood)
     return bool(calls) and (is_standing or shape_of(rel) is not None)
 
 
-def quantified(stated: h.Assumption, reading: SentenceReading, spot: Spot, reach: Reach) -> h.Assumption:
-    """What is supposed within an argument is about the step at hand."""
+def quantified(
+    stated: h.Assumption, reading: SentenceReading, spot: Spot, reach: Reach, concluded: Iterable[Prop]
+) -> h.Assumption:
+    """What is supposed within an argument is about the step at hand. `concluded` are the claims that come next."""
     forall, mood, is_in_proof = stated.forall, reading.moods[spot], reading.passage.part == "proof"
+    text = reading.passage.sentence.text
     is_about_one_step = mood is Mood.CONDITION or is_in_proof
     if is_about_parameters(stated.statement):
         # A condition on the step sizes is meant for all steps, unless a proof makes a case or an induction of it.
-        is_case = mood is Mood.CONDITION or bool(_SUPPOSES.search(reading.passage.sentence.text))
-        is_about_one_step = is_in_proof and is_case
-    text = reading.passage.sentence.text
-    cue = max((x.start() for x in _SUPPOSES.finditer(text, 0, spot.offset)), default=None)
-    is_inductive = cue is not None and bool(_INDUCTIVE.search(text)) and not FOR_ALL.search(text, cue)
-    if is_inductive or (is_about_one_step and not reading.stance.has_for_all):
+        is_about_one_step = is_in_proof and (mood is Mood.CONDITION or bool(_SUPPOSES.search(text)))
+    # A "for all" in front of "if" or "suppose" binds the conclusion too.
+    cue = max((x.start() for x in _OPENS_PREMISE.finditer(text, 0, spot.offset)), default=0)
+    is_for_all = bool(FOR_ALL.search(text, cue))
+    is_inductive = bool(_SUPPOSES.search(text, 0, spot.offset) and INDUCTION.search(text))
+    is_carried = any(_bounds_the_same_elsewhere(stated.statement, x) for x in concluded)
+    if (is_inductive or is_about_one_step or is_carried) and not is_for_all:
         forall = tuple(var for var in forall if var not in index_letters(stated.statement))
     is_asserting = bool(reading.asserted) and reading.stance.has_for_all and mood is not Mood.SUPPOSED
     if _is_for_all_points(stated, reading, mood) and not (is_asserting and reach is Reach.LOCAL):
@@ -275,6 +299,13 @@ def quantified(stated: h.Assumption, reading: SentenceReading, spot: Spot, reach
         fixed = averaged | _fixed_points(stated, reading)
         forall += tuple(var for var in variables(stated) if is_plain_point(var) and var not in fixed)
     return replace(stated, forall=qualifiers.for_all(replace(stated, forall=forall), reading, spot.offset))
+
+
+def _bounds_the_same_elsewhere(premise: Prop, conclusion: Prop) -> bool:
+    """At the next step. Had the premise been meant for all steps, there would be nothing to conclude."""
+    ours, theirs = relation(premise), relation(conclusion)
+    shifts = (substitute(ours.left, {x: plus(x, 1)}) for x in index_letters(ours.left)) if ours else ()
+    return ours is not None and theirs is not None and ours.op == theirs.op != "=" and theirs.left in shifts
 
 
 def on_a_set(stated: h.Assumption, reading: SentenceReading, spot: Spot) -> h.Assumption:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.argument.claims import Claim
-from plsgd_sym.argument.prose.extents import END_OF_INDUCTION, Reach, Supposition
+from plsgd_sym.argument.prose.extents import END_OF_INDUCTION, INDUCTION, Reach, Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.suppositions import Suppositions
@@ -17,8 +17,8 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Prop, Var
 from plsgd_sym.terms.walk import free, plus, shifted, substitute, symbol, symbols
 
-INDUCTION = re.compile(
-    r"\binducti(?:on|ve)|индукци|recurrence sur|\b(?:assume|suppose|if) (?:that )?(?:it|the (?:claim|bound|statement))"
+ANNOUNCES_INDUCTION = re.compile(
+    rf"{INDUCTION.pattern}|\b(?:assume|suppose|if) (?:that )?(?:it|the (?:claim|bound|statement))"
     r"(?: holds| is true)? (?:for some|up to) "
 )
 _SUPPOSING = re.compile(
@@ -30,10 +30,12 @@ _EARLIER_TOO = re.compile(r"\b(?:up to|through|(?:for|at) (?:all|every)|previous
 
 
 def hypotheses(text: Suppositions) -> Iterator[Supposition]:
-    for unit in dict.fromkeys(x.passage.unit for x in text.readings if INDUCTION.search(x.passage.sentence.text)):
+    for unit in dict.fromkeys(
+        x.passage.unit for x in text.readings if ANNOUNCES_INDUCTION.search(x.passage.sentence.text)
+    ):
         own = [text.readings[x.number] for x in unit.passages]
         for place, reading in enumerate(own):
-            if cue := _cue(reading, any(INDUCTION.search(x.passage.sentence.text) for x in own[: place + 1])):
+            if cue := _cue(reading, any(ANNOUNCES_INDUCTION.search(x.passage.sentence.text) for x in own[: place + 1])):
                 if not any(index_letters(x.hypothesis) for x in text.of_sentence(reading)):
                     yield from _supposed(text, own[:place], own[place:], cue)
                 break

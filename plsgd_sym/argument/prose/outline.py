@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,6 +17,8 @@ Part = Literal["text", "statement", "proof", "assumption", "definition", "algori
 _PARTS: dict[str, Part] = {"assumption": "assumption", "algorithm": "algorithm"}
 _REFERENCE = re.compile(r"\(([^()]{1,200})\)(\s*(?:-+|to|through)\s*(?=\())?")
 _NUMBERED = re.compile(r"\b([^\W\d]{5,})\.? ?(\d[\d.]*\d|\d)")
+_RUN = re.compile(r"(\d(?:[\d.]*\d)?)(?: ?(?:-+|to|through) ?(\d(?:[\d.]*\d)?))?")
+_SEVERAL = re.compile(r"\b([a-z]{5,})s +(\d(?:[\d.]|(?:,? +and|,| ?-+| to| through) *\d)*)")
 # A block that is only a word in bold.
 _RUN_IN = re.compile(r"\s*([^\W\d]{4,})(?: (?:of|to|for) \w+)?(?: ?[a-z]?[\d.]*\d)?(?: ?\([^()]*\))? ?(?:[.:]|\s*$)")
 # The label of an item, such as (A1).
@@ -59,6 +62,8 @@ class Passage:
     regions: frozenset[Span] = frozenset()
     # The label of the hypothesis that it is part of, such as "a1".
     item: str = ""
+    # Its section, and those of which that is a subsection.
+    sections: tuple[int, ...] = ()
 
 
 class Outline:
@@ -69,6 +74,8 @@ class Outline:
         self.blocks: dict[str, Begin] = {}
         self.units: dict[Span, Unit] = {}
         self._section, self._heading = 0, ""
+        # The open section of each level.
+        self._levels = {-2: 0}
         self._running: tuple[Unit, Part, Begin | None] = (Unit(0), "text", None)
         self._text = self._running[0]
         self._open: list[tuple[Unit, Part, Begin | None]] = []
@@ -91,7 +98,7 @@ class Outline:
                     self._item = label[1] if (label := _HYPOTHESIS.match(item.text)) and item.starts_item else ""
                 part = "assumption" if self._item and part == "text" else part
                 passage = Passage(len(self.passages), item, unit, part, self._section, self._heading, block)
-                passage.item = self._item
+                passage.item, passage.sections = self._item, tuple(self._levels.values())
                 self.passages.append(passage)
                 unit.passages.append(passage)
                 self.of_formula |= {id(spot.formula): passage for spot in item.spots}
@@ -105,6 +112,7 @@ class Outline:
                 self._running, self._is_run_in = (proved, "proof", None), False
             case Heading() if item.level < 4 or self._running[1] != "proof":
                 self._section, self._heading = self._section + 1, item.title.lower()
+                self._levels = {n: x for n, x in self._levels.items() if n < item.level} | {item.level: self._section}
                 self._text = Unit(self._section)
                 self._running = self._text, "text", None
 
@@ -170,5 +178,13 @@ class Outline:
                 order = list(self.blocks)
                 found += order[order.index(found[-1]) : order.index(named[0])][:20]
             found, is_range = found + named, bool(reference[2])
-        numbered = (" ".join(name) for name in _NUMBERED.findall(text))
+        numbered = [*(" ".join(name) for name in _NUMBERED.findall(text)), *self._several(text)]
         return tuple(dict.fromkeys([*found, *(name for name in numbered if name in self.blocks)]))
+
+    def _several(self, text: str) -> Iterator[str]:
+        """The names in "Assumptions 1, 2 and 4-6"."""
+        for kind, numbers in _SEVERAL.findall(text):
+            own = [name for name in self.blocks if name.startswith(f"{kind} ")]
+            for first, last in _RUN.findall(numbers):
+                ends = [own.index(name) for x in (first, last) if (name := f"{kind} {x}") in own]
+                yield from own[ends[0] : ends[-1] + 1] if ends else ()

@@ -3,12 +3,23 @@
 import re
 from collections.abc import Sequence
 
+from plsgd_sym.argument.prose.outline import Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
+from plsgd_sym.terms.walk import Symbol
 
-_ADDS = re.compile(r"\b(?:in addition|additionally|moreover|further(?:more)?|also|кроме того|дополнительно)\b")
+ADDS = re.compile(
+    r"\b(?:in addition|additionally|(?<=\w )(?:moreover|further(?:more)?)|also|кроме того|дополнительно)\b"
+)
 _STARTS_ANEW = re.compile(r"\W*(?:if|when|suppose|assume|если|пусть)\b")
+_LESS = re.compile(r"\b(?:(?:is|are) (?:merely|only|just)|in general|general case|without)\b")
 _IN_GENERAL = re.compile(r"\W*(?:for any (?!§)|in general|otherwise|иначе)")
+_LET_BE = re.compile(
+    r"\blet (§) be (?:(any|an arbitrary)|an?|the(?! (?:\w+ )?(?:iterates|sequence|same)))\b(?![^,.]*\bas in\b)"
+)
+
+# For each result, the symbols that its statement brings in by words; and whether it calls them arbitrary.
+Introduced = dict[Unit, dict[Symbol, bool]]
 
 
 def covered(statement: Sequence[SentenceReading], reading: SentenceReading, mood: Mood) -> tuple[range | None, bool]:
@@ -21,9 +32,10 @@ def covered(statement: Sequence[SentenceReading], reading: SentenceReading, mood
     if len(items) > 1 and (own := next((x for x in items if reading in x), None)):
         return _numbers(own), True
     is_further = any(x.asserted for x in statement[:place])
-    if mood is not Mood.CONDITION and not (is_further and mood is Mood.SUPPOSED):
-        return None, False
     rest = statement[place:]
+    if mood is not Mood.CONDITION and not (is_further and mood is Mood.SUPPOSED):
+        ends = (n for n, x in enumerate(rest) if any(y.asserted for y in rest[:n]) and _asks_for_less(x))
+        return (_numbers(rest[:end]) if (end := next(ends, 0)) else None), False
     concluded = next((n for n, x in enumerate(rest) if x.asserted or "then" in x.passage.sentence.text), 0)
     end = next((n for n in range(concluded + 1, len(rest)) if _is_another_part(rest[n])), len(rest))
     return (_numbers(rest[:end]), is_further) if is_further or end < len(rest) else (None, False)
@@ -41,8 +53,21 @@ def _items(statement: Sequence[SentenceReading]) -> list[list[SentenceReading]]:
 
 def _is_another_part(reading: SentenceReading) -> bool:
     text = reading.passage.sentence.text
-    return bool(_IN_GENERAL.match(text) or (_STARTS_ANEW.match(text) and not _ADDS.search(text)))
+    return bool(_IN_GENERAL.match(text) or (_STARTS_ANEW.match(text) and not ADDS.search(text)))
+
+
+def _asks_for_less(reading: SentenceReading) -> bool:
+    return bool(_LESS.search(reading.passage.sentence.text))
 
 
 def _numbers(readings: Sequence[SentenceReading]) -> range:
     return range(readings[0].passage.number, readings[-1].passage.number + 1)
+
+
+def introduced(readings: Sequence[SentenceReading]) -> Introduced:
+    found: Introduced = {}
+    for reading in (x for x in readings if x.passage.part == "statement"):
+        for match in _LET_BE.finditer(reading.passage.sentence.text):
+            named = reading.at(match.start(1)).subjects
+            found.setdefault(reading.passage.unit, {}).update(dict.fromkeys(named, bool(match[2])))
+    return found

@@ -8,8 +8,9 @@ from plsgd_sym.argument.prose.occurrences import NUMBER, POINT
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_counter
-from plsgd_sym.terms.walk import symbol
+from plsgd_sym.terms.habits import found, is_about_parameters, is_counter, is_plain_point
+from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.walk import symbol, symbols
 
 ONE_OF = re.compile(r"\b(?:one|either|any|some) of (?:the following|these|[§, ]*$)|одно из")
 _CLAUSE_END = re.compile(r";|\b(?:then|тогда)\b|, (?:and|where|but|while|и|где)\b")
@@ -32,17 +33,28 @@ _NEGATED = re.compile(
 _WEAKENING = re.compile(
     r"\b(?:near|nearly|around|outside|except|locally|eventually|asymptotically|approximately|roughly|typically|usually|"
     r"often|sometimes|neighbou?rhood|vicinity|subsequence|(?:on|under|given) (?:the|this|that|an?) (?:\w+ )?event|"
-    r"high probability|probability (?:at least|greater|no less)|локально|окрестност\w+)\b"
+    r"high probability|probability (?:at least|greater|no less)|(?:after|once|during) the|локально|окрестност\w+)\b"
 )
+_OPENS_WITH_IF = re.compile(r"\W*(?:if|when|если)\b")
+_ASIDE = re.compile(r", (?:which|as)\b|\bwritten\b")
+# A negation reaches no further than these.
+_RESTATING = re.compile(r"[§:]|\b(?:i\.e|that is|namely|and|but|is given)\b")
+_ELSEWHERE = re.compile(
+    r"\b(?:(?:prior|previous|earlier|existing|other|classical|most|many) (?:\w+ )?"
+    r"(?:works?|analys[ie]s|results?|authors|papers|proofs)|literature|experiments?)\b(?!.*, we\b)"
+)
+# In "let T be the first step at which A", A describes T.
+_DESCRIBING = re.compile(r"\blet ([ⓈⓍ]) (?:be|denote) the\b(?!.*\b(?:and|where|assume|suppose)\b)")
 _CUE = re.compile(
     r"\b(?:assum(?:e|es|ed|ing)|suppos(?:e|es|ed|ing)|requires?|пусть|предполож\w+|допустим)\b(?:,? (?:that|что)\b)?"
 )
 # What comes before the cue, where it is the author who supposes, and does so in earnest.
 _IN_EARNEST = re.compile(
-    r"(?:^|[,;:(-]|\w\)|\d\.|[ⒻⒼⓈⓋⓍ]|\b(?:and|but|so|then|hence|thus|if|by|we|i|let us|let's|is|are|generality|"
-    r"simplicity|contradiction|contrary|step|hypothesis|induction|(?:our|this) \w+|[а-я]+))\s*"
+    r"(?:^|[,;:(-]|\w\)|\d\.|[ⒻⒼⓈⓋⓍ]|\b(?:and|but|so|then|hence|thus|if|by|we|i|it|let us|let's|is|are|generality|"
+    r"simplicity|contradiction|contrary|usual|follows|paper|section|step|hypothesis|induction|(?:our|this) \w+|"
+    r"[а-я]+))\s*"
     r"(?:(?:will|shall|do|may|can|must|also|now|first|next|then|further\w*|moreover|again|still|only|just|here|"
-    rf"henceforth|instead|be|inductively|(?:need|have|continue|going) to|{HARMLESS_ADVERBS})\s+)*$"
+    rf"henceforth|instead|merely|be|have|inductively|(?:need|have|continue|going) to|{HARMLESS_ADVERBS})\s+)*$"
 )
 _OR = r",? (?:or|или|либо) (?!equivalently|in other words|more generally|rather|simply|что то же)"
 _ALTERNATIVE_AFTER = re.compile(rf"(?:§|(?:§-)?[\w-]+(?: (?:convex|smooth)\b)?){_OR}")
@@ -52,7 +64,8 @@ _STEP = r"(?:iteration|step|time|index|round|point|vector)"
 _SINGLING_OUT = [
     re.compile(words)
     for words in (
-        r"(?:for some|there (?:exists?|is)(?: an?| some)?|at least one|для некотор\w+) (?:\w+ )?(§)",
+        r"(?:for (?:some|a given|a fixed|this)|there (?:exists?|is)(?: an?| some)?|at least one|"
+        r"для некотор\w+) (?:\w+ )?(§)",
         rf"\b(?:at|in|on) (?:some|this|a given|the current) {_STEP} (§)",
         # Where a method is described, "at step k" is at every step.
         rf"\b(?:suppose|assume|if)\b[^,]*§ (?:holds )?(?:at|in) (?:the |an? )?{_STEP} (§)",
@@ -61,6 +74,10 @@ _SINGLING_OUT = [
         r"(§) (?:is )?(?:sufficiently large|large enough|even|odd)\b",
     )
 ]
+# These reach over the whole sentence.
+_INTRODUCING = re.compile(
+    r"\b(?:let (§) (?:be (?:the|an?(?! arbitrary| function))|satisf\w+)|fix (§)|the \w+ point (§))(?!\w)"
+)
 
 
 def is_denied(reading: SentenceReading, offset: int) -> bool:
@@ -79,19 +96,34 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
     """Of what that stretch of the sentence states."""
     text, marked = reading.passage.sentence.text, _marked_for_adjuncts(reading)
     opening, closing = _clause(text, start)
-    cue = [*_CUE.finditer(text, 0, start)][-1:]
-    if not all(_is_in_earnest(reading, x.start()) for x in cue):
+    cue, is_rule = [*_CUE.finditer(text, 0, start)][-1:], isinstance(stated, h.Definition)
+    if not all(_is_in_earnest(reading, x.start()) for x in cue) or (not is_rule and _is_one_of_several(text, start)):
         return Limit.WORDS
-    if not isinstance(stated, h.Definition) and _is_one_of_several(text, start):
+    if _ELSEWHERE.search(text, 0, start) and (not is_rule or is_about_parameters(stated)):
         return Limit.WORDS
-    latest = max(opening, text.rfind("§", 0, start), *(x.end() for x in cue))
-    if is_negated(marked, latest + 1, start) and latest < start:
+    latest = max([opening, *(x.end() for x in (*cue, *_RESTATING.finditer(text, 0, start)))])
+    if latest < start and is_negated(marked, latest + 1, start):
         return Limit.WORDS
     if _is_timeless(stated):
         return Limit.NONE
-    if _WEAKENING.search(marked, opening, closing):
+    closing = next((x.start() for x in _ASIDE.finditer(text, end, closing)), closing)
+    if _WEAKENING.search(marked, end if is_rule else opening, closing) or _describes_another(stated, reading, start):
         return Limit.WORDS
-    return max(limit_from(marked, at) for at in (end, *(x.end() for x in cue)))
+    has_points = isinstance(stated, h.Property) or any(map(is_plain_point, found(t.Var, stated)))
+    leading = [limit_from(marked[:start], x.end(), not has_points) for x in cue]
+    is_general = has_points or bool(index_letters(stated.says or stated))
+    # What opens a sentence is mostly about the method, where it is a rule that follows.
+    if is_general and not is_rule and reading.passage.part != "algorithm" and not _OPENS_WITH_IF.match(text):
+        leading.append(
+            limit_from(marked[: max([text.rfind(",", 0, start) + 1, *(x.start() for x in cue)])], 0, not has_points)
+        )
+    return Limit.WORDS if Limit.WORDS in leading else limit_from(marked, end, not has_points)
+
+
+def _describes_another(stated: h.Hypothesis, reading: SentenceReading, start: int) -> bool:
+    described = _DESCRIBING.search(reading.marked[:start]) if isinstance(stated, h.Assumption) else None
+    named = reading.at(described.start(1)).subjects if described and not is_about_parameters(stated) else []
+    return bool(named) and all(not key[1] and key not in symbols(stated) for key in named)
 
 
 def _is_timeless(stated: h.Hypothesis) -> bool:
@@ -131,7 +163,11 @@ def for_all(stated: h.Assumption, reading: SentenceReading, offset: int) -> tupl
     """Its letters, but for those that its clause gives only some values."""
     text = reading.passage.sentence.text
     places = (x.start(1) for words in _SINGLING_OUT for x in words.finditer(text, *_clause(text, offset)))
-    named = {key for place in places for key in reading.at(place).subjects}
+    introduced = (x.start(x.lastindex or 1) for x in _INTRODUCING.finditer(text, 0, offset))
+    is_general = reading.passage.part in ("assumption", "definition", "algorithm")
+    universal = {key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects}
+    own = {key for place in introduced if not is_general for key in reading.at(place).subjects} - universal
+    named = own | {key for place in places for key in reading.at(place).subjects}
     return tuple(x for x in stated.forall if symbol(x) not in named)
 
 

@@ -12,6 +12,7 @@ from plsgd_sym.argument.prose.customs import Customs, between_constants
 from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
+from plsgd_sym.argument.prose.parts import Introduced
 from plsgd_sym.argument.prose.rivals import Choice, anchor_of, rivalry
 from plsgd_sym.source.document import Begin
 from plsgd_sym.terms import hypotheses as h
@@ -19,6 +20,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
+    is_sign,
     is_update_rule,
     subjects,
 )
@@ -27,12 +29,22 @@ from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Fn, Var
 from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
-_BORROWS = re.compile(r"\b(?:assumptions|conditions|setting|hypotheses|notation|условиях|предположениях)\b")
+_BORROWS = re.compile(r"\b(?:assumptions|conditions|setting|hypotheses|условиях|предположениях)\b")
 _ITEM_CITED = re.compile(r"\b[ah]\.?\d\b")
 _ITEM_RANGE = re.compile(r"\b[ah]\.?\d\)?\s*(?:-+|to|through)\s*\(?(?:[ah]\.?)?\d")
 _AN_ASSUMPTION = r"assumptions? (?:\([^()]*\)|[\d.]*\d)"
 _CITED_IN_PART = re.compile(
-    rf"{_AN_ASSUMPTION}(?:[-. ]?\((?:[ivx]+|[a-d])\)| or\b)|\b(?:not(?: necessarily)?|without|except) {_AN_ASSUMPTION}"
+    rf"{_AN_ASSUMPTION}(?:[-. ]?\((?:[ivx]+|[a-d])\)| or\b)|\b(?:not(?: necessarily)?|without|except) {_AN_ASSUMPTION}|"
+    r"\b(?:assume only|only assume|without assuming)\b"
+)
+# By the stem of its name.
+_CITED_BY_NAME = re.compile(
+    r"\bthe (?!above|standing|following|previous|preceding|usual|standard)(\w{5})\w* assumption\b"
+)
+_OF_THIS_SECTION = re.compile(r"\b(?:this (?:sub)?section|этом разделе)\b")
+_RETRACTS = re.compile(
+    r"\bwe (?:(?:now|next|will|shall) )*(?:(?:drop|remove|relax|replace|weaken|dispense with)\b[^.,]{0,40}"
+    r"(?:assumption|condition|hypothesis|convexity|smoothness)|no longer assume)"
 )
 
 
@@ -68,8 +80,16 @@ def topics(stated: Hypothesis) -> frozenset[Symbol]:
 
 
 class Reaches:
-    def __init__(self, outline: Outline, stated: Sequence[Supposition], customs: Customs, oracles: Oracles) -> None:
-        self._outline, self._customs, self._oracles = outline, customs, oracles
+    def __init__(
+        self,
+        outline: Outline,
+        stated: Sequence[Supposition],
+        customs: Customs,
+        oracles: Oracles,
+        introduced: Introduced,
+    ) -> None:
+        self._outline, self._customs, self._oracles, self._introduced = outline, customs, oracles, introduced
+        self._retractions = [x.number for x in outline.passages if _RETRACTS.search(x.sentence.text)]
         self._by_topic: dict[Symbol, list[Supposition]] = defaultdict(list)
         self._by_unit: dict[tuple[Unit, Symbol], list[Supposition]] = defaultdict(list)
         self._by_sentence: dict[int, list[Supposition]] = defaultdict(list)
@@ -119,18 +139,43 @@ class Reaches:
             return None
         if x.reach is Reach.LOCAL and at.unit in (unit, unit.parent) and at.number <= number <= x.end:
             return Rank.LOCAL if at.number < number or x.offset <= offset else None
+        if self._is_shadowed(x, unit):
+            return None
         if x.reach is Reach.RESULT and at.unit in self._lineage(unit):
+            if at is passage and offset < x.offset:
+                # It opens a later clause, which has a conclusion of its own.
+                return Rank.ELSEWHERE
             return Rank.RESULT if _is_in_its_part(x, passage) else Rank.ELSEWHERE
         if x.reach is Reach.LASTING and at.part == "assumption":
             cited = {block for block in self._cited(unit) if block.kind == "assumption"}
-            is_meant = at.block in cited if cited else at.number < number and self._is_about(x, passage)
-            return Rank.STANDING if is_meant and not self._passes_over(unit, at.item) else Rank.ELSEWHERE
-        if x.reach is Reach.LASTING and at.number <= number and self._is_about(x, passage):
+            is_meant = at.block in cited if cited else at.number < number and self._still_stands(x, passage)
+            is_meant &= not self._passes_over(unit, at) and not self._is_for_another_item(at, passage)
+            return Rank.STANDING if is_meant else Rank.ELSEWHERE
+        if x.reach is Reach.LASTING and at.number <= number and self._still_stands(x, passage):
             return Rank.STANDING
         return Rank.ELSEWHERE
 
-    def _is_about(self, x: Supposition, passage: Passage) -> bool:
-        at = x.passage
+    def _is_shadowed(self, x: Supposition, unit: Unit) -> bool:
+        """The statement brings its symbol in anew: it is not that of another result, or it is "any" at all."""
+        anew, about = self._introduced.get(unit, {}), rivalry(x.hypothesis)
+        if not about or about[0] not in anew or x.passage.unit in self._lineage(unit):
+            return False
+        return x.passage.unit.is_result or (anew[about[0]] and isinstance(x.hypothesis, h.Property))
+
+    def _is_for_another_item(self, assumption: Passage, passage: Passage) -> bool:
+        """Only an earlier item of the statement cites it."""
+        statement = passage.unit.part("statement") if passage.part == "statement" else []
+        starts = [x.number for x in statement if x.sentence.starts_item]
+        citing = (x for x in statement if assumption.block in map(self._outline.blocks.get, x.cites))
+        items = {bisect_right(starts, x.number) for x in citing}
+        return bool(items) and items.isdisjoint((0, bisect_right(starts, passage.number)))
+
+    def _still_stands(self, x: Supposition, passage: Passage) -> bool:
+        at, is_fact = x.passage, not isinstance(x.hypothesis, h.Definition | h.Minimizer) and not is_sign(x.hypothesis)
+        if is_fact and any(at.number < n < anchor_of(passage) for n in self._retractions):
+            return False
+        if is_fact and _OF_THIS_SECTION.search(at.sentence.text):
+            return at.section in (*passage.sections, *self._outline.passages[anchor_of(passage)].sections)
         is_scene = at.section <= self._scene or at.part in ("assumption", "definition", "algorithm")
         return is_scene or at.section in (passage.section, passage.unit.section)
 
@@ -170,11 +215,14 @@ class Reaches:
         return InForce(firm, tuple(dict.fromkeys(local)), tuple(x for x in elsewhere if x not in firm), is_incomplete)
 
 
-def _passes_over(unit: Unit, item: str) -> bool:
-    """Its statement invokes other assumptions by their labels, or only some part of what it cites."""
-    text = "".join(x.sentence.text for x in unit.part("statement"))
+def _passes_over(unit: Unit, assumption: Passage) -> bool:
+    """Its statement invokes other assumptions by label or by name, or only some part of what it cites."""
+    text, item = "".join(x.sentence.text for x in unit.part("statement")), assumption.item
     labels = _ITEM_CITED.findall(text) if item and not _ITEM_RANGE.search(text) else []
-    return bool(labels and item not in labels) or bool(_CITED_IN_PART.search(text))
+    own = f"{assumption.block.title.lower() if assumption.block else ''} {assumption.sentence.text}"
+    names = _CITED_BY_NAME.findall(text)
+    is_another = bool(labels and item not in labels) or bool(names and not any(x in own for x in names))
+    return is_another or bool(_CITED_IN_PART.search(text))
 
 
 def _is_in_its_part(x: Supposition, passage: Passage) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from plsgd_sym.argument import tuning
+from plsgd_sym.argument.prose import parts
 from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
 from plsgd_sym.argument.prose.outline import Passage, Unit
 from plsgd_sym.argument.prose.sentences import NOT_CONVEX
@@ -75,6 +76,8 @@ class Choice:
             settled, key = self._settled(x, rank, ranked), rivalry(x.hypothesis)
             if settled is Rank.STANDING and (self._is_a_choice(x, rank, ranked) or self._lacks_a_term(x, ranked)):
                 settled = Rank.ELSEWHERE
+            if settled is not None and (_is_bounded_anew(x, ranked) or self._has_a_twin(x, ranked)):
+                settled = Rank.ELSEWHERE
             if settled is not None and (
                 key is None or winners.setdefault(key, (x, settled))[0] is x or _holds_beside(x, settled, *winners[key])
             ):
@@ -126,6 +129,17 @@ class Choice:
             return False
         telling = {symbol(var) for var in found(Var, rule)} - symbols(latest.hypothesis)
         return bool(subjects(latest.hypothesis) - subjects(rule)) and telling.isdisjoint(self.present)
+
+    def _has_a_twin(self, x: Supposition, others: Ranked) -> bool:
+        """Two algorithms stand side by side with a rule in the same letters, and the result cites neither."""
+        rule, unit = x.hypothesis, self.passage.unit
+        if x.passage.part != "algorithm" or not unit.is_result or not is_update_rule(rule) or self._is_cited(x):
+            return False
+        since = anchor_of(unit.previous.passages[0]) if unit.previous and unit.previous.passages else -1
+        blocks = (y for y, _ in others if y.passage.part == "algorithm" and y.passage.block is not x.passage.block)
+        rivals = (y for y in blocks if rivalry(y.hypothesis) == rivalry(rule) and y.hypothesis != rule)
+        alike = (y.passage for y in rivals if symbols(y.hypothesis) == symbols(rule))
+        return any(since < at.number < x.passage.number and at.section == x.passage.section for at in alike)
 
     def _is_a_choice(self, x: Supposition, rank: Rank, others: Ranked) -> bool:
         """Another argument's value for a step size, or for a letter that this result gives only a sign."""
@@ -180,7 +194,8 @@ class Choice:
             case (
                 h.Minimizer(point=named) | h.Subgradient(vector=named) | h.Uniform(draw=named) | h.Random(symbol=named)
             ):
-                return None if is_plain_point(named) else Rank.STANDING
+                is_particular = isinstance(stated, h.Minimizer) and at.unit.is_result and bool(_first_terms(named))
+                return None if is_plain_point(named) or is_particular else Rank.STANDING
             case h.Definition() if not is_plain_point(stated.named):
                 rivals = {y.hypothesis for y, _ in others if rivalry(y.hypothesis) == rivalry(stated)}
                 is_rule = bool(stated.forall) and not is_about_parameters(stated)
@@ -200,6 +215,23 @@ class Choice:
                 constants = {symbol(var) for var in free(stated) if isinstance(var, Var) and var.sort is Sort.REAL}
                 return rank if constants <= present and (constants or t.Expect in kinds(stated)) else None
         return None
+
+
+def _is_bounded_anew(x: Supposition, others: Ranked) -> bool:
+    """After a conclusion, another bound in the same letters takes its place. A proof cannot loosen its theorem."""
+    if not (bounded := _bounded(x.hypothesis)) or x.limit:
+        return False
+    later = (y for y, rank in others if rank < Rank.ELSEWHERE and y.passage.number >= x.passage.number)
+    apart = (y for y in later if y.conclusions > x.conclusions or y.passage.unit is not x.passage.unit)
+    alike = (y for y in apart if bounded & _bounded(y.hypothesis) and symbols(y.hypothesis) == symbols(x.hypothesis))
+    new = (y.passage for y in alike if y.hypothesis != x.hypothesis and not parts.ADDS.search(y.passage.sentence.text))
+    return any(at.part != "proof" or x.passage.part == "proof" for at in new)
+
+
+def _bounded(stated: Hypothesis) -> frozenset[Symbol]:
+    """The parameters that it bounds from above."""
+    rel = relation(stated.says) if isinstance(stated, h.Assumption) and is_about_parameters(stated) else None
+    return subjects(sides[0]) if rel and (sides := ordered(rel)) else frozenset()
 
 
 def _is_of_another_setting(x: Supposition, passage: Passage, present: frozenset[Symbol]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from plsgd_sym.argument.prose.adjuncts import Limit
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.qualifiers import is_negated
@@ -40,6 +41,9 @@ _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (
 
 
 _LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {_ANY}")
+_OF_SOMETHING_ELSE = re.compile(
+    r" (?:subject to|of (?!(?:the |this |our )?(?:[(Ⓕ]|it\b|problem|objective|function|loss|cost|optimi)))"
+)
 _ACROSS_STEPS = re.compile(
     r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"
     r"(?!,? (?:and|as well)|, \w+,? and)"
@@ -71,7 +75,10 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
                         stated = replace(stated, span=span, guessed=True)
                         is_name = isinstance(stated, h.Definition) and not is_about_parameters(stated)
                         placed = text.extents.placed(stated, reading, mood, *match.span(), is_name)
-                        yield replace(placed, introduces=is_name)
+                        is_of_another = isinstance(stated, h.Minimizer | h.Subgradient) and bool(
+                            _OF_SOMETHING_ELSE.match(reading.marked, match.end())
+                        )
+                        yield replace(placed, introduces=is_name, limit=Limit.WORDS if is_of_another else placed.limit)
 
 
 def _part(reading: SentenceReading, match: re.Match[str], group: str) -> Occurrence | None:

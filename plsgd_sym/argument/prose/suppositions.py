@@ -47,6 +47,8 @@ from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
 _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
+# What holds when an algorithm ends need not hold at each step.
+_ENDS = re.compile(r"\b(?:until|output|return|stop|terminate|break|exit)\b")
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
@@ -162,6 +164,8 @@ class Suppositions:
             return "let"
         is_aim = mood is Mood.GOAL and link.sign.value not in DEFINING
         if is_aim or (part == "algorithm" and (mood is Mood.CONDITION or is_aside)):
+            return None
+        if part == "algorithm" and not subject and _ENDS.search(reading.passage.sentence.text, 0, spot.offset):
             return None
         if laws.outcome(link) and part in ("text", "algorithm", "assumption"):
             return "assume"
@@ -337,7 +341,8 @@ class Suppositions:
         is_naming = introduces and (is_total or not is_plain_point(named or t.ONE))
         placed = self.extents.placed(stated, reading, mood, spot.offset, spot.offset + 1, is_naming)
         if isinstance(stated, h.Assumption) and not isinstance(stated.statement, t.Law):
-            stated = on_a_set(quantified(stated, reading, spot, placed.reach), reading, spot)
+            concluded = self.extents.concluded_after(reading, spot.offset)
+            stated = on_a_set(quantified(stated, reading, spot, placed.reach, concluded), reading, spot)
             named_all = {
                 key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects
             }

@@ -12,7 +12,7 @@ from plsgd_sym.argument import tuning
 from plsgd_sym.argument.assertions import with_least_values
 from plsgd_sym.argument.claims import Claim, Mention
 from plsgd_sym.argument.implicit import demanded, existence
-from plsgd_sym.argument.prose import alternatives, averages, branches, induction
+from plsgd_sym.argument.prose import alternatives, averages, branches, induction, parts
 from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
@@ -31,6 +31,7 @@ from plsgd_sym.argument.prose.starts import started
 from plsgd_sym.argument.prose.suppositions import Attitude, Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
+from plsgd_sym.argument.prose.unread import follows_a_denial
 from plsgd_sym.notation.directives.recurrences import joined_to_its_start
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -95,11 +96,12 @@ class ProseReader:
             *mixing_weights(text, survey),
             *induction.hypotheses(text),
         ]
-        stated, self._corrected = corrected(composed([y for x in stated for y in self._as_meant(x)]), survey)
+        stated = composed([y for x in stated for y in self._as_meant(x)])
+        stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
         stated = [as_fallback(x) if x.limit else x for x in stated]
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)
-        self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey))
+        self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey), parts.introduced(text.readings))
         self._outputs = Outputs(text.readings, survey)
         self._on_convexity = [x for x in stated if "convex" in getattr(x.hypothesis, "kind", "")]
         self._uses: Counter[Symbol] = Counter()
@@ -321,6 +323,8 @@ class ProseReader:
             return ("it stands in a table, where each cell may be another setting",)
         if in_force.is_incomplete and claim.is_pinned:
             return ("the text supposes an alternative or a probability, which was not read",)
+        if claim.is_pinned and follows_a_denial(passage):
+            return ("its proof supposes the contrary of something, in words",)
         if claim.formula.host:
             return ("it stands within another formula, and may be meant only there",)
         if any(

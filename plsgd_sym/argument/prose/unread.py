@@ -12,6 +12,7 @@ _REASON = re.compile(
     r"\b(?:(?:since|because|as|for|with|when|if|under|так как|поскольку|для|при|если) (?!all |every |each |any |some )"
     r"[^§,(]{8,}(?:,|§)|by (?!linear|non-?negativ)\w+(?:ity|ness)\b)"
 )
+_DENYING = re.compile(r"\b(?:suppose|assume)\b[^§,]*\b(?:not|fails?|false|otherwise|contrary|opposite)\W*$")
 
 
 def may_have_an_unread_condition(outline: Outline, claim: Claim) -> bool:
@@ -25,6 +26,12 @@ def may_have_an_unread_condition(outline: Outline, claim: Claim) -> bool:
     ):
         return True
     return any(not classes_named(x[0]) for x in _REASON.finditer(passage.sentence.text))
+
+
+def follows_a_denial(passage: Passage) -> bool:
+    """As "suppose that the claim fails" is."""
+    earlier = (x.sentence for x in passage.unit.passages if x.part == "proof" and x.number <= passage.number)
+    return passage.part == "proof" and any(_DENYING.search(x.text) for x in earlier)
 
 
 def _is_read(passage: Passage, claim: Claim) -> bool:

@@ -26,6 +26,7 @@ from plsgd_sym.engine.referee.plausibility import (
     points_along,
     says_nothing_new,
     takes_the_other_extreme,
+    undoes_a_premise,
 )
 from plsgd_sym.engine.referee.settling import Followed, Referee
 from plsgd_sym.engine.referee.trials import Trial, Trials
@@ -128,7 +129,8 @@ class Doubts:
 
     def _unless_explained(self, step: Step, written: Prop, trial: Trial) -> Slip | None:
         """By a hypothesis that goes without saying, such as the sign of the factor that the edit changes."""
-        if not trial.is_witnessed and self._only_loosens(step, written, trial):
+        is_idle = trial.change.kind is SlipKind.INDEX and undoes_a_premise(step, written, trial.statement)
+        if not trial.is_witnessed and (is_idle or self._only_loosens(step, written, trial)):
             return None
         old = trial.change.old
         factors = [old] if isinstance(old, t.Sub) and is_about_parameters(old) and direction(written) else []

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from plsgd_sym.argument.implicit import existence
 from plsgd_sym.argument.prose.averages import given_past, step_of_noise
 from plsgd_sym.argument.prose.classes import classes_named
-from plsgd_sym.argument.prose.induction import INDUCTION
+from plsgd_sym.argument.prose.induction import ANNOUNCES_INDUCTION
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.judging import compatible
@@ -118,7 +118,7 @@ def _is_by_induction(step: Step) -> bool:
     passages = (
         step.claim.passage.unit.passages if step.claim.passage and (step.is_stated or step.claim.is_announced) else []
     )
-    return any(INDUCTION.search(x.sentence.text) for x in passages[: tuning.SENTENCES_OF_A_PROOF])
+    return any(ANNOUNCES_INDUCTION.search(x.sentence.text) for x in passages[: tuning.SENTENCES_OF_A_PROOF])
 
 
 def _sums_over_steps(statement: Prop) -> bool:

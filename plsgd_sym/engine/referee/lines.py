@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from math import log
 
-from plsgd_sym.argument.prose.induction import INDUCTION
+from plsgd_sym.argument.prose.induction import ANNOUNCES_INDUCTION
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.engine import tuning
@@ -222,7 +222,7 @@ class Lines:
     def _place(self, step: Step, passage: Passage) -> int:
         """Where its argument ends: for a result, at the end of its proof."""
         own = self._of_unit.get(passage.unit, [])
-        is_induction = step.claim.is_announced and INDUCTION.search(passage.sentence.text)
+        is_induction = step.claim.is_announced and ANNOUNCES_INDUCTION.search(passage.sentence.text)
         if (passage.part == "statement" or is_induction) and own and own[-1].passage.part == "proof":
             return own[-1].last.position + 1
         if step.claim.is_announced or passage.part == "statement":

@@ -58,8 +58,6 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
         return False
     if edit.change.kind is SlipKind.INDEX and _drops_a_bound_index(edit.change, written):
         return False
-    if edit.change.kind is SlipKind.INDEX and _undoes_a_premise(step, written, after):
-        return False
     if _is_a_member(edit.change.old) and not _is_a_member(edit.change.new):
         # That a member stands for the mean of its family is often said only in words.
         return False
@@ -97,7 +95,7 @@ def _drops_a_bound_index(change: Change, written: Prop) -> bool:
     return before and not after
 
 
-def _undoes_a_premise(step: Step, written: Prop, after: Prop) -> bool:
+def undoes_a_premise(step: Step, written: Prop, after: Prop) -> bool:
     """The line would repeat what is supposed at this very step, or lose a letter that the text has placed."""
     own = [x.says for x in step.context if isinstance(x, h.Assumption) and not x.implicit and not x.forall]
     lost = {x for x in free(written) - free(after) if is_counter(x)}
