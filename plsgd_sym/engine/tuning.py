@@ -80,6 +80,8 @@ MOST_REMOVED, MOST_INSERTED = 3, 7
 NEIGHBOURS, WITNESSES, USERS_ASKED_AGAIN = 6, 2, 6
 # A smaller term changes and changes back by chance.
 CARRIED_SIZE = 6
+# How many sentences back the words may say what a letter is.
+NAMING_SENTENCES = 4
 # The numbers by which a term that is copied from line to line may be off.
 SLIPPED_FACTORS = tuple(Fraction(n) ** sign for n in (2, 3, 4, 6, 8) for sign in (1, -1))
 # With fewer nodes, two sides are equal by chance, and an inline formula is a remark that one edit makes true.

@@ -238,7 +238,7 @@ def test_a_distance_that_stands_squared_and_plain_has_lost_a_square(check):
 @pytest.mark.parametrize(
     ("text", "right", "wrong", "said"),
     [
-        (r"\[ \sum_{%s=1}^T \|g_t\|^2 \le R. \]", "t", "i", "the index that runs is i"),
+        (r"\[ \sum_{t=1}^T a_t \le 1, \] \[ \sum_{%s=1}^T \|g_t\|^2 \le R. \]", "t", "i", "the index that runs is i"),
         (r"\[ c_k \le \prod_{i=0}^{k-1} (1 - a_%s). \]", "i", "k", "the terms have k"),
         (
             r"\[ \|x_{t+1}\|^2 \le \|x_t\|^2. \] \[ f(x_{t+1}) - f(x_t) \le -c\|\nabla f(x_%s)\|^2. \]",
@@ -252,7 +252,12 @@ def test_a_distance_that_stands_squared_and_plain_has_lost_a_square(check):
             "k",
             "t is meant",
         ),
-        (r"\[ a\sigma^2 + \sum_{t=1}^T \|u_t\|^2 = %sa\sigma^2 + \sum_{t=1}^T \|v_t\|^2. \]", "", "3", "factor"),
+        (
+            r"\[ b + a\sigma^2 + \sum_{t=1}^T \|u_t\|^2 = b + %sa\sigma^2 + \sum_{t=1}^T \|v_t\|^2. \]",
+            "",
+            "3",
+            "factor",
+        ),
         (
             r"""\begin{proof} \[ \|x_{k+1} - u\|^2 \le a\|g_k\|^2 - 2\|g_k\|^2 + \|x_k - u\|^2. \]
             Thus \[ \|x_{k+1} - u\|^2 %s (a - 2)\|g_k\|^2 + \|x_k - u\|^2. \] \end{proof}""",
@@ -274,7 +279,13 @@ def test_a_slip_shows_where_the_line_is_beyond_the_prover(check, text, right, wr
         r"\[ \sum_{i=1}^k f(x_k) \le \sum_{i=1}^k f(x_i) + c. \]",
         r"\[ \sum_{t=1}^n \|x_{s,0} - x_{s-1,0}\|^2 \le R. \]",
         r"For $s \le t$, \[ \|x_t - u\|^2 \le 2\|x_s - u\|^2. \]",
-        r"\[ a\sigma^2 + \|u\|^2 \le 3a\sigma^2 + \|v\|^2. \]",
+        r"\[ b + a\sigma^2 + \|u\|^2 \le b + 3a\sigma^2 + \|v\|^2. \]",
+        r"\[ \epsilon \le \|g_k\| + \epsilon/2. \]",
+        r"\[ \|x_k - x_{k-\tau}\| \le \sum_{j=k-\tau}^{k-1} \eta_{k-\tau} G. \]",
+        r"Let $s$ be the last restart. \[ \|x_t - u\| \le \|x_s - u\| + c. \]",
+        r"\[ f(x_k) \le c. \] \[ \sum_{t=0}^{t} f(x_t) \le f(x_k). \]",
+        r"""\begin{proof} \[ \|u_k\|^2 \le \|v_k\|^2 + c. \] The reverse follows by symmetry.
+        Thus \[ \|u_k\|^2 = \|v_k\|^2 + c. \] \end{proof}""",
     ],
 )
 def test_indices_and_terms_may_differ_on_purpose(check, text):

@@ -12,6 +12,7 @@ _REASON = re.compile(
     r"\b(?:(?:since|because|as|for|with|when|if|under|так как|поскольку|для|при|если) (?!all |every |each |any |some )"
     r"[^§,(]{8,}(?:,|§)|by (?!linear|non-?negativ)\w+(?:ity|ness)\b)"
 )
+_ATTAINED = re.compile(r"\b(?:reverse|converse|opposite|symmetry|tight|equality|attain|achiev|обратн|равенств)")
 _DENYING = re.compile(r"\b(?:suppose|assume)\b[^§,]*\b(?:not|fails?|false|otherwise|contrary|opposite)\W*$")
 
 
@@ -32,6 +33,12 @@ def follows_a_denial(passage: Passage) -> bool:
     """As "suppose that the claim fails" is."""
     earlier = (x.sentence for x in passage.unit.passages if x.part == "proof" and x.number <= passage.number)
     return passage.part == "proof" and any(_DENYING.search(x.text) for x in earlier)
+
+
+def speaks_of_equality(passage: Passage | None) -> bool:
+    """That sentence, or the one before, may give the reason why a bound is attained."""
+    near = [x for x in passage.unit.passages if 0 <= passage.number - x.number <= 1] if passage else []
+    return any(_ATTAINED.search(x.sentence.text) for x in near)
 
 
 def _is_read(passage: Passage, claim: Claim) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from plsgd_sym.argument.prose.unread import speaks_of_equality
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee import indices, signals
 from plsgd_sym.engine.referee.echoes import Echoes
@@ -40,7 +41,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, is_opaque, relation
 from plsgd_sym.terms.hypotheses import Assumption
 from plsgd_sym.terms.tree import Prop
-from plsgd_sym.terms.walk import is_scalar, kinds, size, symbols
+from plsgd_sym.terms.walk import children, is_scalar, kinds, size, symbols
 from plsgd_sym.theory import integrals
 
 
@@ -120,7 +121,7 @@ class Doubts:
 
     def _odd(self, step: Step) -> Slip | None:
         """An argument that repeats an oddity is told of it once."""
-        oddity = indices.escaped_index(step) or indices.idle_index(step)
+        oddity = indices.escaped_index(step) or indices.idle_index(step, self.board.steps)
         told = (x.oddity for x in self.slips if isinstance(x.subject, Step) and _share_a_unit(x.subject, step))
         if not oddity or oddity in told:
             return None
@@ -327,9 +328,13 @@ def _rests_on_no_open_line(followed: Followed) -> bool:
 
 
 def _rests_on_its_argument(step: Step, followed: Followed) -> bool:
-    """Each open line behind it is a display of the same proof, in which the author has written the bound."""
-    unproved = (link for line in followed.lines for link in line.links if link.verdict == "open")
-    return all(x.is_argued and x.position < step.position and _share_a_unit(x, step) for x in unproved)
+    """Each open line behind it is a display of the same proof, and was not written as one half of the equation."""
+    unproved = [link for line in followed.lines for link in line.links if link.verdict == "open"]
+    if not all(x.is_argued and x.position < step.position and _share_a_unit(x, step) for x in unproved):
+        return False
+    halves = (children(x.statement) for x in unproved)
+    is_halved = any(set(x) == set(children(step.statement)) for x in halves)
+    return not unproved or not (is_halved or speaks_of_equality(step.claim.passage))
 
 
 def _share_a_unit(one: Step, other: Step) -> bool:

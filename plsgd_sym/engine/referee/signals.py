@@ -53,8 +53,10 @@ def _letters(length: Expr) -> frozenset[Symbol]:
 
 
 def unmatched_term(step: Step) -> Change | None:
-    """A constant stands in one term on each side, which differ by a number that nothing else could make up for."""
-    if not (rel := relation(step.statement)) or is_about_parameters(rel):
+    """A constant stands in one term on each side, which differ by a number, while the terms beside it are copied."""
+    if not (rel := relation(step.statement)) or rel.op == "!=" or is_about_parameters(rel):
+        return None
+    if set(terms(rel.left)).isdisjoint(terms(rel.right)) or min(len([*terms(x)]) for x in (rel.left, rel.right)) < 3:
         return None
     defined = (x for x in (*step.context, *step.claim.elsewhere) if isinstance(x, h.Definition))
     tied = frozenset[Symbol]().union(*map(symbols, defined))
