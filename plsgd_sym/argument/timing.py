@@ -199,8 +199,8 @@ class _Timing:
             large = relation.right if relation.op[0] == "<" else relation.left
             small = symbols(relation.left if large is relation.right else relation.right)
             # What is subtracted from a bound on a draw is bounded by that draw, as the step of a line search is.
-            lowering = t.Div | t.Sub if not _means(stated) and not small.isdisjoint(self.drawn) else t.Div
-            small = small.union(*(symbols(x.right) for x in subtrees(large) if isinstance(x, lowering)))
+            lowering = t.Div | t.Sub | t.Neg if not _means(stated) and not small.isdisjoint(self.drawn) else t.Div
+            small = small.union(*(symbols(children(x)[-1]) for x in subtrees(large) if isinstance(x, lowering)))
             # Of a point, an inequality asks for no more than that it depends on the past.
             tied = [x for x in candidates if _is_array_sequence(x) and symbol(x) not in self.points]
             return tied * self._is_random(terms) + [
@@ -318,9 +318,14 @@ def _implicit(known: t.Known) -> Hypothesis:
 
 def _events(mean: t.Expect) -> Iterator[Var]:
     """The letters that it is given, or that name an indicator under it."""
-    indicators = (x for x in subtrees(mean.body) if isinstance(x, t.Uninterpreted) and x.what == ONES)
-    named = (*mean.given, *(part for x in indicators for part in x.parts))
+    unknown = [x for x in subtrees(mean) if isinstance(x, t.Uninterpreted)]
+    events = (x for x in unknown if x in mean.given or x.what == ONES or any(map(_is_indicator, x.parts)))
+    named = (*mean.given, *(part for x in events for part in x.parts))
     return (x for x in named if isinstance(x, Var) and x.sort is Sort.REAL)
+
+
+def _is_indicator(part: Node) -> bool:
+    return getattr(part, "name", "") == r"\mathbb{I}"
 
 
 def _likeliest(candidates: list[Named]) -> list[Named]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from itertools import takewhile
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from plsgd_sym.notation import branches
 from plsgd_sym.notation.elisions import draw_of
+from plsgd_sym.notation.lexer import lex
 from plsgd_sym.notation.runs import Ambiguity, Factor, Run, is_sign
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.tokens import Kind, Scripted, is_dots, split, walk
@@ -61,12 +61,15 @@ def over_range(parser: Parser, op: Literal["sum", "prod", "min", "max"], atom: S
 def _over_pairs(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
     """`Σ_{i ≠ j}` and `Σ_{i < j}` run over both letters, unless j has a meaning already. `Σ_{j ≠ i}` runs over one."""
     first, sign, second = atom.sub if atom.sub and len(atom.sub) == 3 and not atom.sup else (atom, atom, atom)
-    if not (_letter([first]) and _letter([second]) and sign.value in ("!=", "<", "<=") and first.value < second.value):
+    if not (_letter([first]) and _letter([second]) and sign.value in ("!=", "<") and first.value < second.value):
         return None
-    before = re.sub(r"\\[A-Za-z]+", " ", parser.places.text[: atom.start].partition(r"\sum")[0])
-    end = max(_reach(parser, atom, x.value, run) for x in (first, second))
-    is_known = second.value in parser.bound or second.value in before or second.value in parser.vocabulary.usage.steps
-    if is_known or not _mentions(run.atoms[run.position : end], second.value):
+    end, vocabulary = max(_reach(parser, atom, x.value, run) for x in (first, second)), parser.vocabulary
+    before = takewhile(lambda x: not x.is_(Kind.WORD, "sum"), lex(parser.places.text, 0, atom.start))
+    is_known = (
+        second.value in parser.bound or second.value in vocabulary.usage.steps or _mentions([*before], second.value)
+    )
+    scripts = ([x.value for x in term.sub or ()] for term in walk(run.atoms[run.position : end]))
+    if is_known or (second.value, 0) in vocabulary.declared or [second.value] not in scripts:
         return None
     parser.relied.add("usual range")
     low, high = usual_range(parser, first) or usual_range(parser, second) or (t.ONE, _SOME_COUNT)
@@ -76,7 +79,7 @@ def _over_pairs(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
     if sign.value == "!=":
         row = t.Big("sum", inner, low, high, t.Mul(t.Cases(t.Rel("!=", inner, outer), t.ONE, t.ZERO), body))
     else:
-        row = t.Big("sum", inner, low, _plus(outer, -1) if sign.value == "<" else outer, body)
+        row = t.Big("sum", inner, low, _plus(outer, -1), body)
     return Factor(t.Big("sum", outer, low, high, row, span=parser.span(atom.start, run.end)), atom.start, run.end)
 
 

@@ -12,6 +12,7 @@ from plsgd_sym.notation.runs import Ambiguity, Factor, Run
 from plsgd_sym.notation.scripts import is_transpose, resolve
 from plsgd_sym.notation.spellings import ORDERS
 from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, is_dots, split, walk
+from plsgd_sym.notation.usage import SAMPLE_LETTERS
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import ACCENTS, core, is_capital
 from plsgd_sym.terms.printer import plain
@@ -121,7 +122,15 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
     over = split([*split(split(script, Kind.BAR)[0], Kind.RELATION)[0]], Kind.COMMA)
     if not all(over) or not _has_its_usual_law(parser, split(script, Kind.BAR)[0], body):
         return None
-    if (found := _subscripted(parser, [parser.expression(item, atom) for item in over], body)) is None:
+    named = [parser.expression(item, atom) for item in over]
+    if (found := _subscripted(parser, named, body)) is None:
+        return None
+    # As in `E_{π_k}`, it may be the law itself, and then another index is another law.
+    may_be_a_law = (
+        not found and len(script) == 1 and isinstance(named[0], t.Var) and symbol(named[0]) not in symbols(body)
+    )
+    may_be_a_law &= not is_capital(script[0].value) and core(script[0].value) not in SAMPLE_LETTERS
+    if may_be_a_law and parser.vocabulary.usage.laws.setdefault(script[0].value, plain(named[0])) != plain(named[0]):
         return None
     return (
         tuple(given)
@@ -143,6 +152,9 @@ def _has_its_usual_law(parser: Parser, script: list[Scripted], body: Expr) -> bo
         return True
     inside = [x for atom in law for x in walk([*(atom.sub or ()), *atom.body]) if x.kind is Kind.NAME]
     if any(_is_a_point(parser, x) and x.value != draw[0].value for x in inside):
+        return False
+    written, drawn = ("".join(x.value for x in walk(part)) for part in (law, draw))
+    if parser.laws.setdefault(drawn, written) != written:
         return False
     picking = {x.value for atom in walk(law) for x in walk(atom.sub or []) if (x.value, 0) in usage.indices}
     at_hand = {x.value for x in walk(draw)} | {name for name, _ in symbols(body)}
@@ -261,8 +273,5 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
                 return None
         elif vocabulary.usage.laws.setdefault("", first.name) != first.name:
             return None
-    is_a_member = len(over) == 1 and isinstance(first, t.Var) and first.index and symbol(first) not in symbols(body)
-    if is_a_member and vocabulary.usage.laws.setdefault(named[0].name, plain(first)) != plain(first):
-        return None
     parser.relied.add("over everything")
     return ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, ordered
@@ -42,7 +43,9 @@ def _goes_on(definition: Definition, context: Context, trees: Sequence[Node]) ->
 
 def _has_a_later_count(tree: Node, horizon: Var) -> bool:
     rels = [x for x in found(t.Rel, getattr(tree, "says", None) or tree) if is_integer(x.left - x.right)]
-    orders = [ordered(x) or (x.right, x.left) for x in rels if x.op != "!="]
+    orders = [sides for x in rels if (sides := ordered(x))]
+    # What equals a multiple of it is later, but its own factors are not.
+    orders += ((a, b) for x in rels if x.op == "=" for a, b in permutations((x.left, x.right)) if a != horizon)
     return any(horizon in free(small) and free(large) - {horizon} for small, large in orders)
 
 

@@ -42,8 +42,7 @@ def number_atom(digits: str, at: int) -> Scripted:
 def restyled(atoms: list[Scripted], wrapper: str) -> list[Scripted]:
     if not atoms or wrapper == "mathit":
         return atoms
-    is_square = [x.value for x in atoms[0].sup or ()] == ["2"]
-    if wrapper in ACCENTS and (len(atoms) > 1 or atoms[0].kind is not Kind.NAME or is_square):
+    if wrapper in ACCENTS and (len(atoms) > 1 or atoms[0].kind is not Kind.NAME):
         mark = Scripted(Kind.WORD, wrapper, atoms[0].start, atoms[0].start, spelt="\\" + wrapper)
         return [Scripted(Kind.OPAQUE, ACCENTED, atoms[0].start, atoms[-1].end, body=[mark, *atoms])]
     for atom in atoms:

@@ -22,7 +22,7 @@ _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _ENVIRONMENT = re.compile(r"\s*\{\s*([A-Za-z]+)\*?\s*\}")
 _OPTION = re.compile(r"\s*\[\s*(?:[tcb]|-?[0-9.]+\s*[a-z]{2}|-?[0-9.]*\\[a-z]+(?:skip|amount|jot))\s*\]")
 _MEASURE = re.compile(r"\s*(?:-?[0-9.]+\s*[a-z]{2}|\[[^\]]*\])?")
-_WEAKENS_A_SIGN = re.compile(r"[?!dD]|law|dist\w*|wh?p")
+_WEAKENS_A_SIGN = re.compile(r"[?!dD]|law|dist(?:ribution)?|wh?p")
 _WEAKER_RELATION = "a relation that is sought, or holds only in some sense"
 _WORD = re.compile(r"(?:[A-Za-z]|\\[,;! ])+")
 

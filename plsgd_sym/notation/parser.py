@@ -51,6 +51,8 @@ class Parser:
         self.point: t.Var | None = None
         # The coins that "with probability p" tosses, each with its p.
         self.coins: dict[t.Var, Expr] = {}
+        # Of each draw under an expectation of this formula, its law as it is spelt.
+        self.laws: dict[str, str] = {}
         # Both sides are rows, which are then read as their transposes.
         self.equates_rows = False
         # Those of the expression that is being read.
@@ -169,7 +171,9 @@ class Parser:
             raise Unreadable("something is missing after this", run.atoms[-1].start, run.atoms[-1].end)
         atom = run.take()
         if run.has_factor and (what := _unknown_operator(atom)):
-            run.take_until(run.position + 1 if run.peek(Kind.GROUP) else run.term_ends()[0])
+            # An accented operator stops after a function with its argument.
+            start = run.position + bool(atom.kind is Kind.OPAQUE and run.peek(Kind.NAME))
+            run.take_until(start + 1 if Run(run.atoms, start).peek(Kind.GROUP) else run.term_ends()[0])
             return Factor(self.opaque(what, atom.start, run.end), atom.start, run.end)
         match atom.kind:
             case Kind.NAME:

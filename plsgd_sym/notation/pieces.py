@@ -183,19 +183,24 @@ def _is_bound(piece: Piece, following: Piece | None, main: Piece) -> bool:
     }
     is_range = signs == ["="] and following is not None and following.follows(Kind.COMMA) and not following.has_relation
     is_simple = all(sign in _INEQUALITIES for sign in signs) and _is_simple(piece.atoms)
-    if set(signs).isdisjoint(("=", "sim", "to", *DEFINING)) and _bounds_an_index(letters, piece, main):
+    if (
+        set(signs).isdisjoint(("sim", "to", *DEFINING))
+        and (signs != ["="] or not letters)
+        and _bounds_an_index(piece, main)
+    ):
         return True
     return (is_range or is_simple or signs == ["in"]) and any(atom.value in letters for atom in walk(main.atoms))
 
 
-def _bounds_an_index(letters: set[str], piece: Piece, main: Piece) -> bool:
-    """By anything at all, if the statement has it as an index; and else by its own first value, as in `k ≥ k_0`."""
-    first, *others = piece.atoms
-    if first.has_scripts or first.value not in letters or not others:
-        return False
-    scripts = (x for atom in walk(main.atoms) if atom.kind is Kind.NAME for x in walk(atom.sub or atom.sup or []))
-    is_from_its_start = others[-1].value == first.value and any(x.value == first.value for x in walk(main.atoms))
-    return is_from_its_start or (len(first.value) == 1 and any(x.value == first.value for x in scripts))
+def _bounds_an_index(piece: Piece, main: Piece) -> bool:
+    """It is about an index of the statement, and no term of a sequence. A capital is a horizon, which stays fixed."""
+    terms = (x for x in walk(main.atoms) if x.kind is Kind.NAME)
+    indices = {x.value for term in terms for x in walk([*(term.sub or ()), *(term.sup or ())]) if x.kind is Kind.NAME}
+    indices = {x for x in indices if x.islower() and (len(x) == 1 or x == r"\ell")}
+    own = [x for x in walk(piece.atoms) if x.kind is Kind.NAME]
+    has_terms = any(x.value in indices for term in own for x in walk([*(term.sub or ()), *(term.sup or ())]))
+    left = (x for side in split(piece.atoms, Kind.RELATION)[:-1] for x in walk(side) if not x.has_scripts)
+    return not has_terms and any(x.value in indices for x in left)
 
 
 def _is_simple(atoms: Sequence[Scripted]) -> bool:

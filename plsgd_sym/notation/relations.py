@@ -64,7 +64,8 @@ def quantified(chain: Chain) -> list[Scripted]:
         if condition.sides and (condition.is_universal or not condition.signs):
             sides = condition.sides[1:] if len(condition.sides) == 3 else condition.sides
             # In `‖x − x_0‖ ≤ R` it is the point.
-            measured = (x for group in sides[0].atoms if group.is_(Kind.GROUP, "‖") for x in letters(group.body[:1]))
+            measured = (x for group in sides[0].atoms if group.is_(Kind.GROUP, "‖") for x in group.body)
+            measured = (x for x in measured if x.kind is Kind.NAME and not x.has_scripts)
             found += list(measured)[:1] or next(filter(None, (letters(side.atoms) for side in sides)), [])
     return found
 

@@ -128,7 +128,8 @@ def _word_or_mark(script: list[Scripted], vocabulary: Vocabulary, bound: Bound) 
         return ""
     is_product = any(letter in bound or (letter, 0) in vocabulary.roles for letter in letters) and len(letters) < 3
     # As the `rH` of `x_{rH}`, where r counts something.
-    is_product |= len(letters) == 2 and letters[1].isupper() and (letters[0], 0) in vocabulary.usage.indices
+    counted = [x for x in letters if x.islower() and (x, 0) in vocabulary.usage.indices]
+    is_product |= len(letters) == 2 and len(counted) == 1 and any(map(str.isupper, letters))
     is_product |= "".join(letters) in _IN_ORDER
     is_product |= all(vocabulary.roles.get((letter, 0)) in (Role.REAL, Role.NATURAL) for letter in letters)
     return "" if is_product and "".join(letters) not in WORD_MARKS else word_label("".join(letters))
@@ -183,9 +184,9 @@ def _is_label(named: Named, letter: Scripted, vocabulary: Vocabulary, bound: Bou
     role, usage = vocabulary.roles.get((name, 0)), vocabulary.usage
     if role is Role.NATURAL:
         return False
-    if name in usage.fractions and name not in usage.steps and name not in usage.ranges:
-        return True
     is_sequence = (named.name, 1) in vocabulary.roles
+    if name in usage.fractions and name not in usage.steps and name not in usage.ranges:
+        return (named.name, 1) not in vocabulary.declared
     if (role and role is not Role.REAL) or (name, 0) in vocabulary.declared:
         return not is_sequence
     if is_sequence or name in usage.steps:

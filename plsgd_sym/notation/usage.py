@@ -149,6 +149,8 @@ class _Surveyor:
         match ["".join(x.value for x in side.atoms) for side in chain.sides], [x.value for x in chain.signs]:
             case ["0", letter, "1"], ["<", "<" | "<="]:
                 self.usage.fractions.add(letter)
+            case [letter, "(" | "(]"], ["in"] if [x.value for x in chain.sides[1].atoms[0].body] == ["0", ",", "1"]:
+                self.usage.fractions.add(letter)
 
     def note_matrices(self, level: Level) -> None:
         """A capital that is inverted, transposed or applied to a vector, and is nowhere plainly a number."""

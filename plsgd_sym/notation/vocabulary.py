@@ -126,9 +126,11 @@ class Usage:
     draws_without_replacement: bool = False
     # Random maps of which a directive says that each worker has its own draw.
     drawn_apart: set[str] = field(default_factory=set)
+    # The letters that lie between 0 and 1, and the suprema, of which only that they bound is stated.
+    fractions: set[str] = field(default_factory=set)
+    suprema: set[Symbol] = field(default_factory=set)
     # What the sorts of all formulas, taken together, show.
     shapes: dict[Symbol, Sort] = field(default_factory=dict)
-    fractions: set[str] = field(default_factory=set)
     naturals: set[Symbol] = field(default_factory=set)
     # For a letter that an expectation draws, or "" where it names only a law: the first such law.
     laws: dict[str, str] = field(default_factory=dict)

@@ -11,7 +11,9 @@ _GUARD = re.compile(
     rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|eventually|asymptotically)$|"
     r"(?:on|near|inside|outside|within) (?!the other|both|each side|the (?:left|right))|at (?:some|the (?:point|step))|"
     r"in (?:an?|the|some) (?:neighbo|ball|region|set|limit|event|case)|infinitely often|locally|"
-    r"(?:except|only|during|after (?:the|some|step|iteration)|before|beyond|up to)\b|(?:i o|even|odd)$"
+    r"(?:except|only (?:if|for|when|at|on)|as soon as|in case|along an?|from some)\b|(?:i o|even|odd|under|after)$|"
+    r"(?:after|before|during|beyond|up to)\b.*\b(?:iteration|round|epoch|warm|burn|phase)|"
+    r"(?:is )?(?:sufficiently (?:large|small)|(?:large|small) enough)$"
 )
 _ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
 # Words that add no condition of their own.

@@ -1,6 +1,7 @@
 """How the norms of a vector compare, and the vector of its signs. Golub and Van Loan, Matrix Computations, §2.2."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from plsgd_sym.terms import hypotheses as h
@@ -35,7 +36,12 @@ def of_signs(dimension: Expr) -> Iterator[h.Hypothesis]:
 
 @kept
 def presupposed_by(tree: Node) -> list[h.Hypothesis]:
-    """Of a norm that has no theory here, only that it is not negative."""
+    """Of a norm that has no theory here, only that it is not negative; and that a Hessian is symmetric."""
     unknown = (x for x in found(t.Uninterpreted, tree) if x.template.startswith(r"\|") and x.sort is Sort.REAL)
     sizes = dict.fromkeys(x for x in unknown if x.template.count(r"\|") == 2 and x.what == UNKNOWN)
-    return [h.Assumption(tuple(index_letters(x)), Rel(">=", x, t.ZERO), implicit=True) for x in sizes]
+    signs = [h.Assumption(tuple(index_letters(x)), Rel(">=", x, t.ZERO), implicit=True) for x in sizes]
+    has_spectrum = any(x.name.endswith("eigenvalue") for x in found(t.Operation, tree))
+    hessians = (x for x in found(t.Jacobian, tree) if has_spectrum and x.of_gradient and x.arg.sort is Sort.VECTOR)
+    own = dict.fromkeys(replace(x, arg=_X, span=None) for x in hessians)
+    mirrored = (h.Assumption((*index_letters(x), _X), Rel("=", t.transposed(x), x), implicit=True) for x in own)
+    return [*signs, *mirrored]

@@ -87,3 +87,17 @@ def test_limited_in_words(verdict, sentence):
 )
 def test_not_limited(verdict, sentence):
     assert verdict(sentence) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("between", "opening"),
+    [
+        ("", r"Let Assumption \ref{a} hold. Under the additional assumption that $f$ is convex,"),
+        ("", r"Assume only Assumption \ref{a}. Then"),
+        ("We now drop the convexity assumption.", "We have"),
+    ],
+)
+def test_an_assumption_outlasts_words_about_another(check, between, opening):
+    block = r"\begin{assumption}\label{a} $f$ is $L$-smooth. \end{assumption}"
+    theorem = rf"\begin{{theorem}} {opening} $${DESCENT}$$ \end{{theorem}}"
+    assert check(f"{METHOD}\n{block}\n{between}\n{theorem}\n", repair=False).verdicts[-1] == "proved"

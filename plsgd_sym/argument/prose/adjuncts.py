@@ -55,17 +55,25 @@ _HARMLESS = _any_of(
     r"на всем пространстве|в евклидовой норме",
     r"(?:for|для|при) (?:some|an?|suitable|certain|fixed|given|некотор\w+) (?:[\w-]+ ){0,3}Ⓢ",
     rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+){{0,2}} (?:constants?|point|констант\w+|{_FORMULAS})",
-    r"(?:with probability|с вероятностью) (?:one|1|единица)",
+    r"(?:with probability|w\.p\.|с вероятностью) (?:one|1|единица)",
     # These speak of the text, or of a purpose.
     rf"(?:in|under|for|для|в) {_THE}(?:эт\w+ )?{_TEXT}|for \w+ing|from now on|unless (?:otherwise \w+|\w+ otherwise)",
     r"at (?:the same time|random|most|least(?! for| at| in| on| when))|until convergence",
     r"(?:but|while|only)(?! (?:only|just|(?:not )?(?:for|at|in|on|when|if|after|near|always)))(?= \w)",
-    r"possibly|merely",
+    r"possibly|potentially|merely",
     HARMLESS_ADVERBS,
 )
 # No limit on what is said of the iterates.
-_THE_RUN = _any_of(rf"(?:along|during|over|on) {_THE}(?:trajectory|iterates|iterations|run|training|sequence)")
+_THE_RUN = _any_of(
+    rf"(?:along|during|over|on) {_THE}(?:trajectory|iterates|iterations|run|training|optimi[sz]ation|sequence)"
+)
 _CONDITION = _any_of(rf"(?:if|when(?:ever)?|provided(?: that)?|(?:as|so) long as|если|когда) {_FORMULAS}")
+# What narrows the noun before it: a participle, a relative clause or a comparison.
+_RESTRICTS = re.compile(
+    r" (?!(?:satisfying|satisfied|being|using|given|defined|denoted|called)\b)"
+    r"(?:[a-z]{3,}(?:ed|ing|ible)|that (?:is|are|ha(?:s|ve)|lies?|belongs?)|whose|[a-z]+er than)\b"
+)
+_OF_THE_METHOD = re.compile(r" (?:generated|produced|computed|visited)\b")
 _NEXT_CLAUSE = re.compile(r",? (?:then|то)\b")
 _ADJUNCT = _any_of(
     r"after|along|among|apart|around|at|away|before|between|beyond|but|close to|condition(?:ed|al) on|during|except",
@@ -73,13 +81,15 @@ _ADJUNCT = _any_of(
     rf"save|starting (?:from|at) {_THE}{_STEPS}|till|under|until|up to|upon|within",
     r"if|once|provided|(?:as|so) (?:long|soon|far) as|unless|when(?:ever)?|wherever|while",
     r"with(?= (?:\w+ ){0,2}(?:probability|chance|confidence|exception))|w\.h\.p|w\.p",
+    r"restricted|with respect to (?:each|every|(?:the|its) \w+ (?:coordinate|block|argument|variable))",
     r"almost|just|often|seldom|sometimes|somewhere|(?!\w*(?:pp|i|mp)ly\b)[a-z]+(?:ly|-?wise)",
     r"в|вблизи|вне|для|до|если|когда|кроме(?! того)|лишь|на|начиная|около|пока|после|почти|при|только|с вероятностью",
     r"[а-я]+(?:льно|чески|енно)",
 )
 # Between a formula and what is said of it: its verb, its noun, and the rest of a list.
 _GLUE = re.compile(
-    rf"(?:[-,:() ]|(?:and|и) {_FORMULA}|(?:holds?|is|are|be|true|valid|satisfied|also|continuous|"
+    rf"(?:[-,:() ]|(?:and|и) {_FORMULA}(?:-(?:strongly )?(?:convex|smooth|lipschitz))?|"
+    r"(?:holds?|is|are|be|true|valid|satisfied|also|continuous|"
     r"function(?:al)?s?|loss(?:es)?|objectives?|gradients?|condition|inequality|выполн\w+|верно)(?![\w-]))*"
 )
 
@@ -96,4 +106,6 @@ def limit_from(marked: str, at: int, is_of_steps: bool) -> Limit:
         elif not (found := _HARMLESS.match(marked, at) or (_THE_RUN.match(marked, at) if is_of_steps else None)):
             return Limit.WORDS if _ADJUNCT.match(marked, at) else limit
         at = found.end()
+        if _RESTRICTS.match(marked, at) and not (is_of_steps and _OF_THE_METHOD.match(marked, at)):
+            return Limit.WORDS
     return limit

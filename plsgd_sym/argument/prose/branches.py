@@ -58,7 +58,7 @@ def merged(found: Sequence[Supposition], readings: Sequence[SentenceReading]) ->
 def _assignments(readings: Sequence[SentenceReading]) -> dict[Span | None, int]:
     """For each assignment to a term of a sequence, how many its algorithm has to that term."""
     places: dict[object, list[Span]] = defaultdict(list)
-    for reading in (x for x in readings if x.passage.part == "algorithm"):
+    for reading in (x for x in readings if x.passage.part == "algorithm" and not x.is_comment):
         for link, claim in (x for y in reading.spots.values() for x in y.claims.items()):
             is_to_a_term = link.number == 0 and len(link.left.atoms) == 1 and link.left.atoms[0].has_scripts
             if is_to_a_term and link.sign.value in ("=", *DEFINING):

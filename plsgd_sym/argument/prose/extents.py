@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Literal
 
 from plsgd_sym.argument import tuning
@@ -54,6 +54,7 @@ END_OF_INDUCTION = re.compile(
     r"(?:complet|conclud|clos|finish|end)\w+ the induct|induction (?:step )?is (?:complete|done)"
 )
 INDUCTION = re.compile(r"\binducti(?:on|ve)|индукци|recurrence sur")
+_ANNOUNCES_ITEMS = re.compile(r"following|следующ|одно из|:\s*$")
 _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|предположим|допустим)\b")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
@@ -124,7 +125,7 @@ class Extents:
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, start: int, end: int, is_naming: bool = False
     ) -> Supposition:
         """That stretch of the sentence states it."""
-        limit = Limit.WORDS if self._is_an_option(reading) else qualifiers.limit_on(stated, reading, start, end)
+        limit = Limit.WORDS if self._is_in_a_limited_list(reading) else qualifiers.limit_on(stated, reading, start, end)
         conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
         return replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
 
@@ -135,16 +136,15 @@ class Extents:
             spots = (x for x in other.asserted if other is not reading or x.offset > offset)
             yield from (y for x in spots for claim in other.spots[x].claims.values() for y in claim.readings[:1])
 
-    def _is_an_option(self, reading: SentenceReading) -> bool:
-        """It is an item under "one of the following"."""
+    def _is_in_a_limited_list(self, reading: SentenceReading) -> bool:
         passage = reading.passage
-        earlier = (x.passage for x in self.readings[max(passage.number - tuning.OPTIONS, 0) : passage.number])
-        is_listed = (
-            passage.sentence.starts_item and passage.part in ("assumption", "statement") and not reading.asserted
+        if not passage.sentence.starts_item or reading.asserted:
+            return False
+        earlier = reversed(self.readings[max(passage.number - tuning.OPTIONS, 0) : passage.number])
+        headers = (
+            x for x in earlier if x.passage.block is passage.block and _ANNOUNCES_ITEMS.search(x.passage.sentence.text)
         )
-        return is_listed and any(
-            x.block is passage.block and qualifiers.ONE_OF.search(x.sentence.text) for x in earlier
-        )
+        return any(map(qualifiers.limits_its_items, islice(headers, 1)))
 
     def _placed(
         self, stated: Hypothesis, reading: SentenceReading, mood: Mood, offset: int, is_naming: bool
@@ -305,7 +305,10 @@ def _bounds_the_same_elsewhere(premise: Prop, conclusion: Prop) -> bool:
     """At the next step. Had the premise been meant for all steps, there would be nothing to conclude."""
     ours, theirs = relation(premise), relation(conclusion)
     shifts = (substitute(ours.left, {x: plus(x, 1)}) for x in index_letters(ours.left)) if ours else ()
-    return ours is not None and theirs is not None and ours.op == theirs.op != "=" and theirs.left in shifts
+    if not ours or not theirs or any(symbol(x) in symbols(ours.right) for x in free(ours.left) if x.index):
+        # A recursion is there to be applied again.
+        return False
+    return ours.op == theirs.op != "=" and theirs.left in shifts
 
 
 def on_a_set(stated: h.Assumption, reading: SentenceReading, spot: Spot) -> h.Assumption:

@@ -76,6 +76,7 @@ class Outline:
         self._section, self._heading = 0, ""
         # The open section of each level.
         self._levels = {-2: 0}
+        self._assumptions = 0
         self._running: tuple[Unit, Part, Begin | None] = (Unit(0), "text", None)
         self._text = self._running[0]
         self._open: list[tuple[Unit, Part, Begin | None]] = []
@@ -118,8 +119,11 @@ class Outline:
 
     def _opened(self, begin: Begin) -> tuple[Unit, Part, Begin | None]:
         around, part, _ = self._open[-1] if self._open else self._running
-        titled = (" ".join(found) for found in _NUMBERED.findall(begin.title[:30])[:1])
-        for name in (begin.label, *titled, begin.number and f"{begin.kind} {begin.number}"):
+        titled = [" ".join(found) for found in _NUMBERED.findall(begin.title[:30])[:1]]
+        # Where nothing says how they are numbered, assumptions count from 1.
+        self._assumptions += begin.kind == "assumption"
+        number = begin.number or (str(self._assumptions) if begin.kind == "assumption" and not titled else "")
+        for name in (begin.label, *titled, number and f"{begin.kind} {number}"):
             if name and begin.kind != "proof":
                 self.blocks.setdefault(name.lower(), begin)
         if begin.kind in LASTING:

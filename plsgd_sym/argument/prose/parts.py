@@ -12,7 +12,10 @@ ADDS = re.compile(
     r"\b(?:in addition|additionally|(?<=\w )(?:moreover|further(?:more)?)|also|кроме того|дополнительно)\b"
 )
 _STARTS_ANEW = re.compile(r"\W*(?:if|when|suppose|assume|если|пусть)\b")
-_LESS = re.compile(r"\b(?:(?:is|are) (?:merely|only|just)|in general|general case|without)\b")
+_LESS = re.compile(
+    r"\b(?:(?:is|are) (?:merely|only|just)|in general|general case|without (?:\w+ )?(?:convexity|smoothness|"
+    r"assum\w+))\b"
+)
 _IN_GENERAL = re.compile(r"\W*(?:for any (?!§)|in general|otherwise|иначе)")
 _LET_BE = re.compile(
     r"\blet (§) be (?:(any|an arbitrary)|an?|the(?! (?:\w+ )?(?:iterates|sequence|same)))\b(?![^,.]*\bas in\b)"

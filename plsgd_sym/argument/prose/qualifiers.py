@@ -12,7 +12,7 @@ from plsgd_sym.terms.habits import found, is_about_parameters, is_counter, is_pl
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.walk import symbol, symbols
 
-ONE_OF = re.compile(r"\b(?:one|either|any|some) of (?:the following|these|[§, ]*$)|одно из")
+_ONE_OF = re.compile(r"\b(?:one|either|any|some) of (?:the following|these|[§, ]*$)|одно из")
 _CLAUSE_END = re.compile(r";|\b(?:then|тогда)\b|, (?:and|where|but|while|и|где)\b")
 _DENIED = re.compile(
     r"(?:\b(?:(?:not (?:true|the case)|false|never the case) that|not have|неверно,? что)|"
@@ -33,15 +33,22 @@ _NEGATED = re.compile(
 _WEAKENING = re.compile(
     r"\b(?:near|nearly|around|outside|except|locally|eventually|asymptotically|approximately|roughly|typically|usually|"
     r"often|sometimes|neighbou?rhood|vicinity|subsequence|(?:on|under|given) (?:the|this|that|an?) (?:\w+ )?event|"
-    r"high probability|probability (?:at least|greater|no less)|(?:after|once|during) the|локально|окрестност\w+)\b"
+    r"high probability|probability (?:at least|greater|no less)|(?:after|once|during) the|"
+    r"for (?:all )?(?:sufficiently )?large|(?:on|after|beyond|"
+    r"within) which|resp(?=\.)|локально|окрестност\w+)\b"
 )
 _OPENS_WITH_IF = re.compile(r"\W*(?:if|when|если)\b")
+_ILLUSTRATING = re.compile(
+    r"\b(?:for (?:example|instance)|e\.g|typical\w*|in practice|(?:common|default|popular) \w+|например)\b"
+)
+_ILLUSTRATED = re.compile(r"(?:,? and §)* (?:in|for) (?:practice|(?:all |our |the )+experiments|the [\w -]+ case)\b")
 _ASIDE = re.compile(r", (?:which|as)\b|\bwritten\b")
 # A negation reaches no further than these.
-_RESTATING = re.compile(r"[§:]|\b(?:i\.e|that is|namely|and|but|is given)\b")
+_RESTATING = re.compile(r"[§:]|\b(?:i\.e|that is|namely|and|but|is given|such that)\b")
 _ELSEWHERE = re.compile(
     r"\b(?:(?:prior|previous|earlier|existing|other|classical|most|many) (?:\w+ )?"
-    r"(?:works?|analys[ie]s|results?|authors|papers|proofs)|literature|experiments?)\b(?!.*, we\b)"
+    r"(?:works?|analys[ie]s|results?|authors|papers|proofs)|literature|experiments?)\b(?!.*\bwe (?:assume|suppose)\b|"
+    r".*, we\b)"
 )
 # In "let T be the first step at which A", A describes T.
 _DESCRIBING = re.compile(r"\blet ([ⓈⓍ]) (?:be|denote) the\b(?!.*\b(?:and|where|assume|suppose)\b)")
@@ -104,6 +111,8 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
     latest = max([opening, *(x.end() for x in (*cue, *_RESTATING.finditer(text, 0, start)))])
     if latest < start and is_negated(marked, latest + 1, start):
         return Limit.WORDS
+    if is_about_parameters(stated) and _is_an_illustration(reading, opening, start, end):
+        return Limit.WORDS
     if _is_timeless(stated):
         return Limit.NONE
     closing = next((x.start() for x in _ASIDE.finditer(text, end, closing)), closing)
@@ -113,11 +122,23 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
     leading = [limit_from(marked[:start], x.end(), not has_points) for x in cue]
     is_general = has_points or bool(index_letters(stated.says or stated))
     # What opens a sentence is mostly about the method, where it is a rule that follows.
-    if is_general and not is_rule and reading.passage.part != "algorithm" and not _OPENS_WITH_IF.match(text):
+    if (
+        is_general
+        and not is_rule
+        and reading.passage.part not in ("algorithm", "statement")
+        and not _OPENS_WITH_IF.match(text)
+    ):
         leading.append(
             limit_from(marked[: max([text.rfind(",", 0, start) + 1, *(x.start() for x in cue)])], 0, not has_points)
         )
     return Limit.WORDS if Limit.WORDS in leading else limit_from(marked, end, not has_points)
+
+
+def _is_an_illustration(reading: SentenceReading, opening: int, start: int, end: int) -> bool:
+    """Of a value or a bound. An example holds for what its own sentence concludes."""
+    text = reading.passage.sentence.text
+    is_worked = any(x.offset > start for x in reading.asserted) and not text.startswith(")", end)
+    return not is_worked and bool(_ILLUSTRATING.search(text, opening, start) or _ILLUSTRATED.match(text, end))
 
 
 def _describes_another(stated: h.Hypothesis, reading: SentenceReading, start: int) -> bool:
@@ -145,7 +166,7 @@ def _marked_for_adjuncts(reading: SentenceReading) -> str:
     """A probability of 1 is spelt out, and what follows "at" is a point unless it is a step."""
     letters = list(reading.marked)
     for spot, x in reading.spots.items():
-        if x.value == t.ONE and reading.marked.endswith(("probability ", "вероятностью "), 0, spot.offset):
+        if x.value == t.ONE and reading.marked.endswith(("probability ", "w.p. ", "вероятностью "), 0, spot.offset):
             letters[spot.offset] = "1"
         elif reading.marked.endswith(" at ", 0, spot.offset):
             is_step = any(name in x.scope.vocabulary.usage.steps for name, _ in x.subjects)
@@ -155,7 +176,7 @@ def _marked_for_adjuncts(reading: SentenceReading) -> str:
 
 def _is_one_of_several(text: str, at: int) -> bool:
     return bool(
-        _ALTERNATIVE_AFTER.match(text, at) or _ALTERNATIVE_BEFORE.search(text, 0, at) or ONE_OF.search(text, 0, at)
+        _ALTERNATIVE_AFTER.match(text, at) or _ALTERNATIVE_BEFORE.search(text, 0, at) or _ONE_OF.search(text, 0, at)
     )
 
 
@@ -174,3 +195,11 @@ def for_all(stated: h.Assumption, reading: SentenceReading, offset: int) -> tupl
 def _clause(text: str, offset: int) -> tuple[int, int]:
     ends = [0, *(x.start() for x in _CLAUSE_END.finditer(text)), len(text)]
     return max(x for x in ends if x <= offset), min((x for x in ends if x > offset), default=len(text))
+
+
+def limits_its_items(header: SentenceReading) -> bool:
+    """As "with probability 1 − δ, the following hold:" does."""
+    marked = _marked_for_adjuncts(header)
+    fronted = limit_from(marked, 0, is_of_steps=True)
+    is_limited = fronted is Limit.WORDS or bool(_WEAKENING.search(marked))
+    return bool(_ONE_OF.search(header.passage.sentence.text)) or (is_limited and marked.rstrip().endswith(":"))

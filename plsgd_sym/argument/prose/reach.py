@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from plsgd_sym.argument import tuning
+from plsgd_sym.argument.prose.classes import classes_named
 from plsgd_sym.argument.prose.customs import Customs, between_constants
 from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
 from plsgd_sym.argument.prose.oracles import Oracles
@@ -34,17 +35,17 @@ _ITEM_CITED = re.compile(r"\b[ah]\.?\d\b")
 _ITEM_RANGE = re.compile(r"\b[ah]\.?\d\)?\s*(?:-+|to|through)\s*\(?(?:[ah]\.?)?\d")
 _AN_ASSUMPTION = r"assumptions? (?:\([^()]*\)|[\d.]*\d)"
 _CITED_IN_PART = re.compile(
-    rf"{_AN_ASSUMPTION}(?:[-. ]?\((?:[ivx]+|[a-d])\)| or\b)|\b(?:not(?: necessarily)?|without|except) {_AN_ASSUMPTION}|"
-    r"\b(?:assume only|only assume|without assuming)\b"
+    rf"{_AN_ASSUMPTION}(?:[-. ]?\((?:[ivx]+|[a-d])\)| or\b)|\b(?:not(?: necessarily)?|without|except) {_AN_ASSUMPTION}"
 )
+_ONLY = re.compile(r"\b(?:assume only|only assume|without assuming)\b")
 # By the stem of its name.
 _CITED_BY_NAME = re.compile(
-    r"\bthe (?!above|standing|following|previous|preceding|usual|standard)(\w{5})\w* assumption\b"
+    r"\bthe (?!above|addit|further|standing|following|previous|preceding|usual|standard)(\w{5})\w* assumption\b"
 )
 _OF_THIS_SECTION = re.compile(r"\b(?:this (?:sub)?section|этом разделе)\b")
 _RETRACTS = re.compile(
     r"\bwe (?:(?:now|next|will|shall) )*(?:(?:drop|remove|relax|replace|weaken|dispense with)\b[^.,]{0,40}"
-    r"(?:assumption|condition|hypothesis|convexity|smoothness)|no longer assume)"
+    r"(?:assumption|condition|hypothesis|convexity|smoothness)|no longer assume[^.,]*)"
 )
 
 
@@ -89,7 +90,9 @@ class Reaches:
         introduced: Introduced,
     ) -> None:
         self._outline, self._customs, self._oracles, self._introduced = outline, customs, oracles, introduced
-        self._retractions = [x.number for x in outline.passages if _RETRACTS.search(x.sentence.text)]
+        self._retractions = [
+            (x.number, said[0]) for x in outline.passages if (said := _RETRACTS.search(x.sentence.text))
+        ]
         self._by_topic: dict[Symbol, list[Supposition]] = defaultdict(list)
         self._by_unit: dict[tuple[Unit, Symbol], list[Supposition]] = defaultdict(list)
         self._by_sentence: dict[int, list[Supposition]] = defaultdict(list)
@@ -101,12 +104,13 @@ class Reaches:
                 self._by_unit[x.passage.unit, topic].append(x)
                 self._by_topic[topic] += [x] * is_visible
                 self._in_blocks[topic] += [x] * (x.passage.part in ("assumption", "algorithm") and is_visible)
+        self._names = {x: _wording_of(x) for x in outline.passages if x.part == "assumption"}
         argued = (x.section for x in outline.passages if x.part in ("statement", "proof"))
         # Until the first result, a text sets the scene for all that follows.
         self._scene = next(argued, 0)
         self._lineage = cache(self._lineage_of)
         self._cited = cache(self._cited_by)
-        self._passes_over = cache(_passes_over)
+        self._passes_over = cache(self._is_passed_over)
         rules = (x.hypothesis for x in stated if isinstance(x.hypothesis, h.Definition))
         self._in_rules = frozenset[Symbol]().union(*(symbols(x) for x in rules if is_update_rule(x)))
 
@@ -149,16 +153,31 @@ class Reaches:
         if x.reach is Reach.LASTING and at.part == "assumption":
             cited = {block for block in self._cited(unit) if block.kind == "assumption"}
             is_meant = at.block in cited if cited else at.number < number and self._still_stands(x, passage)
-            is_meant &= not self._passes_over(unit, at) and not self._is_for_another_item(at, passage)
+            is_meant &= not self._passes_over(unit, at, bool(cited)) and not self._is_for_another_item(at, passage)
             return Rank.STANDING if is_meant else Rank.ELSEWHERE
         if x.reach is Reach.LASTING and at.number <= number and self._still_stands(x, passage):
             return Rank.STANDING
         return Rank.ELSEWHERE
 
+    def _is_passed_over(self, unit: Unit, assumption: Passage, is_cited: bool) -> bool:
+        """Its statement invokes other assumptions by label or by name, or only some part of what it cites."""
+        text, item = "".join(x.sentence.text for x in unit.part("statement")), assumption.item
+        labels = _ITEM_CITED.findall(text) if item and not _ITEM_RANGE.search(text) else []
+        if (labels and item not in labels) or _CITED_IN_PART.search(text):
+            return True
+        names = _CITED_BY_NAME.findall(text)
+        meant = {x.block for x, wording in self._names.items() if any(name in wording for name in names)}
+        return not is_cited and ((bool(meant) and assumption.block not in meant) or bool(_ONLY.search(text)))
+
     def _is_shadowed(self, x: Supposition, unit: Unit) -> bool:
         """The statement brings its symbol in anew: it is not that of another result, or it is "any" at all."""
         anew, about = self._introduced.get(unit, {}), rivalry(x.hypothesis)
-        if not about or about[0] not in anew or x.passage.unit in self._lineage(unit):
+        if (
+            not about
+            or about[0] not in anew
+            or x.passage.unit in self._lineage(unit)
+            or x.passage.block in self._cited(unit)
+        ):
             return False
         return x.passage.unit.is_result or (anew[about[0]] and isinstance(x.hypothesis, h.Property))
 
@@ -172,7 +191,7 @@ class Reaches:
 
     def _still_stands(self, x: Supposition, passage: Passage) -> bool:
         at, is_fact = x.passage, not isinstance(x.hypothesis, h.Definition | h.Minimizer) and not is_sign(x.hypothesis)
-        if is_fact and any(at.number < n < anchor_of(passage) for n in self._retractions):
+        if any(at.number < n < anchor_of(passage) and _retracts(said, x.hypothesis) for n, said in self._retractions):
             return False
         if is_fact and _OF_THIS_SECTION.search(at.sentence.text):
             return at.section in (*passage.sections, *self._outline.passages[anchor_of(passage)].sections)
@@ -215,14 +234,15 @@ class Reaches:
         return InForce(firm, tuple(dict.fromkeys(local)), tuple(x for x in elsewhere if x not in firm), is_incomplete)
 
 
-def _passes_over(unit: Unit, assumption: Passage) -> bool:
-    """Its statement invokes other assumptions by label or by name, or only some part of what it cites."""
-    text, item = "".join(x.sentence.text for x in unit.part("statement")), assumption.item
-    labels = _ITEM_CITED.findall(text) if item and not _ITEM_RANGE.search(text) else []
-    own = f"{assumption.block.title.lower() if assumption.block else ''} {assumption.sentence.text}"
-    names = _CITED_BY_NAME.findall(text)
-    is_another = bool(labels and item not in labels) or bool(names and not any(x in own for x in names))
-    return is_another or bool(_CITED_IN_PART.search(text))
+def _wording_of(assumption: Passage) -> str:
+    return f"{assumption.block.title.lower() if assumption.block else ''} {assumption.sentence.text}"
+
+
+def _retracts(words: str, stated: Hypothesis) -> bool:
+    """Words that name no class are about a bound."""
+    if named := classes_named(words):
+        return isinstance(stated, h.Property) and any(kind in stated.kind for kind in named)
+    return isinstance(stated, h.Assumption) and not is_about_parameters(stated)
 
 
 def _is_in_its_part(x: Supposition, passage: Passage) -> bool:

@@ -47,5 +47,10 @@ class SentenceReading:
         written = "".join(x.formula.tex.text for x in self.spots) + self.passage.sentence.text
         return bool(_CONSTRAINED.search(written))
 
+    @property
+    def is_comment(self) -> bool:
+        """In an algorithm."""
+        return self.passage.sentence.text.lstrip().startswith("comment ")
+
     def at(self, offset: int) -> Occurrence:
         return next(occurrence for spot, occurrence in self.spots.items() if spot.offset == offset)

@@ -42,7 +42,8 @@ _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (
 
 _LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {_ANY}")
 _OF_SOMETHING_ELSE = re.compile(
-    r" (?:subject to|of (?!(?:the |this |our )?(?:[(Ⓕ]|it\b|problem|objective|function|loss|cost|optimi)))"
+    r" (?:subject to|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|problem|objective|function|loss|cost|"
+    r"optimi)))"
 )
 _ACROSS_STEPS = re.compile(
     r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"

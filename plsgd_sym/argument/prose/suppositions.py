@@ -159,7 +159,7 @@ class Suppositions:
         if claim and claim.role != "claim" and not (link.chain.is_gloss and claim.role == "assumed"):
             return None
         subject = _subject(link, claim)
-        is_aside = _is_comment(reading) and not (subject and subject.index and not is_general(subject))
+        is_aside = reading.is_comment and not (subject and subject.index and not is_general(subject))
         if claim and mood is not Mood.CLAIMED and part != "proof" and self._is_objective(reading.spots[spot], link):
             return "let"
         is_aim = mood is Mood.GOAL and link.sign.value not in DEFINING
@@ -396,10 +396,6 @@ def _is_at_its_step(term: Var | Fn) -> bool:
 
 def _is_beyond(claim: Claim) -> bool:
     return bool(claim.readings) and is_opaque(claim.readings[0])
-
-
-def _is_comment(reading: SentenceReading) -> bool:
-    return reading.passage.sentence.text.lstrip().startswith("comment ")
 
 
 def _parameter_bounded_by(occurrence: Occurrence) -> set[Symbol]:

@@ -43,6 +43,7 @@ from plsgd_sym.terms.habits import (
     is_plain_point,
     is_sign,
     ordered,
+    relation,
     subjects,
 )
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
@@ -323,6 +324,11 @@ class ProseReader:
             return ("it stands in a table, where each cell may be another setting",)
         if in_force.is_incomplete and claim.is_pinned:
             return ("the text supposes an alternative or a probability, which was not read",)
+        sides = ordered(rel) if (rel := relation(claim.readings[0])) else None
+        if not symbols(sides[0] if sides else claim.readings[0]).isdisjoint(self._survey.vocabulary.usage.suprema):
+            return ("of a supremum, only that it is an upper bound is used",)
+        if _may_be_conditioned(claim, reading.spots[attitude.spot]):
+            return ("a bound on a parameter stands beside it, and may be a condition",)
         if claim.is_pinned and follows_a_denial(passage):
             return ("its proof supposes the contrary of something, in words",)
         if claim.formula.host:
@@ -408,6 +414,17 @@ def _of_its_abbreviations(statement: Prop, said: Sequence[Hypothesis]) -> Iterat
         terms = (x for x in sorted(free(statement), key=repr) if isinstance(x, Var) and symbol(x) == symbol(rule.named))
         for term in (x for x in terms if x.sort is rule.target.sort and all(map(is_integer, x.index))):
             yield from existence(t.Rel("=", term, written_out(term, rule)), with_reals=False)
+
+
+def _may_be_conditioned(claim: Claim, occurrence: Occurrence) -> bool:
+    """As in `Lγ² ≤ γ, γ ≤ 1/L`, where neither is known to be meant without the other."""
+    first = next(iter(occurrence.claims), None)
+    trailing = (x for link, x in occurrence.claims.items() if first and link.chain is not first.chain and x.readings)
+    rels = (rel for x in trailing if x.sign.line == claim.sign.line and (rel := relation(x.readings[0])))
+    bounds = (x for x in rels if ordered(x) and is_about_parameters(x) and not any(y.index for y in free(x)))
+    letters = {side for x in bounds for side in (x.left, x.right) if isinstance(side, Var)}
+    statement = occurrence.claims[first].readings[:1] if first else ()
+    return any(not letters.isdisjoint(free(x)) for x in statement) and not letters.isdisjoint(free(claim.readings[0]))
 
 
 def _given_past(claim: Claim, step: t.Expr) -> Claim:

@@ -18,7 +18,7 @@ from plsgd_sym.notation.scope import Drafted
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.spellings import DEFINING
 from plsgd_sym.notation.statements import Chain
-from plsgd_sym.notation.tokens import Kind, Scripted, walk
+from plsgd_sym.notation.tokens import Kind, Scripted, is_dots, walk
 from plsgd_sym.notation.vocabulary import Role
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -100,8 +100,9 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
         return sign != "in" and optima.state_largest(stating, cut, link, posed)
     subjects = [(cut, atom) for atom in letters(link.chain.subject if sign == "to" else link.left.atoms)]
     is_subgradient = sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial")
-    # The script of `∂_x` names the variable, and any other makes it another set.
-    is_subgradient &= all(x.value in (y.value for y in walk(right[2:])) for x in right[0].sub or right[0].sup or ())
+    # The script of `∂_x` names the variable, but that of `∂_ε` makes it another set.
+    inside = (x.value for x in walk(right[2:]))
+    is_subgradient &= not right[0].sup and all(len(x.value) == 1 or x.value in inside for x in right[0].sub or ())
     if (posed or is_subgradient) and not all(_is_idle(stating, x, subjects, right) for x in link.chain.conditions):
         raise faulty(cut, "no condition can be put on this; to start a step later, write `k + 1` for `k`")
     for who in subjects:
@@ -137,7 +138,8 @@ def _is_idle(stating: Stating, condition: Chain, subjects: list[Subject], right:
     is_of_steps = any(x.value in condition.letters for index in indices for item in index[:1] for x in item)
     names = (x for x in walk(right) if x.kind is Kind.NAME)
     members = (y for x in names if vocabulary.is_function(resolve(x, vocabulary, {}).symbol) for y in x.sub or ())
-    is_of_members = any(x.value in condition.letters for x in members)
+    is_listed = any(is_dots([x]) or x.is_(Kind.GROUP, "[") for x in atoms)
+    is_of_members = is_listed and any(x.value in condition.letters - vocabulary.usage.steps for x in members)
     return is_of_counts and (stating.guessed or first == "0" or is_of_members or not is_of_steps)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from plsgd_sym.notation import calls
-from plsgd_sym.notation.directives.assumptions import Stating, assume, state_quantified
+from plsgd_sym.notation.directives.assumptions import Stating, state_quantified
 from plsgd_sym.notation.directives.subjects import faulty
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.parser import Parser
@@ -18,7 +18,7 @@ from plsgd_sym.terms.names import as_word, spell, word_label
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Expr, Sort, Var
-from plsgd_sym.terms.walk import free, shifted
+from plsgd_sym.terms.walk import free, shifted, symbols
 
 _LARGEST = ("max", "a supremum")
 
@@ -92,9 +92,7 @@ def state_largest(stating: Stating, cut: Cut, link: Link, posed: PosedProblem) -
     region = _region(stating, cut, posed)
     guards = [t.Member(point, region) for point in points if region]
     state_quantified(stating, implication(guards, t.Rel("<=", body, name)), {point.name for point in points})
-    if not stating.guessed:
-        # No judge knows what else the equation says, but no counterexample may ignore it.
-        assume(stating, cut, link)
+    vocabulary.usage.suprema.update(symbols(name))
     return True
 
 
