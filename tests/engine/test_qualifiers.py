@@ -101,3 +101,12 @@ def test_an_assumption_outlasts_words_about_another(check, between, opening):
     block = r"\begin{assumption}\label{a} $f$ is $L$-smooth. \end{assumption}"
     theorem = rf"\begin{{theorem}} {opening} $${DESCENT}$$ \end{{theorem}}"
     assert check(f"{METHOD}\n{block}\n{between}\n{theorem}\n", repair=False).verdicts[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [(r"Assume that $a_k \le 1$ after the warm-up.", "open"), (r"A typical choice is to set $c = 1$.", "refuted")],
+)
+def test_under_directives_a_limited_hypothesis_bars_a_counterexample_but_an_example_does_not(check, words, verdict):
+    text = f"%: let $a_k$ be a real sequence\n%: let $c$ be a real\n{words}\n$$a_k \\le c^2 + 1$$\n"
+    assert check(text, repair=False).verdicts[-1] == verdict

@@ -120,17 +120,11 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
         return Limit.WORDS
     has_points = isinstance(stated, h.Property) or any(map(is_plain_point, found(t.Var, stated)))
     leading = [limit_from(marked[:start], x.end(), not has_points) for x in cue]
-    is_general = has_points or bool(index_letters(stated.says or stated))
-    # What opens a sentence is mostly about the method, where it is a rule that follows.
-    if (
-        is_general
-        and not is_rule
-        and reading.passage.part not in ("algorithm", "statement")
-        and not _OPENS_WITH_IF.match(text)
-    ):
-        leading.append(
-            limit_from(marked[: max([text.rfind(",", 0, start) + 1, *(x.start() for x in cue)])], 0, not has_points)
-        )
+    # The opening of a sentence is about the method where a rule follows, and covers the conclusion too in a result.
+    is_general = not is_rule and (has_points or bool(index_letters(stated.says or stated)))
+    if is_general and reading.passage.part not in ("algorithm", "statement") and not _OPENS_WITH_IF.match(text):
+        fronted = marked[: max([text.rfind(",", 0, start) + 1, *(x.start() for x in cue)])]
+        leading.append(limit_from(fronted, 0, not has_points))
     return Limit.WORDS if Limit.WORDS in leading else limit_from(marked, end, not has_points)
 
 

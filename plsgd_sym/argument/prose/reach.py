@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from plsgd_sym.argument import tuning
+from plsgd_sym.argument.prose.citations import Citations
 from plsgd_sym.argument.prose.classes import classes_named
 from plsgd_sym.argument.prose.customs import Customs, between_constants
 from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
@@ -15,7 +15,6 @@ from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.parts import Introduced
 from plsgd_sym.argument.prose.rivals import Choice, anchor_of, rivalry
-from plsgd_sym.source.document import Begin
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -30,18 +29,6 @@ from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Fn, Var
 from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
-_BORROWS = re.compile(r"\b(?:assumptions|conditions|setting|hypotheses|условиях|предположениях)\b")
-_ITEM_CITED = re.compile(r"\b[ah]\.?\d\b")
-_ITEM_RANGE = re.compile(r"\b[ah]\.?\d\)?\s*(?:-+|to|through)\s*\(?(?:[ah]\.?)?\d")
-_AN_ASSUMPTION = r"assumptions? (?:\([^()]*\)|[\d.]*\d)"
-_CITED_IN_PART = re.compile(
-    rf"{_AN_ASSUMPTION}(?:[-. ]?\((?:[ivx]+|[a-d])\)| or\b)|\b(?:not(?: necessarily)?|without|except) {_AN_ASSUMPTION}"
-)
-_ONLY = re.compile(r"\b(?:assume only|only assume|without assuming)\b")
-# By the stem of its name.
-_CITED_BY_NAME = re.compile(
-    r"\bthe (?!above|addit|further|standing|following|previous|preceding|usual|standard)(\w{5})\w* assumption\b"
-)
 _OF_THIS_SECTION = re.compile(r"\b(?:this (?:sub)?section|этом разделе)\b")
 _RETRACTS = re.compile(
     r"\bwe (?:(?:now|next|will|shall) )*(?:(?:drop|remove|relax|replace|weaken|dispense with)\b[^.,]{0,40}"
@@ -55,8 +42,8 @@ class InForce:
     # Those of them that only this sentence or passage has, and those that a step may be conditional on.
     local: Context
     elsewhere: Context
-    # Its own argument supposes something of which only a stronger form could be read.
-    is_incomplete: bool = False
+    # What its own argument supposes within limits that were not read.
+    limited: Context = ()
 
 
 @kept
@@ -104,34 +91,15 @@ class Reaches:
                 self._by_unit[x.passage.unit, topic].append(x)
                 self._by_topic[topic] += [x] * is_visible
                 self._in_blocks[topic] += [x] * (x.passage.part in ("assumption", "algorithm") and is_visible)
-        self._names = {x: _wording_of(x) for x in outline.passages if x.part == "assumption"}
+        self._citations = Citations(outline)
         argued = (x.section for x in outline.passages if x.part in ("statement", "proof"))
         # Until the first result, a text sets the scene for all that follows.
         self._scene = next(argued, 0)
-        self._lineage = cache(self._lineage_of)
-        self._cited = cache(self._cited_by)
-        self._passes_over = cache(self._is_passed_over)
         rules = (x.hypothesis for x in stated if isinstance(x.hypothesis, h.Definition))
         self._in_rules = frozenset[Symbol]().union(*(symbols(x) for x in rules if is_update_rule(x)))
 
-    def _lineage_of(self, unit: Unit) -> tuple[Unit, ...]:
-        """The unit, and the results whose hypotheses it takes over."""
-        borrowed = [unit.parent, unit.previous if unit.kind == "corollary" else None]
-        for passage in (x for x in unit.part("statement") if _BORROWS.search(x.sentence.text)):
-            blocks = [self._outline.blocks.get(label) for label in passage.cites]
-            borrowed += [self._outline.units.get(block.span) for block in blocks if block]
-            borrowed += [unit.previous] * bool(re.search(r"\b(?:same|previous|above)\b", passage.sentence.text))
-        start = unit.passages[0].number if unit.passages else 0
-        earlier = (x for x in borrowed if x and x.passages and x.passages[0].number < start)
-        return tuple(dict.fromkeys([unit, *(y for x in earlier for y in self._lineage(x))]))[:8]
-
-    def _cited_by(self, unit: Unit) -> frozenset[Begin]:
-        """The blocks that its statement cites."""
-        labels = (label for x in self._lineage(unit) for passage in x.part("statement") for label in passage.cites)
-        return frozenset(self._outline.blocks[label] for label in labels if label in self._outline.blocks)
-
     def _candidates(self, topic: Symbol, passage: Passage) -> Iterator[Supposition]:
-        lists = [self._by_unit.get((unit, topic), []) for unit in self._lineage(passage.unit)]
+        lists = [self._by_unit.get((unit, topic), []) for unit in self._citations.lineage(passage.unit)]
         for stated in (*lists, self._by_topic.get(topic, []), self._in_blocks.get(topic, [])):
             for number in dict.fromkeys([passage.number, anchor_of(passage)]):
                 middle = bisect_right(stated, number, key=lambda x: x.passage.number)
@@ -145,29 +113,19 @@ class Reaches:
             return Rank.LOCAL if at.number < number or x.offset <= offset else None
         if self._is_shadowed(x, unit):
             return None
-        if x.reach is Reach.RESULT and at.unit in self._lineage(unit):
+        if x.reach is Reach.RESULT and at.unit in self._citations.lineage(unit):
             if at is passage and offset < x.offset:
                 # It opens a later clause, which has a conclusion of its own.
                 return Rank.ELSEWHERE
             return Rank.RESULT if _is_in_its_part(x, passage) else Rank.ELSEWHERE
         if x.reach is Reach.LASTING and at.part == "assumption":
-            cited = {block for block in self._cited(unit) if block.kind == "assumption"}
+            cited = {block for block in self._citations.blocks(unit) if block.kind == "assumption"}
             is_meant = at.block in cited if cited else at.number < number and self._still_stands(x, passage)
-            is_meant &= not self._passes_over(unit, at, bool(cited)) and not self._is_for_another_item(at, passage)
+            is_meant &= not self._citations.leave_out(at, passage, bool(cited))
             return Rank.STANDING if is_meant else Rank.ELSEWHERE
         if x.reach is Reach.LASTING and at.number <= number and self._still_stands(x, passage):
             return Rank.STANDING
         return Rank.ELSEWHERE
-
-    def _is_passed_over(self, unit: Unit, assumption: Passage, is_cited: bool) -> bool:
-        """Its statement invokes other assumptions by label or by name, or only some part of what it cites."""
-        text, item = "".join(x.sentence.text for x in unit.part("statement")), assumption.item
-        labels = _ITEM_CITED.findall(text) if item and not _ITEM_RANGE.search(text) else []
-        if (labels and item not in labels) or _CITED_IN_PART.search(text):
-            return True
-        names = _CITED_BY_NAME.findall(text)
-        meant = {x.block for x, wording in self._names.items() if any(name in wording for name in names)}
-        return not is_cited and ((bool(meant) and assumption.block not in meant) or bool(_ONLY.search(text)))
 
     def _is_shadowed(self, x: Supposition, unit: Unit) -> bool:
         """The statement brings its symbol in anew: it is not that of another result, or it is "any" at all."""
@@ -175,19 +133,11 @@ class Reaches:
         if (
             not about
             or about[0] not in anew
-            or x.passage.unit in self._lineage(unit)
-            or x.passage.block in self._cited(unit)
+            or x.passage.unit in self._citations.lineage(unit)
+            or x.passage.block in self._citations.blocks(unit)
         ):
             return False
         return x.passage.unit.is_result or (anew[about[0]] and isinstance(x.hypothesis, h.Property))
-
-    def _is_for_another_item(self, assumption: Passage, passage: Passage) -> bool:
-        """Only an earlier item of the statement cites it."""
-        statement = passage.unit.part("statement") if passage.part == "statement" else []
-        starts = [x.number for x in statement if x.sentence.starts_item]
-        citing = (x for x in statement if assumption.block in map(self._outline.blocks.get, x.cites))
-        items = {bisect_right(starts, x.number) for x in citing}
-        return bool(items) and items.isdisjoint((0, bisect_right(starts, passage.number)))
 
     def _still_stands(self, x: Supposition, passage: Passage) -> bool:
         at, is_fact = x.passage, not isinstance(x.hypothesis, h.Definition | h.Minimizer) and not is_sign(x.hypothesis)
@@ -203,11 +153,17 @@ class Reaches:
         firm: dict[Hypothesis, Supposition | None] = {}
         local: list[Hypothesis] = []
         elsewhere: dict[Hypothesis, None] = {}
-        is_incomplete = False
+        limited: list[Hypothesis] = []
         near = [x for n in range(passage.number - 1, passage.number + 1) for x in self._by_sentence.get(n, ())]
         reached = set(present).union(*(symbols(x.hypothesis) for x in near if self._rank(x, passage, offset) == 0))
         pending = sorted(reached)
-        choice = Choice(passage, present, self._lineage(passage.unit), self._cited(passage.unit), self._in_rules)
+        choice = Choice(
+            passage,
+            present,
+            self._citations.lineage(passage.unit),
+            self._citations.blocks(passage.unit),
+            self._in_rules,
+        )
         while pending:
             topic = pending.pop()
             ranked = ((x, self._rank(x, passage, offset)) for x in dict.fromkeys(self._candidates(topic, passage)))
@@ -219,7 +175,7 @@ class Reaches:
                 if rank is Rank.ELSEWHERE:
                     elsewhere[x.hypothesis] = None
                     is_before = x.passage.unit is passage.unit and x.passage.number <= passage.number
-                    is_incomplete |= bool(x.limit) and (is_before or x.passage.part == "assumption")
+                    limited += [x.hypothesis] * (bool(x.limit) and (is_before or x.passage.part == "assumption"))
                 else:
                     firm.setdefault(x.hypothesis, x)
                     local += [x.hypothesis] * (rank is Rank.LOCAL)
@@ -231,11 +187,8 @@ class Reaches:
             pending += sorted(new)
         firm |= {x: None for x in between_constants(list(firm)) if x not in firm}
         elsewhere |= dict.fromkeys(self._oracles.unbiased(present, [*firm, *elsewhere]))
-        return InForce(firm, tuple(dict.fromkeys(local)), tuple(x for x in elsewhere if x not in firm), is_incomplete)
-
-
-def _wording_of(assumption: Passage) -> str:
-    return f"{assumption.block.title.lower() if assumption.block else ''} {assumption.sentence.text}"
+        loose = tuple(x for x in elsewhere if x not in firm)
+        return InForce(firm, tuple(dict.fromkeys(local)), loose, tuple(limited))
 
 
 def _retracts(words: str, stated: Hypothesis) -> bool:

@@ -13,6 +13,7 @@ from plsgd_sym.argument.assertions import with_least_values
 from plsgd_sym.argument.claims import Claim, Mention
 from plsgd_sym.argument.implicit import demanded, existence
 from plsgd_sym.argument.prose import alternatives, averages, branches, induction, parts
+from plsgd_sym.argument.prose.caveats import caveat
 from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
@@ -28,10 +29,9 @@ from plsgd_sym.argument.prose.roles import roles
 from plsgd_sym.argument.prose.stacks import mixing_weights, stacks
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.starts import started
-from plsgd_sym.argument.prose.suppositions import Attitude, Suppositions
+from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
-from plsgd_sym.argument.prose.unread import follows_a_denial
 from plsgd_sym.notation.directives.recurrences import joined_to_its_start
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -40,15 +40,13 @@ from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_counter,
     is_general,
-    is_plain_point,
     is_sign,
     ordered,
-    relation,
     subjects,
 )
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import Prop, Sort, Text, Var
+from plsgd_sym.terms.tree import Prop, Sort, Var
 from plsgd_sym.terms.walk import (
     Symbol,
     fault,
@@ -64,17 +62,8 @@ from plsgd_sym.terms.walk import (
 )
 from plsgd_sym.theory.classes import CLASSES
 
-# "When reversed" and "if needed" set no condition.
-_SAYS_SOMETHING = re.compile(r"[ⒻⒼⓈⓋⓍ]|\w+ \w+ \w+ \w|\b(?:is|are|holds?)\b")
-_CITES_ASSUMPTIONS = re.compile(
-    r"\w+ (?:\w+ ){0,2}(?:assumptions?|conditions?|hypothes[ie]s|предположени\w+|услови\w+)\b"
-)
 _DESCENT = re.compile(r"decreas|non-?increas|monoton|descent method|убыва|невозраст|монотон|fallend|decroiss")
 _RANGE = re.compile(r"\s*[01]\s*(?:\\le\w*|<)\s*[a-z]\s*(?:\\le\w*|<)\s*[A-Za-z](?:\s*-\s*1)?\s*")
-_DESCRIBED = re.compile(
-    r"(?:let |denote by )([ⓋⓈ])(?! (?:be|denote) (?:an?y? |an arbitrary )?(?:vector|point|real)s?\W*$)(?= be|"
-    r" denote| the)"
-)
 
 
 class ProseReader:
@@ -187,7 +176,7 @@ class ProseReader:
         needed = of_one_sort([statement, *written, *said], (x for x in needed if not fault(x)))
         local = tuple(x for x in in_force.local if x in said)
         claim = replace(claim, local=(*local, *needed), is_pinned=is_pinned)
-        claim = replace(claim, caveat=self._caveat(claim, attitude, in_force))
+        claim = replace(claim, caveat=caveat(claim, attitude, in_force, self._text.readings))
         if is_pinned:
             weakening = [x for x in said if isinstance(x, h.Random) and x.implicit]
             said = [x for x in said if not x.guessed and x not in weakening]
@@ -312,69 +301,6 @@ class ProseReader:
             forms = [form for term in terms if (form := shifted(term.index[0]))]
             yield from (_from(x, 1 - min([0, *(shift for letter, shift in forms if letter == x)])) for x in steps)
 
-    def _caveat(self, claim: Claim, attitude: Attitude, in_force: InForce) -> Text:
-        """Why a counterexample would not show that the author is wrong."""
-        passage = self._passage(claim)
-        reading = self._text.readings[passage.number]
-        if attitude.hedge:
-            return (attitude.hedge,)
-        if attitude.mood in (Mood.GOAL, Mood.TERMINOLOGY) or passage.part in ("assumption", "definition", "algorithm"):
-            return ("it may be a goal, a test or a definition rather than a fact",)
-        if claim.formula.is_in_table and is_about_parameters(claim.readings[0]) and not claim.is_pinned:
-            return ("it stands in a table, where each cell may be another setting",)
-        if in_force.is_incomplete and claim.is_pinned:
-            return ("the text supposes an alternative or a probability, which was not read",)
-        sides = ordered(rel) if (rel := relation(claim.readings[0])) else None
-        if not symbols(sides[0] if sides else claim.readings[0]).isdisjoint(self._survey.vocabulary.usage.suprema):
-            return ("of a supremum, only that it is an upper bound is used",)
-        if _may_be_conditioned(claim, reading.spots[attitude.spot]):
-            return ("a bound on a parameter stands beside it, and may be a condition",)
-        if claim.is_pinned and follows_a_denial(passage):
-            return ("its proof supposes the contrary of something, in words",)
-        if claim.formula.host:
-            return ("it stands within another formula, and may be meant only there",)
-        if any(
-            x is claim and link.sign in link.chain.bridges for link, x in reading.spots[attitude.spot].claims.items()
-        ):
-            return ("the dots before it may stand for no step at all",)
-        chains = (link.chain for link in reading.spots[attitude.spot].links)
-        has_arrow = any(chain.is_antecedent and len(chain.signs) == 1 for chain in chains)
-        if has_arrow and any(map(is_plain_point, free(claim.readings[0]))) and attitude.mood is Mood.STATED:
-            return ("the row before the arrow may be a condition",)
-        understood = [x.offset or None for x in in_force.firm.values() if x and x.passage is passage]
-        for start, end in reading.stance.conditions():
-            has_formula = any(start <= spot.offset < end and x.links for spot, x in reading.spots.items())
-            is_cited = bool(_CITES_ASSUMPTIONS.match(reading.marked, start, end))
-            if (
-                not has_formula
-                and not understood
-                and not is_cited
-                and _SAYS_SOMETHING.search(reading.marked, start, end)
-            ):
-                return ("its sentence has a condition in words that was not understood",)
-        if described := self._described(claim, passage, in_force):
-            return ("what the text says of ", described, " in words was not understood")
-        return ()
-
-    def _described(self, claim: Claim, passage: Passage, in_force: InForce) -> Var | None:
-        stated = [
-            *(x for x in claim.context if not isinstance(x, h.Declaration)),
-            *(x for x, y in in_force.firm.items() if y),
-        ]
-        known = frozenset[Symbol]().union(*map(symbols, stated))
-        for reading in self._text.readings[max(passage.number - 2, 0) : passage.number + 1]:
-            for match in _DESCRIBED.finditer(reading.marked) if reading.spots else ():
-                named = reading.at(match.start(1)).value
-                if isinstance(named, Var) and symbol(named) in subjects(claim.readings[0]) - known:
-                    is_sort = re.match(
-                        r" be (?:an?y?|two)? ?(?:\w+ )?(?:vector|point|real|number)s?\b(?! (?:of|on|with|at|"
-                        r"such|where|that))",
-                        reading.marked[match.end() :],
-                    )
-                    if not is_sort:
-                        return named
-        return None
-
     def _with_averages(self, claims: list[Claim]) -> list[Claim]:
         """All links of a chain read a plain expectation alike."""
         chains, number = [], 0
@@ -414,17 +340,6 @@ def _of_its_abbreviations(statement: Prop, said: Sequence[Hypothesis]) -> Iterat
         terms = (x for x in sorted(free(statement), key=repr) if isinstance(x, Var) and symbol(x) == symbol(rule.named))
         for term in (x for x in terms if x.sort is rule.target.sort and all(map(is_integer, x.index))):
             yield from existence(t.Rel("=", term, written_out(term, rule)), with_reals=False)
-
-
-def _may_be_conditioned(claim: Claim, occurrence: Occurrence) -> bool:
-    """As in `Lγ² ≤ γ, γ ≤ 1/L`, where neither is known to be meant without the other."""
-    first = next(iter(occurrence.claims), None)
-    trailing = (x for link, x in occurrence.claims.items() if first and link.chain is not first.chain and x.readings)
-    rels = (rel for x in trailing if x.sign.line == claim.sign.line and (rel := relation(x.readings[0])))
-    bounds = (x for x in rels if ordered(x) and is_about_parameters(x) and not any(y.index for y in free(x)))
-    letters = {side for x in bounds for side in (x.left, x.right) if isinstance(side, Var)}
-    statement = occurrence.claims[first].readings[:1] if first else ()
-    return any(not letters.isdisjoint(free(x)) for x in statement) and not letters.isdisjoint(free(claim.readings[0]))
 
 
 def _given_past(claim: Claim, step: t.Expr) -> Claim:

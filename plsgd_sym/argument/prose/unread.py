@@ -1,4 +1,4 @@
-"""Words that may put a claim in a special case, and from which no hypothesis was read."""
+"""Words that may bear on a claim, and from which no hypothesis was read."""
 
 import re
 
