@@ -110,3 +110,11 @@ def test_an_assumption_outlasts_words_about_another(check, between, opening):
 def test_under_directives_a_limited_hypothesis_bars_a_counterexample_but_an_example_does_not(check, words, verdict):
     text = f"%: let $a_k$ be a real sequence\n%: let $c$ be a real\n{words}\n$$a_k \\le c^2 + 1$$\n"
     assert check(text, repair=False).verdicts[-1] == verdict
+
+
+def test_a_step_size_keeps_its_sign_beside_an_example(check):
+    checked = check(r"""
+        Let $x_{k+1} = x_k - \alpha_k g_k$. A typical choice is to set $\alpha_k = 1/k$.
+        \begin{lemma} We have \[ \|x_{k+1} - x_k\| = \alpha_k \|g_k\|. \] \end{lemma}
+    """)
+    assert checked.verdicts[-1] == "proved"

@@ -98,7 +98,7 @@ class Supposition:
     is_inferred: bool = False
     # The text says less, so a step can only be conditional on it.
     is_fallback: bool = False
-    # By words that were not read. It is then made a fallback.
+    # By words that were not read. Wherever it reaches, a step can then only be conditional on it.
     limit: Limit = Limit.NONE
     # In a theorem with several parts: the sentences of its own, and whether the proof cannot count on it.
     covers: range | None = None
@@ -127,7 +127,12 @@ class Extents:
         """That stretch of the sentence states it."""
         limit = Limit.WORDS if self._is_in_a_limited_list(reading) else qualifiers.limit_on(stated, reading, start, end)
         conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
-        return replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
+        made = replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
+        is_a_value = isinstance(stated, h.Definition) and is_about_parameters(stated) and reading.passage.part == "text"
+        if limit is Limit.WORDS and is_a_value and made.reach is Reach.LASTING:
+            # It is an example, or the setting of something else.
+            return replace(made, reach=Reach.LOCAL, end=self._until(reading.passage, "paragraph"))
+        return made
 
     def concluded_after(self, reading: SentenceReading, offset: int) -> Iterator[Prop]:
         """In the rest of that sentence, and in the next."""

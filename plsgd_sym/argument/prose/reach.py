@@ -180,7 +180,9 @@ class Reaches:
                     firm.setdefault(x.hypothesis, x)
                     local += [x.hypothesis] * (rank is Rank.LOCAL)
             stated = [x.hypothesis for x, _ in chosen]
-            customary = self._customs.about(topic, set(present), stated)
+            # A value that is only an example leaves a step size its usual sign.
+            meant = [x.hypothesis for x, _ in chosen if not (x.limit and isinstance(x.hypothesis, h.Definition))]
+            customary = self._customs.about(topic, set(present), meant)
             firm |= {x: None for x in customary if x not in firm}
             new = contested.union(*map(symbols, (*stated, *customary))) - reached
             reached |= new

@@ -76,7 +76,7 @@ class Choice:
             settled, key = self._settled(x, rank, ranked), rivalry(x.hypothesis)
             if settled is Rank.STANDING and (self._is_a_choice(x, rank, ranked) or self._lacks_a_term(x, ranked)):
                 settled = Rank.ELSEWHERE
-            if settled is not None and (_is_bounded_anew(x, ranked) or self._has_a_twin(x, ranked)):
+            if settled is not None and (x.limit or _is_bounded_anew(x, ranked) or self._has_a_twin(x, ranked)):
                 settled = Rank.ELSEWHERE
             if settled is not None and (
                 key is None or winners.setdefault(key, (x, settled))[0] is x or _holds_beside(x, settled, *winners[key])
@@ -99,6 +99,7 @@ class Choice:
         fit = missing if is_rule and rank >= Rank.STANDING and passage.unit.kind else 0
         is_own = rank is Rank.RESULT and x.passage.unit is passage.unit
         return (
+            bool(x.limit),
             min(rank, Rank.STANDING) if is_rule and passage.unit.kind else rank,
             not (is_own or self._is_cited(x)),
             fit,
@@ -219,9 +220,9 @@ class Choice:
 
 def _is_bounded_anew(x: Supposition, others: Ranked) -> bool:
     """After a conclusion, another bound in the same letters takes its place. A proof cannot loosen its theorem."""
-    if not (bounded := _bounded(x.hypothesis)) or x.limit:
+    if not (bounded := _bounded(x.hypothesis)):
         return False
-    later = (y for y, rank in others if rank < Rank.ELSEWHERE and y.passage.number >= x.passage.number)
+    later = (y for y, rank in others if rank < Rank.ELSEWHERE and not y.limit and y.passage.number >= x.passage.number)
     apart = (y for y in later if y.conclusions > x.conclusions or y.passage.unit is not x.passage.unit)
     alike = (y for y in apart if bounded & _bounded(y.hypothesis) and symbols(y.hypothesis) == symbols(x.hypothesis))
     new = (y.passage for y in alike if y.hypothesis != x.hypothesis and not parts.ADDS.search(y.passage.sentence.text))

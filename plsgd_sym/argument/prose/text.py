@@ -18,7 +18,7 @@ from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
-from plsgd_sym.argument.prose.extents import Reach, Supposition, as_fallback
+from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
@@ -88,7 +88,6 @@ class ProseReader:
         ]
         stated = composed([y for x in stated for y in self._as_meant(x)])
         stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
-        stated = [as_fallback(x) if x.limit else x for x in stated]
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)
         self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey), parts.introduced(text.readings))
