@@ -134,6 +134,12 @@ def test_guessed_hypotheses_are_flagged_with_their_line(checked):
     assert (view.status, view.verdict) == ("undecided", "Every step is proved, under guessed hypotheses.")
 
 
+def test_an_equation_of_vectors_may_rest_on_inner_products(checked):
+    text = r"""Let $s > 0$ and $y_k = \arg\min_x \{\langle g_k, x\rangle + \frac{1}{2s}\|x - x_k\|^2\}$.
+    \begin{lemma} We have \[ y_k = x_k - s g_k. \] \end{lemma}"""
+    assert build(checked(text)).steps[-1].verdict == "proved"
+
+
 def test_a_missing_file_is_not_blamed_on_guesses(checked):
     view = build(checked("% plsgd: let $a$ be a real\n$a^2 \\ge 0$\n\\input{absent}\n"))
     assert view.verdict == "The steps that were read are proved, but a file of the document is missing."

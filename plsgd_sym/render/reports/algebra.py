@@ -43,7 +43,9 @@ def _working(statement: Rel, proof: Proved, polish: Polish) -> Iterator[tuple[st
     subject = "The left side minus the right" if statement.op in (">", ">=") else "The right side minus the left"
     yield f"{subject} expands to", (gap := folded.value(_slack(statement)).tree)
     facts = [(use.multiplier, use.statement) for use in proof.reason.uses if isinstance(use.statement, Rel)]
-    if facts and not all(use.kind == "algebra" for use in proof.reason.uses):
+    # An equation of vectors may rest on facts about their inner products.
+    are_alike = not any(t.unlike(fact.left, statement.left) for _, fact in facts)
+    if facts and are_alike and not all(use.kind == "algebra" for use in proof.reason.uses):
         terms = [_slack(fact) if factor == t.ONE else t.Mul(factor, _slack(fact)) for factor, fact in facts]
         total = reduce(t.Add, terms)
         if total != gap and not unfolded.value(t.Sub(_slack(statement), total)):
