@@ -96,6 +96,9 @@ class _Timing:
         self._tie()
         for mean in sorted(means, key=size):
             self._explain(mean, is_stated=False)
+        # An event is random too. It comes last, since what a mean is given does not explain why that mean is taken.
+        events = {symbol(x) for mean in (*stated, *means) for x in _events(mean)} & self.named.keys()
+        self.sources |= dict.fromkeys(sorted(events - self.given - self.sources.keys()))
         if self.sources:
             self._add_iterates()
         self._tie()
@@ -118,9 +121,7 @@ class _Timing:
         return [self.named[name] for name in sorted(names)]
 
     def _explain(self, mean: t.Expect, is_stated: bool) -> None:
-        """Something under an expectation is random. So is an event, though nothing says when it is known."""
-        events = (symbol(x) for x in _events(mean))
-        self.sources |= {x: None for x in events if x in self.named and x not in self.given and x not in self.sources}
+        """Something under an expectation is random."""
         inside = _sources(mean.body)
         candidates = self._open(inside)
         steps = [x.step for x in mean.given if isinstance(x, t.Past)]
