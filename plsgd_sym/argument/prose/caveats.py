@@ -39,9 +39,7 @@ def caveat(claim: Claim, attitude: Attitude, in_force: InForce, readings: Sequen
         return ("it may be a goal, a test or a definition rather than a fact",)
     if claim.formula.is_in_table and is_about_parameters(claim.readings[0]) and not claim.is_pinned:
         return ("it stands in a table, where each cell may be another setting",)
-    # A value that is only an example is no hypothesis of a claim.
-    limited = (x for x in in_force.limited if not (isinstance(x, h.Definition) and is_about_parameters(x)))
-    if claim.is_pinned and any(x not in claim.context for x in limited):
+    if claim.is_pinned and any(_is_missing(x, claim) for x in in_force.limited):
         return ("the text supposes something within limits that were not read",)
     sides = ordered(rel) if (rel := relation(claim.readings[0])) else None
     if not symbols(sides[0] if sides else claim.readings[0]).isdisjoint(occurrence.scope.vocabulary.usage.suprema):
@@ -67,6 +65,13 @@ def caveat(claim: Claim, attitude: Attitude, in_force: InForce, readings: Sequen
     if described := _described(claim, passage, in_force, readings):
         return ("what the text says of ", described, " in words was not understood")
     return ()
+
+
+def _is_missing(limited: h.Hypothesis, claim: Claim) -> bool:
+    """No directive speaks of the same symbols. A value that is only an example is no hypothesis."""
+    is_an_example = isinstance(limited, h.Definition) and is_about_parameters(limited)
+    written = (x for x in claim.context if not isinstance(x, h.Declaration) and not x.implicit)
+    return not is_an_example and not any(subjects(limited) <= subjects(x) for x in written)
 
 
 def _described(claim: Claim, passage: Passage, in_force: InForce, readings: Sequence[SentenceReading]) -> Var | None:

@@ -175,7 +175,8 @@ class Reaches:
                 if rank is Rank.ELSEWHERE:
                     elsewhere[x.hypothesis] = None
                     is_before = x.passage.unit is passage.unit and x.passage.number <= passage.number
-                    limited += [x.hypothesis] * (bool(x.limit) and (is_before or x.passage.part == "assumption"))
+                    is_supposed = not x.is_inferred and (is_before or x.passage.part == "assumption")
+                    limited += [x.hypothesis] * (bool(x.limit) and is_supposed)
                 else:
                     firm.setdefault(x.hypothesis, x)
                     local += [x.hypothesis] * (rank is Rank.LOCAL)
