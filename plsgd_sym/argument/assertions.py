@@ -6,6 +6,7 @@ from typing import Literal
 
 from plsgd_sym.argument.claims import Claim, Mention
 from plsgd_sym.argument.conventions import relied_on
+from plsgd_sym.notation.binders import GUESSED_LIMITS
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.readings import FormulaSetting, Readings, read_links
@@ -42,6 +43,8 @@ class Place:
     formula: Formula
     cut: Cut
     block: Begin | None
+    # The letters that the text calls real here, though they may count something elsewhere.
+    reals: frozenset[str] = frozenset()
 
     def claimed(self, scope: ParsingScope, is_supposed: bool = False) -> list[Link]:
         """After `assume next`, even an inline `x ∈ C` or `a ≠ b` counts."""
@@ -60,7 +63,7 @@ class Place:
 def claims(
     place: Place, claimed: Sequence[Link], assumed: set[Link], scope: ParsingScope
 ) -> tuple[list[Claim], Readings]:
-    readings = read_links(place.cut, claimed, scope, FormulaSetting(reals=over_intervals(claimed)))
+    readings = read_links(place.cut, claimed, scope, FormulaSetting(reals=over_intervals(claimed) | place.reals))
     sorts = readings.sorts
     hints = scope.typed_hints(sorts)
     found = []
@@ -86,11 +89,19 @@ def claims(
                 hints=hints,
                 conventions=conventions,
                 freed=frozenset(every.intersection(map(symbol, reals))),
+                caveat=_caveat(link, readings, scope),
             )
         )
     scope.vocabulary.shown |= readings.shown
     scope.indexing |= {named for named in sorts.naturals if sorts.sort(named) is Sort.NATURAL}
     return found, readings
+
+
+def _caveat(link: Link, readings: Readings, scope: ParsingScope) -> t.Text:
+    if link.chain.may_be_limited:
+        return ("words in its formula may limit it",)
+    is_guessed = GUESSED_LIMITS in readings.relied and not scope.vocabulary.is_loose
+    return ("its sum does not say over which values it runs",) * is_guessed
 
 
 def _proposition(place: Place, link: Link, statement: Statement, scope: ParsingScope) -> Prop:

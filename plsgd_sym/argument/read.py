@@ -13,6 +13,7 @@ from plsgd_sym.argument.idioms import respelt
 from plsgd_sym.argument.prose.declarations import note_declarations
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline
+from plsgd_sym.argument.prose.reals import Reals
 from plsgd_sym.argument.prose.sampling import note_sampling
 from plsgd_sym.argument.prose.text import ProseReader
 from plsgd_sym.argument.timed import with_indices, with_rounds
@@ -58,14 +59,15 @@ def _read(document: Document) -> Reading:
     else:
         note_sampling(outline, cuts, vocabulary)
     samples.note_random_maps(said.values(), usage)
-    reader = _Reader(ParsingScope(vocabulary), is_strict, document.is_latex)
+    reader, reals = _Reader(ParsingScope(vocabulary), is_strict, document.is_latex), Reals(outline, cuts)
     for item in document.items:
         checkpoint()
         if isinstance(item, Directive):
             reader.obey(said[id(item)])
         elif isinstance(item, Formula):
-            reader.take(Place(item, cuts[id(item)], reader.blocks[-1] if reader.blocks else None))
-            if passage := outline.of_formula.get(id(item)):
+            passage, block = outline.of_formula.get(id(item)), reader.blocks[-1] if reader.blocks else None
+            reader.take(Place(item, cuts[id(item)], block, reals.at(passage, cuts[id(item)])))
+            if passage:
                 passage.regions = frozenset(span for span, _ in reader.regions)
         elif isinstance(item, Begin | End | Heading):
             reader.follow(item)

@@ -13,14 +13,15 @@ from plsgd_sym.notation.runs import Ambiguity, Factor, Run, is_sign
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.tokens import Kind, Scripted, is_dots, split, walk
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.names import core, spell, word_label
+from plsgd_sym.terms.names import as_word, core, spell, word_label
 from plsgd_sym.terms.tree import Expr, Sort
-from plsgd_sym.terms.walk import replaced, without_spans
+from plsgd_sym.terms.walk import children, free, replaced, without_spans
 
 if TYPE_CHECKING:
     from plsgd_sym.notation.parser import Parser
 
-_SOME_COUNT = t.Var(spell("N", 0, word_label("all")), Sort.NATURAL)
+# Of a sum such as that over `i < j`, which may run over one letter or both, from 0 or from 1.
+GUESSED_LIMITS = "guessed limits"
 _BINDERS = ("sum", "prod", "min", "max", "inf", "a supremum")
 
 
@@ -40,6 +41,8 @@ def over_range(parser: Parser, op: Literal["sum", "prod", "min", "max"], atom: S
         return over_range(
             parser, op, nested[0], Run([*nested[1:], *run.take_until(_reach_of_all(parser, nested, run))])
         )
+    if not atom.sup and all(_letter(x) for x in split(atom.sub or [], Kind.RELATION)) and len(atom.sub or ()) == 3:
+        parser.relied.add(GUESSED_LIMITS)
     if op == "sum" and (pairs := _over_pairs(parser, atom, run)):
         return pairs
     found = limits(parser, atom) or _usual_limits(parser, op, atom)
@@ -72,7 +75,7 @@ def _over_pairs(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
     if is_known or (second.value, 0) in vocabulary.declared or [second.value] not in scripts:
         return None
     parser.relied.add("usual range")
-    low, high = usual_range(parser, first) or usual_range(parser, second) or (t.ONE, _SOME_COUNT)
+    low, high = usual_range(parser, first) or usual_range(parser, second) or _some_range(parser, first)
     inner, outer = (t.Var(x.value, Sort.NATURAL) for x in (first, second))
     with parser.binding(first.value, Sort.NATURAL), parser.binding(second.value, Sort.NATURAL):
         body = parser.expression(run.take_until(end), atom)
@@ -160,6 +163,9 @@ def values(parser: Parser, atoms: list[Scripted]) -> tuple[Expr, Expr | None] | 
     listed = [parser.index(item, item[0]) for item in (*items[:dots], *items[dots + 1 :])]
     if not (low := listed[0]) or not all(listed) or any(listed[n] != _plus(low, n) for n in range(1, dots)):
         return None
+    if isinstance(last := listed[-1], t.Mul) and free(low) and low in children(last):
+        # It goes up in multiples.
+        return None
     return low, None if dots == len(items) - 1 else listed[-1]
 
 
@@ -233,6 +239,13 @@ def usual_range(parser: Parser, letter: Scripted) -> tuple[Expr, Expr] | None:
     return (without_spans(found.low), without_spans(found.high)) if found else None
 
 
+def _some_range(parser: Parser, letter: Scripted) -> tuple[Expr, Expr]:
+    """Steps count from 0, and members from 1."""
+    usage = parser.vocabulary.usage
+    count = spell("N", 0, word_label("all" + as_word(usage.counts.get(letter.value, letter.value))))
+    return t.ZERO if letter.value in usage.steps else t.ONE, t.Var(count, Sort.NATURAL)
+
+
 def _range_of_members(parser: Parser, letter: Scripted) -> tuple[Expr, Expr] | None:
     """Unlike a sum over the steps from some one on, which has no end."""
     return None if letter.value in parser.vocabulary.usage.steps else usual_range(parser, letter)
@@ -251,7 +264,7 @@ def _usual_limits(parser: Parser, op: str, atom: Scripted) -> Limits | None:
     usual = usual_range(parser, letter) if signs != ["in"] else None
     if not usual and signs == ["!="] and (other := _letter(sides[1])):
         usual = usual_range(parser, other)
-    low, high = usual or (t.ONE, _SOME_COUNT)
+    low, high = usual or _some_range(parser, letter)
     top = parser.index(atom.sup, atom) if atom.sup else high
     return Limits(letter, low, top, atom.sub if signs else None) if top else None
 

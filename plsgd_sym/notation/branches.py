@@ -11,6 +11,7 @@ from plsgd_sym.notation.brackets import grouped
 from plsgd_sym.notation.spellings import ORDERS
 from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, Unreadable, split
 from plsgd_sym.notation.vocabulary import Usage
+from plsgd_sym.notation.words import may_limit
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_counter
 from plsgd_sym.terms.names import as_word, spell, word_label
@@ -29,7 +30,8 @@ def cases(parser: Parser, atom: Scripted) -> Expr | None:
         return None
     values = [parser.expression(grouped(value), atom) for value, _ in rows]
     if len(rows) == 2 and any(x.is_(Kind.HEDGE, CHANCE) for x in rows[0][1]):
-        if not (chance := grouped([x for x in rows[0][1] if x.kind not in SEPARATORS])):
+        # Under a sum, each term may have a coin of its own.
+        if parser.is_under_a_sum or not (chance := grouped([x for x in rows[0][1] if x.kind not in SEPARATORS])):
             return None
         return replace(tossed(parser, parser.expression(chance, atom), values), span=parser.span(atom.start, atom.end))
     if any(x.kind is Kind.HEDGE and "probability" in x.value for _, condition in rows for x in condition):
@@ -77,7 +79,9 @@ def test_of(parser: Parser, condition: list[Scripted], owner: Scripted) -> Rel |
     atoms = atoms[:-1] if atoms and atoms[-1].kind is Kind.COMMA else atoms
     signs, sides = [x.value for x in atoms if x.kind is Kind.RELATION], split(atoms, Kind.RELATION)
     is_plain = len(signs) == 1 and signs[0] in ORDERS and all(sides) and not any("mod" in x.spelt for x in atoms)
-    if is_plain and not any(x.is_(Kind.GUARD, "words") for x in condition):
+    # Words or a quantifier within it are part of the test.
+    is_plain &= not any(x.kind is Kind.GUARD and atoms[0].start < x.start for x in condition if atoms)
+    if is_plain and not any(x.is_(Kind.GUARD, "words") or may_limit(x) for x in condition):
         return Rel(signs[0], *(parser.expression(side, owner) for side in sides))  # type: ignore[arg-type]
     with parser.reading(atoms):
         unknown = parser.opaque("a test", atoms[0].start, atoms[-1].end) if atoms else None

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from plsgd_sym.notation import branches, expectations
 from plsgd_sym.notation.runs import Factor, Run, is_sign
 from plsgd_sym.notation.scripts import Named, is_plain_t, resolve, without_transpose
+from plsgd_sym.notation.spellings import UNSPECIFIED
 from plsgd_sym.notation.tokens import MAX_DEPTH, Kind, Scripted, is_dots, split
 from plsgd_sym.notation.vocabulary import CALLABLE, SORTS, Role, Vocabulary
 from plsgd_sym.terms import tree as t
@@ -51,6 +52,8 @@ def symbol(parser: Parser, atom: Scripted, run: Run) -> Factor:
     is_called = role in CALLABLE or (is_free and named.symbol in vocabulary.callables)
     if is_free and not is_called and (special := _conventional(parser, atom, named, run)):
         return special
+    if is_free and not is_called and (unknown := _unknown(parser, atom, named, run)):
+        return unknown
     if named.beyond or role is Role.SET or _indices(parser, atom, named) is None:
         return skipped(parser, named.beyond or "a set", atom, run)
     is_pointwise = parser.point and (
@@ -59,6 +62,20 @@ def symbol(parser: Parser, atom: Scripted, run: Run) -> Factor:
     if is_called or (is_free and (_is_call(parser, named, call) if call else is_pointwise)):
         return _value(parser, atom, named, run, call)
     return parser.raised(variable(parser, atom, named), named.power, named.transposed, atom.start, atom, run)
+
+
+def _unknown(parser: Parser, atom: Scripted, named: Named, run: Run) -> Factor | None:
+    """What would pass for a constant or a factor, and is none."""
+    vocabulary = parser.vocabulary
+    if core(named.letter).lower() in UNSPECIFIED:
+        return skipped(parser, "an order of growth", atom, run)
+    if named.lower in ("+", "-") and vocabulary.roles.get((named.letter, 0)) is Role.REAL and not vocabulary.is_loose:
+        return Factor(parser.opaque("a positive or negative part", atom.start, atom.end), atom.start, atom.end)
+    if atom.value in vocabulary.usage.operators and not atom.has_scripts and run.has_factor:
+        operand = run.take() if run.peek(Kind.NAME) and atom.value == r"\Delta" else None
+        if operand or run.peek(Kind.GROUP, "(", "["):
+            return skipped(parser, "an operator that is not known", atom, run)
+    return None
 
 
 def skipped(parser: Parser, what: str, atom: Scripted, run: Run) -> Factor:

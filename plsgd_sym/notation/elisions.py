@@ -110,4 +110,7 @@ class Elisions:
         elif numbered := [int(x.index[0].value) for x in terms if x.index and isinstance(x.index[0], t.Num)]:
             index = (t.number(max(max(numbered) - usage.map_leads.get(fn.name, 0), 0)),)
         draw = Var(draw_of(fn.name), Sort.VECTOR, index)
-        return Fn(fn.name, (*members[: usage.random_maps[fn.name]], draw), separators=";")
+        # `Q_i` is the Q of the text at worker i, unless nothing else would then tell it from `Q_j`.
+        is_told_apart = all(x in index or (free(x) and free(x) <= free(argument)) for x in members)
+        kept = members[: usage.random_maps[fn.name]] if is_told_apart else members
+        return Fn(fn.name, (*kept, draw), separators=";")

@@ -130,6 +130,8 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
         not found and len(script) == 1 and isinstance(named[0], t.Var) and symbol(named[0]) not in symbols(body)
     )
     may_be_a_law &= not is_capital(script[0].value) and core(script[0].value) not in SAMPLE_LETTERS
+    if may_be_a_law and script[0].has_scripts and script[0].value.startswith("\\"):
+        return None
     if may_be_a_law and parser.vocabulary.usage.laws.setdefault(script[0].value, plain(named[0])) != plain(named[0]):
         return None
     return (
@@ -266,7 +268,14 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
         # The draws of one step.
         is_whole_step = {x for x in vocabulary.draws if x[1]} <= set(map(symbol, named))
         return (t.Past(named[0].index[0]),) if is_whole_step else None
+    if len(named) == len(over) > 1 and all(symbol(x) not in symbols(body) and not x.index for x in named):
+        # They may name its law.
+        spelt = " ".join(x.name for x in named)
+        return () if vocabulary.usage.laws.setdefault(",", spelt) == spelt else None
     if len(over) == 1 and isinstance(first, t.Var) and not first.index and symbol(first) not in symbols(body):
+        if vocabulary.is_a_count(first.name):
+            # It is the mean of a sample of that size.
+            return None
         if first.name in vocabulary.usage.random_maps:
             has_steps = any(x.index for x in free(body) if isinstance(x, t.Var))
             if has_steps and not vocabulary.is_loose:

@@ -42,7 +42,8 @@ def number_atom(digits: str, at: int) -> Scripted:
 def restyled(atoms: list[Scripted], wrapper: str) -> list[Scripted]:
     if not atoms or wrapper == "mathit":
         return atoms
-    if wrapper in ACCENTS and (len(atoms) > 1 or atoms[0].kind is not Kind.NAME):
+    is_a_power = any(x.kind is Kind.NUMBER and x.value not in ("0", "1") for x in (atoms[0].sup or [])[:1])
+    if wrapper in ACCENTS and (len(atoms) > 1 or atoms[0].kind is not Kind.NAME or is_a_power):
         mark = Scripted(Kind.WORD, wrapper, atoms[0].start, atoms[0].start, spelt="\\" + wrapper)
         return [Scripted(Kind.OPAQUE, ACCENTED, atoms[0].start, atoms[-1].end, body=[mark, *atoms])]
     for atom in atoms:

@@ -10,7 +10,7 @@ from plsgd_sym.notation import spellings as sp
 from plsgd_sym.notation.letters import COMBINING, name_atom, number_atom, restyled, typed_letter, word_atom
 from plsgd_sym.notation.tokens import MAX_LENGTH, MAX_NESTING, SEPARATORS, Kind, Scripted, Unreadable
 from plsgd_sym.notation.words import MATHS, classify, is_keyword
-from plsgd_sym.terms.names import ACCENTS, Letter
+from plsgd_sym.terms.names import ACCENTS, Letter, core
 
 # What is stacked on a brace is its label.
 _BRACED = re.compile(r"[\s{]*\\(?:under|over)brace")
@@ -327,6 +327,9 @@ class _Lexer:
         self.position = closer.end() if closer else self.end
         if braced or "cases" in name:
             atoms.append(Scripted(Kind.OPAQUE, "a distinction of cases", at, self.position, body=rows, second=rows))
+        elif name.lower() == "vmatrix":
+            mark = Scripted(Kind.WORD, name, at, at, spelt=r"\det" if name.islower() else r"\mathrm{norm}")
+            atoms.append(Scripted(Kind.OPAQUE, "a matrix between bars", at, self.position, body=[mark, *rows]))
         else:
             atoms.append(Scripted(Kind.OPAQUE, "a block matrix", at, self.position, body=rows))
 
@@ -392,7 +395,7 @@ class _Lexer:
             atoms += self._covering(script, at)
             return
         base = atoms[-1]
-        if base.kind is Kind.RELATION and base.value == "=" and [x.value for x in script] in (["d"], ["D"]):
+        if base.kind is Kind.RELATION and _is_another_relation(base, script):
             base.value = _WEAKER_RELATION
         if script and (base.sup if raised else base.sub) is not None:
             # As in `{x^*}^2`: the script is on all that came before.
@@ -406,6 +409,14 @@ class _Lexer:
         if base.value in sp.LETTER_OPERATORS and any(atom.kind is Kind.RELATION for atom in base.sub or ()):
             base.kind, base.value, base.letter = Kind.WORD, sp.LETTER_OPERATORS[base.value], None
         base.end = self.position
+
+
+def _is_another_relation(sign: Scripted, script: list[Scripted]) -> bool:
+    """Equality in law, or an order that a cone or a short name picks. Any other script gives a reason."""
+    if sign.value == "=":
+        return [x.value for x in script] in (["d"], ["D"])
+    is_short = sum(len(core(x.value)) for x in script) <= len("lex")
+    return bool(script) and is_short and all(x.kind is Kind.NAME for x in script)
 
 
 def _is_whole_row(before: list[Scripted]) -> bool:

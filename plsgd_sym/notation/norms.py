@@ -10,7 +10,7 @@ from plsgd_sym.notation.vocabulary import Role
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import core, is_capital
 from plsgd_sym.terms.tree import Expr, Sort
-from plsgd_sym.terms.walk import children
+from plsgd_sym.terms.walk import children, symbols
 from plsgd_sym.theory.geometry import DUALS, Geometry
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ def marked(parser: Parser, base: Expr, group: Scripted) -> Expr | None:
         # As a Fisher matrix is. Of a matrix, it is still the norm of Frobenius.
         is_of_matrices = any(isinstance(x, Expr) and parser.vocabulary.looks(x) is Sort.MATRIX for x in children(base))
         mark = "F" if is_of_matrices else "weights"
+    elif any(atom.has_scripts for atom in script):
+        mark = "weights"
     if isinstance(base, t.Inner):
         weights = _weights(parser, script)
         return base if mark in ("", "2", "F") else weights and replace(base, right=t.Mul(weights, base.right))
@@ -38,6 +40,9 @@ def marked(parser: Parser, base: Expr, group: Scripted) -> Expr | None:
         return None
     if not script and parser.vocabulary.has_general_norm and not base.single_bars and not is_matrix:
         return t.OtherNorm("any", base.arg, span=base.span)
+    if script and not base.single_bars and _is_a_random_number(parser, base.arg):
+        # It is a norm of its law.
+        return None
     if mark in ("", "2", "F"):
         is_flattened = bool(parser.vocabulary.usage.flattened) and parser.vocabulary.looks(base.arg) is Sort.VECTOR
         return replace(base, frobenius=mark == "F" and not is_flattened)
@@ -45,6 +50,10 @@ def marked(parser: Parser, base: Expr, group: Scripted) -> Expr | None:
         return t.OtherNorm(_KINDS[mark], base.arg, span=base.span)
     weights = None if is_matrix else _weights(parser, script)
     return weights and t.Operation("weighted norm", (base.arg, weights), span=base.span)
+
+
+def _is_a_random_number(parser: Parser, term: Expr) -> bool:
+    return parser.vocabulary.looks(term) is Sort.REAL and not symbols(term).isdisjoint(parser.vocabulary.draws)
 
 
 def is_weighted_pair(parser: Parser, group: Scripted) -> bool:

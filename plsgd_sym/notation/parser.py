@@ -57,12 +57,17 @@ class Parser:
         self.equates_rows = False
         # Those of the expression that is being read.
         self.atoms: list[Scripted] = []
-        self._depth = self._enclosures = 0
+        self._depth = self._enclosures = self._binders = 0
 
     @property
     def is_nested(self) -> bool:
         """Within angle brackets or bars."""
         return self._enclosures > 0
+
+    @property
+    def is_under_a_sum(self) -> bool:
+        """Or under another sign that binds a letter."""
+        return self._binders > 0
 
     def side(self, atoms: list[Scripted]) -> Expr:
         if len(atoms) == 1 and atoms[0].is_(Kind.GROUP, "{") and not atoms[0].has_scripts:
@@ -133,10 +138,12 @@ class Parser:
     @contextmanager
     def binding(self, name: str, sort: Sort) -> Iterator[None]:
         outer, self.bound = self.bound, {**self.bound, name: sort}
+        self._binders += 1
         try:
             yield
         finally:
             self.bound = outer
+            self._binders -= 1
 
     @contextmanager
     def deeper(self, levels: int, at: Scripted) -> Iterator[None]:
@@ -293,6 +300,10 @@ class Parser:
         self, base: Expr, power: list[Scripted], transposed: bool, start: int, last: Scripted, run: Run
     ) -> Factor:
         if self.vocabulary.looks(base) is Sort.MATRIX and (transposed or is_plain_t(power)):
+            is_a_step = isinstance(base, t.Add | t.Sub) and isinstance(base.left, t.Identity)
+            if is_a_step and not transposed and self.vocabulary.is_a_count(power[0].value):
+                what = "a power or a transpose"
+                return Factor(self.opaque(what, start, last.end, Sort.MATRIX), start, last.end)
             inner = self.raised(base, power if transposed else [], False, start, last, run).expr
             return Factor(t.Operation("transpose", (inner,), span=self.span(start, last.end)), start, last.end)
         factor = Factor(base, start, last.end, is_row=transposed)

@@ -174,8 +174,11 @@ def _continues(current: Piece, piece: Piece, following: Piece | None, one_statem
 def _is_bound(piece: Piece, following: Piece | None, main: Piece) -> bool:
     """A bare `k ≥ 1`, `x ∈ C` or `t = 1, 2, ...` after a statement about that letter restricts the statement."""
     signs = [atom.value for atom in piece.atoms if atom.kind is Kind.RELATION]
-    if not signs or piece.follows(Kind.AND, Kind.COMMENT) or _is_simple(main.atoms):
+    if piece.follows(Kind.AND, Kind.COMMENT) or _is_simple(main.atoms):
         return False
+    if not signs:
+        # As `H | t` is.
+        return piece.follows(Kind.COMMA) and len(piece.atoms) == 3 and _bounds_an_index(piece, main)
     # That a start lies in a set is no condition on that set.
     sides = split(piece.atoms, Kind.RELATION)[: 1 if signs == ["in"] else None]
     letters = {
@@ -183,24 +186,26 @@ def _is_bound(piece: Piece, following: Piece | None, main: Piece) -> bool:
     }
     is_range = signs == ["="] and following is not None and following.follows(Kind.COMMA) and not following.has_relation
     is_simple = all(sign in _INEQUALITIES for sign in signs) and _is_simple(piece.atoms)
-    if (
-        set(signs).isdisjoint(("sim", "to", *DEFINING))
-        and (signs != ["="] or not letters)
-        and _bounds_an_index(piece, main)
-    ):
+    if set(signs).isdisjoint(("sim", "to", *DEFINING)) and _bounds_an_index(piece, main, is_value=signs == ["="]):
         return True
     return (is_range or is_simple or signs == ["in"]) and any(atom.value in letters for atom in walk(main.atoms))
 
 
-def _bounds_an_index(piece: Piece, main: Piece) -> bool:
-    """It is about an index of the statement, and no term of a sequence. A capital is a horizon, which stays fixed."""
-    terms = (x for x in walk(main.atoms) if x.kind is Kind.NAME)
-    indices = {x.value for term in terms for x in walk([*(term.sub or ()), *(term.sup or ())]) if x.kind is Kind.NAME}
-    indices = {x for x in indices if x.islower() and (len(x) == 1 or x == r"\ell")}
-    own = [x for x in walk(piece.atoms) if x.kind is Kind.NAME]
-    has_terms = any(x.value in indices for term in own for x in walk([*(term.sub or ()), *(term.sup or ())]))
-    left = (x for side in split(piece.atoms, Kind.RELATION)[:-1] for x in walk(side) if not x.has_scripts)
-    return not has_terms and any(x.value in indices for x in left)
+def _bounds_an_index(piece: Piece, main: Piece, is_value: bool = False) -> bool:
+    """It has an index of the statement as a number, and no term at that index. A capital is a horizon, which is fixed.
+
+    An equation may give an exponent its value, so for one only subscripts count.
+    """
+    indices = {x for x in _indices(main.atoms, not is_value) if x.islower() and (len(x) == 1 or x == r"\ell")}
+    sides = split(piece.atoms, Kind.RELATION)
+    left = (x for side in sides[:-1] or sides for x in side if not x.has_scripts)
+    return not (indices - _indices(piece.atoms, True)).isdisjoint(x.value for x in left)
+
+
+def _indices(atoms: list[Scripted], raised_too: bool) -> set[str]:
+    terms = (x for x in walk(atoms) if x.kind is Kind.NAME)
+    scripts = ([*(term.sub or ()), *((term.sup or ()) if raised_too else ())] for term in terms)
+    return {x.value for script in scripts for x in walk(script) if x.kind is Kind.NAME}
 
 
 def _is_simple(atoms: Sequence[Scripted]) -> bool:

@@ -12,7 +12,8 @@ from plsgd_sym.terms.walk import Symbol
 Bound = Mapping[str, Sort]
 _HALF_STEP = word_label("half")
 INDEX_LETTERS = set("ijklmnst")
-_IN_ORDER = "ijklmn"
+COUNTING_LETTERS = "ijklmn"
+_VOWELS = frozenset("aeiouy")
 
 
 @dataclass(slots=True)
@@ -130,7 +131,8 @@ def _word_or_mark(script: list[Scripted], vocabulary: Vocabulary, bound: Bound) 
     # As the `rH` of `x_{rH}`, where r counts something.
     counted = [x for x in letters if x.islower() and (x, 0) in vocabulary.usage.indices]
     is_product |= len(letters) == 2 and len(counted) == 1 and any(map(str.isupper, letters))
-    is_product |= "".join(letters) in _IN_ORDER
+    # As `ijk` is.
+    is_product |= "".join(letters) in COUNTING_LETTERS
     is_product |= all(vocabulary.roles.get((letter, 0)) in (Role.REAL, Role.NATURAL) for letter in letters)
     return "" if is_product and "".join(letters) not in WORD_MARKS else word_label("".join(letters))
 
@@ -138,6 +140,8 @@ def _word_or_mark(script: list[Scripted], vocabulary: Vocabulary, bound: Bound) 
 def _read_subscript(named: Named, sub: list[Scripted], vocabulary: Vocabulary, bound: Bound) -> None:
     if label := _word_or_mark(sub, vocabulary, bound):
         named.lower = label
+        if _may_be_a_product(named, sub, vocabulary):
+            named.lower, named.beyond = "", "a subscript that may be a word or a product"
     elif _is_numbered(named, sub, vocabulary):
         named.lower = sub[0].value
     elif _is_negative(sub):
@@ -166,6 +170,14 @@ def _read_subscript(named: Named, sub: list[Scripted], vocabulary: Vocabulary, b
             named.index, named.beyond = [], "a subscript that is no index"
 
 
+def _may_be_a_product(named: Named, sub: list[Scripted], vocabulary: Vocabulary) -> bool:
+    """As the `rKH` of `x_{rKH}`: it cannot be spoken, and begins or ends with a letter that counts something."""
+    letters, usage = "".join(x.value for x in sub), vocabulary.usage
+    is_a_word = letters in WORD_MARKS or len(sub) != len(letters) or not _VOWELS.isdisjoint(letters.lower())
+    counters = (x for x in (letters[0], letters[-1]) if x in usage.ranges or x in usage.lone_indices)
+    return len(sub) > 1 and not is_a_word and any(counters)
+
+
 def _is_member(atom: Scripted, vocabulary: Vocabulary, bound: Bound) -> bool:
     return not atom.sup and vocabulary.is_function(resolve(atom, vocabulary, bound).symbol)
 
@@ -185,7 +197,7 @@ def _is_label(named: Named, letter: Scripted, vocabulary: Vocabulary, bound: Bou
     if role is Role.NATURAL:
         return False
     is_sequence = (named.name, 1) in vocabulary.roles
-    if name in usage.fractions and name not in usage.steps and name not in usage.ranges:
+    if name in usage.magnitudes and name not in usage.steps and name not in usage.ranges:
         return (named.name, 1) not in vocabulary.declared
     if (role and role is not Role.REAL) or (name, 0) in vocabulary.declared:
         return not is_sequence

@@ -146,6 +146,8 @@ WRAPPERS = {f"\\{name}": name for name in (*ACCENTS, *FONTS)} | _table(
 # These act on the rest of their group.
 FONT_SWITCHES = {r"\bf": "mathbf", r"\rm": "mathrm", r"\cal": "mathcal", r"\sf": "mathsf", r"\it": "mathit"}
 
+# Words for a quantity that may be another at each place.
+UNSPECIFIED = frozenset({"const", "constant", "cst", "cte", "poly", "polylog"})
 NAMED_OPERATORS = _table(
     {
         **{word: word for word in ("min", "max", "inf", "exp", "prox", "arg", "argmin", "argmax")},

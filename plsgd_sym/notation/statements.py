@@ -8,9 +8,10 @@ from functools import cached_property
 from plsgd_sym.notation.brackets import grouped
 from plsgd_sym.notation.pieces import Piece, cut
 from plsgd_sym.notation.tokens import MAX_RELATIONS, Kind, Scripted, Unreadable, is_dots, walk
+from plsgd_sym.notation.words import may_limit
 
 MAX_CONDITIONS = 12
-_IN_WORDS = "a condition in words"
+IN_WORDS = "a condition in words"
 
 
 @dataclass(eq=False)
@@ -37,6 +38,8 @@ class Chain:
     is_gloss: bool = False
     # Why it cannot be taken as a statement by itself.
     hedge: str = ""
+    # Words beside it may limit it. It is then no hypothesis, and nothing is held against it.
+    may_be_limited: bool = False
     # As a condition, it follows "for all".
     is_universal: bool = False
     # The `f` of `f : X → Y`.
@@ -59,16 +62,17 @@ def chains(atoms: list[Scripted], one_statement: bool = False) -> list[Chain]:
     found = _conditioned(pieces, shielded)
     separators = [*(separator for piece in pieces for separator in piece.before), *trailing]
     hedges = [separator.value for separator in separators if separator.kind is Kind.HEDGE]
-    hedges += [_IN_WORDS for separator in separators if separator.is_(Kind.GUARD, "words")]
+    hedges += [IN_WORDS for separator in separators if separator.is_(Kind.GUARD, "words")]
     # As in `for k large`.
     following = [*(piece.before for piece in pieces[1:]), trailing]
     words = (after[0] for piece, after in zip(pieces, following, strict=False) if piece.is_guard and after)
-    hedges += [_IN_WORDS for word in words if word.kind is Kind.COMMENT and word.value]
+    hedges += [IN_WORDS for word in words if word.kind is Kind.COMMENT and word.value]
     # As in `as k → ∞`.
     remarks = (piece for piece in pieces[1:] if piece.follows(Kind.COMMENT) and len(piece.atoms) == 3)
-    hedges += [_IN_WORDS for piece in remarks if piece.atoms[1].is_(Kind.RELATION, "to")]
-    for chain in found if hedges else ():
-        chain.hedge = hedges[0]
+    hedges += [IN_WORDS for piece in remarks if piece.atoms[1].is_(Kind.RELATION, "to")]
+    may_be_limited = any(map(may_limit, separators))
+    for chain in found:
+        chain.hedge, chain.may_be_limited = hedges[0] if hedges else chain.hedge, may_be_limited
     return found
 
 
@@ -139,9 +143,9 @@ class _Statements:
         is_first = not self.premises
         for chain in self.section:
             chain.is_premise = is_first and not piece.follows(Kind.IFF)
-        self.premises += [chain if chain.signs else Chain([], [], hedge=_IN_WORDS) for chain in self.section]
+        self.premises += [chain if chain.signs else Chain([], [], hedge=IN_WORDS) for chain in self.section]
         if not self.section and piece.follows(Kind.COMMENT):
-            self.premises.append(Chain([], [], hedge=_IN_WORDS))
+            self.premises.append(Chain([], [], hedge=IN_WORDS))
         self.equivalent, self.section = self.section if is_first and piece.follows(Kind.IFF) else [], []
 
     def restrict(self, condition: Chain, is_last: bool) -> None:

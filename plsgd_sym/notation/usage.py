@@ -1,6 +1,6 @@
 """A first look at all the formulas of a document, to learn its habits of notation."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -11,8 +11,8 @@ from plsgd_sym.notation.elisions import note_random_map
 from plsgd_sym.notation.flattening import flattened
 from plsgd_sym.notation.norms import weighting_letters
 from plsgd_sym.notation.runs import Run
-from plsgd_sym.notation.scripts import INDEX_LETTERS, Named, is_plain_t, is_transpose, resolve
-from plsgd_sym.notation.spellings import MATRIX_ORDERS, ORDERS
+from plsgd_sym.notation.scripts import COUNTING_LETTERS, INDEX_LETTERS, Named, is_plain_t, is_transpose, resolve
+from plsgd_sym.notation.spellings import DEFINING, MATRIX_ORDERS, ORDERS
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Usage, Vocabulary
@@ -47,7 +47,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_primed_members(level)
     for chain in every:
         surveyor.note_random_maps(chain)
-        surveyor.note_fractions(chain)
+        surveyor.note_magnitudes(chain)
         surveyor.note_directions(chain)
     surveyor.note_raised_scalars(atom for level, _ in levels for atom in level)
     surveyor.note_raised_members(atom for level, _ in levels for atom in level)
@@ -73,6 +73,14 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
     plain = (named for named in usage.bare - usage.called - usage.functions if not named[1] and is_bold(named[0]))
     usage.bold = {named for named in plain if core(named[0]) in vectors and not is_capital(named[0])}
     return usage
+
+
+def _counts(subscripts: Iterable[set[str]]) -> dict[str, str]:
+    """For each letter, the first of those that index the same sequences."""
+    groups: list[set[str]] = []
+    for letters in ({x for x in own if len(x) == 1 and x.isalpha()} for own in subscripts):
+        groups = [*(x for x in groups if x.isdisjoint(letters)), letters.union(*(x for x in groups if x & letters))]
+    return {letter: min(group) for group in groups for letter in group}
 
 
 def _fields(level: Level) -> Iterator[Scripted]:
@@ -113,6 +121,8 @@ class _Surveyor:
         self.has_plain_superscripts = False
         # The letters that an expectation is taken over.
         self.averaged: set[str] = set()
+        # For each letter, its subscripts as they are spelt.
+        self.subscripts: dict[str, set[str]] = defaultdict(set)
 
     def _named(self, atom: Scripted, before_factor: bool = False) -> Named:
         return resolve(atom, self.vocabulary, {}, before_factor)
@@ -120,6 +130,8 @@ class _Surveyor:
     def note_indexed(self, atoms: Iterable[Scripted]) -> None:
         limits: dict[str, dict[tuple[str, ...], list[Scripted]]] = {}
         for atom in atoms:
+            if atom.kind is Kind.NAME and atom.sub:
+                self.subscripts[atom.value].add(" ".join(x.value for x in walk(atom.sub)))
             if atom.kind is Kind.NAME and any(inner.kind is Kind.NAME and _is_short(inner) for inner in atom.sub or ()):
                 self.usage.indexed.add(atom.value)
             elif atom.value == "E" and atom.sub:
@@ -130,6 +142,8 @@ class _Surveyor:
                 spelling = tuple(inner.value for inner in (*atom.sub, *atom.sup))
                 limits.setdefault(atom.sub[0].value, {}).setdefault(spelling, []).append(atom)
         self.usage.ranges = {letter: max(found.values(), key=len)[0] for letter, found in limits.items()}
+        self.usage.lone_indices = {x for own in self.subscripts.values() for x in own if len(x) == 1 and x.isalpha()}
+        self.usage.counts = _counts(self.subscripts.values())
 
     def note_labels(self, atoms: Level) -> None:
         """A letter that is never anything but the whole subscript of a Greek letter, as in `η_g`, counts nothing."""
@@ -144,13 +158,16 @@ class _Surveyor:
             others.update(x.value for x in (atom, *walk(atom.sup or [])))
         self.usage.labels = lone - others
 
-    def note_fractions(self, chain: Chain) -> None:
-        """Nor does one that lies between 0 and 1."""
+    def note_magnitudes(self, chain: Chain) -> None:
+        """Nor does one that lies between 0 and 1, or is positive and is the only subscript that its symbols have."""
         match ["".join(x.value for x in side.atoms) for side in chain.sides], [x.value for x in chain.signs]:
             case ["0", letter, "1"], ["<", "<" | "<="]:
-                self.usage.fractions.add(letter)
+                self.usage.magnitudes.add(letter)
             case [letter, "(" | "(]"], ["in"] if [x.value for x in chain.sides[1].atoms[0].body] == ["0", ",", "1"]:
-                self.usage.fractions.add(letter)
+                self.usage.magnitudes.add(letter)
+            case [letter, "0"], [">"] if letter not in COUNTING_LETTERS:
+                is_alone = all(x == {letter} for x in self.subscripts.values() if letter in x)
+                self.usage.magnitudes.update([letter] * is_alone)
 
     def note_matrices(self, level: Level) -> None:
         """A capital that is inverted, transposed or applied to a vector, and is nowhere plainly a number."""
@@ -252,6 +269,9 @@ class _Surveyor:
                 self._note_steps(atom)
                 if following and following.is_(Kind.GROUP, "[") and atom.value == "E":
                     usage.plain_expectation = True
+                elif following and following.is_(Kind.GROUP, "[") and [x.kind for x in following.body] == [Kind.NAME]:
+                    # Nobody puts a single factor in brackets.
+                    usage.operators.update([atom.value] * (is_capital(atom.value) and not atom.has_scripts))
                 arguments = [inner.kind for inner in call.body] if (call := _call_after(level, position)) else []
                 is_unraised = not atom.sup or (len(atom.sup) == 1 and atom.sup[0].is_(Kind.GROUP, "("))
                 if arguments in ([Kind.NAME], [Kind.NUMBER]) and is_unraised:
@@ -431,6 +451,8 @@ class _Surveyor:
     def note_relations(self, chain: Chain) -> None:
         usage = self.usage
         for sign, left, right in zip(chain.signs, chain.sides, chain.sides[1:], strict=False):
+            if sign.value in ("=", *DEFINING) and _is_a_difference(left.atoms):
+                usage.operators.add(left.atoms[0].value)
             if sign.value in MATRIX_ORDERS:
                 letters = (atom for side in (left, right) for atom in side.atoms[-1:] if atom.kind is Kind.NAME)
                 usage.matrices.update(atom.value for atom in letters if is_capital(atom.value))
@@ -459,6 +481,11 @@ class _Surveyor:
                 else:
                     usage.scalars.add(named.symbol)
                     usage.any_real.update([named.symbol] * (not space.has_scripts))
+
+
+def _is_a_difference(side: Level) -> bool:
+    """As `Δx_k` is."""
+    return [x.kind for x in side] == [Kind.NAME] * 2 and side[0].value == r"\Delta" and not side[0].has_scripts
 
 
 def _is_set(atom: Scripted) -> bool:

@@ -84,13 +84,16 @@ class Usage:
     inner_steps: set[str] = field(default_factory=set)
     # For a sequence with several indices: where it has such a letter, unless that is first.
     step_at: dict[Symbol, int] = field(default_factory=dict)
-    # Letters that stand alone as a subscript.
+    # Letters that stand in a subscript, and those that are the whole of one.
     indices: set[Symbol] = field(default_factory=set)
+    lone_indices: set[str] = field(default_factory=set)
     # Those of them that only tell one constant from another.
     labels: set[str] = field(default_factory=set)
     # For each function, the sequences that it is applied to; and those functions written `∇f_k` with no argument.
     arguments: dict[str, Counter[tuple[str, IndexStyle]]] = field(default_factory=dict)
     abbreviated: set[str] = field(default_factory=set)
+    # Letters that act on what follows them, as in `V[X]` and `Δa_k = …`.
+    operators: set[str] = field(default_factory=set)
     plain_expectation: bool = False
     # The letters of `R^d`, with how often each occurs.
     dimensions: Counter[str] = field(default_factory=Counter)
@@ -98,6 +101,8 @@ class Usage:
     indexed: set[str] = field(default_factory=set)
     # For a letter that is summed over: the sum sign with its commonest limits.
     ranges: dict[str, Scripted] = field(default_factory=dict)
+    # For an index: one letter that stands for all which index the same sequences, and so have as many values.
+    counts: dict[str, str] = field(default_factory=dict)
     # Functions of one real number.
     of_reals: set[Symbol] = field(default_factory=set)
     # Letters that pick a function or stand as its sample, as in `f_{i_k}` and `F(x; ξ)`.
@@ -126,13 +131,13 @@ class Usage:
     draws_without_replacement: bool = False
     # Random maps of which a directive says that each worker has its own draw.
     drawn_apart: set[str] = field(default_factory=set)
-    # The letters that lie between 0 and 1, and the suprema, of which only that they bound is stated.
-    fractions: set[str] = field(default_factory=set)
+    # The letters that are bounded as no count is, and the suprema, of which only that they bound is stated.
+    magnitudes: set[str] = field(default_factory=set)
     suprema: set[Symbol] = field(default_factory=set)
     # What the sorts of all formulas, taken together, show.
     shapes: dict[Symbol, Sort] = field(default_factory=dict)
     naturals: set[Symbol] = field(default_factory=set)
-    # For a letter that an expectation draws, or "" where it names only a law: the first such law.
+    # For a letter that an expectation draws, or "" or "," where one or several only name a law: the first such law.
     laws: dict[str, str] = field(default_factory=dict)
     # The calligraphic letters that an expectation is given at a step.
     fields: Counter[str] = field(default_factory=Counter)
@@ -171,6 +176,11 @@ class Vocabulary:
     def is_function(self, named: Symbol) -> bool:
         role = self.roles.get(named)
         return role in CALLABLE if role else named in self.usage.functions
+
+    def is_a_count(self, letter: str) -> bool:
+        """It is declared so, or sums run up to it."""
+        limits = ([x.value for x in total.sup or ()] for total in self.usage.ranges.values())
+        return ((letter, 0) in self.declared and self.roles.get((letter, 0)) is Role.NATURAL) or [letter] in limits
 
     def takes(self, function: Symbol) -> Shape:
         if (

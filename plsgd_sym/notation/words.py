@@ -2,17 +2,14 @@
 
 import re
 
-from plsgd_sym.notation.tokens import Kind
+from plsgd_sym.notation.adjuncts import Limit, limit_from
+from plsgd_sym.notation.tokens import Kind, Scripted
 
 MATHS = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
 
 _GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else|long as"
 _GUARD = re.compile(
-    rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|eventually|asymptotically)$|"
-    r"(?:on|near|inside|outside|within) (?!the other|both|each side|the (?:left|right))|at (?:some|the (?:point|step))|"
-    r"in (?:an?|the|some) (?:neighbo|ball|region|set|limit|event|case)|infinitely often|locally|"
-    r"(?:except|only (?:if|for|when|at|on)|as soon as|in case|along an?|from some)\b|(?:i o|even|odd|under|after)$|"
-    r"(?:after|before|during|beyond|up to)\b.*\b(?:iteration|round|epoch|warm|burn|phase)|"
+    rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|even|odd|under|after|i o)$|"
     r"(?:is )?(?:sufficiently (?:large|small)|(?:large|small) enough)$"
 )
 _ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
@@ -22,11 +19,11 @@ _FILLER = re.compile(
     r"|all|any|every|each|and|that|holds|we have|almost surely|a s)\b"
 )
 _REASON = re.compile(
-    r"(?:by|since|because|as(?! long)|using|use|from|due|see|recall|note|then we|next|definition|def)\b"
+    r"(?:by|since|because|as(?! long)|using|use|from|due|in view of|see|recall|note|then we|next|definition|def)\b"
 )
 _HEDGES = {
     r"\b(?:for some|exists?|there is)\b": "a statement of existence",
-    r"^or$": "an alternative",
+    r"^(?:or|or else|either)$": "an alternative",
     r"\b(?:subject to|s t|such that)\b": "a constraint",
     r"\bprob\w* (?:at (?:least|most)|greater|less|no)\b": "a bound on a probability",
     r"\b(?:with (?:high )?prob\w*|w p|wp|w h p|in expectation|on average)\b": "a statement about probability",
@@ -75,6 +72,11 @@ def _quantifier(words: str) -> str:
     if words == "where":
         return words
     return "all" if re.search(r"\b(?:all|any|every|each)\b", words) else "if"
+
+
+def may_limit(separator: Scripted) -> bool:
+    """Of words that are neither a condition nor a reason for certain, as "in probability" and "locally" are."""
+    return separator.kind is Kind.COMMENT and limit_from(separator.value, 0, is_of_steps=False) is not Limit.NONE
 
 
 def is_keyword(word: str) -> bool:

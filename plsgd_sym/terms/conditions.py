@@ -100,7 +100,7 @@ def _of_power(base: Expr, exponent: Expr) -> list[Prop]:
             return natural(exponent) if free(exponent) else [invertible(base)]
         numerals = children(exponent) if isinstance(exponent, t.Div) else (exponent,)
         is_positive = all(isinstance(x, t.Num) and x.value > 0 for x in numerals)
-        return [Rel("=", t.transposed(base), base), Rel(">=" if is_positive else ">", base, t.zero_like(base))]
+        return [t.symmetric(base), Rel(">=" if is_positive else ">", base, t.zero_like(base))]
     if is_integer(exponent):
         return [t.Implies(Rel("<", exponent, ZERO), Rel("!=", base, ZERO))]
     return [Rel(">=", base, ZERO), t.Implies(Rel("<=", exponent, ZERO), Rel(">", base, ZERO))]

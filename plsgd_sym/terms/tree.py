@@ -747,6 +747,10 @@ def transposed(matrix: Expr) -> Expr:
     return Operation("transpose", (matrix,))
 
 
+def symmetric(matrix: Expr) -> Rel:
+    return Rel("=", transposed(matrix), matrix)
+
+
 def zero_like(expr: Expr) -> Expr:
     return {Sort.VECTOR: ZeroVector(), Sort.MATRIX: Mul(ZERO, Identity())}.get(expr.sort, ZERO)
 

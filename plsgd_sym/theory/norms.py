@@ -43,5 +43,5 @@ def presupposed_by(tree: Node) -> list[h.Hypothesis]:
     has_spectrum = any(x.name.endswith("eigenvalue") for x in found(t.Operation, tree))
     hessians = (x for x in found(t.Jacobian, tree) if has_spectrum and x.of_gradient and x.arg.sort is Sort.VECTOR)
     own = dict.fromkeys(replace(x, arg=_X, span=None) for x in hessians)
-    mirrored = (h.Assumption((*index_letters(x), _X), Rel("=", t.transposed(x), x), implicit=True) for x in own)
+    mirrored = (h.Assumption((*index_letters(x), _X), t.symmetric(x), implicit=True) for x in own)
     return [*signs, *mirrored]

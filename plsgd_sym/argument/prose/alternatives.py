@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from plsgd_sym.argument.claims import Claim
-from plsgd_sym.argument.prose.adjuncts import Limit
 from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.notation import branches
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives import laws
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h

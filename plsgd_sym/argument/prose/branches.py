@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from plsgd_sym.argument.prose.adjuncts import Limit
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.spellings import DEFINING
 from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h

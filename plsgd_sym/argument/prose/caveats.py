@@ -13,8 +13,8 @@ from plsgd_sym.argument.prose.suppositions import Attitude
 from plsgd_sym.argument.prose.unread import follows_a_denial
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms.habits import is_about_parameters, is_plain_point, ordered, relation, subjects
-from plsgd_sym.terms.tree import Text, Var
-from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
+from plsgd_sym.terms.tree import Fn, Norm, Text, Var
+from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
 
 # "When reversed" and "if needed" set no condition.
 _SAYS_SOMETHING = re.compile(r"[ⒻⒼⓈⓋⓍ]|\w+ \w+ \w+ \w|\b(?:is|are|holds?)\b")
@@ -45,7 +45,7 @@ def caveat(claim: Claim, attitude: Attitude, in_force: InForce, readings: Sequen
     if not symbols(sides[0] if sides else claim.readings[0]).isdisjoint(occurrence.scope.vocabulary.usage.suprema):
         return ("of a supremum, only that it is an upper bound is used",)
     if _may_be_conditioned(claim, occurrence):
-        return ("a bound on a parameter stands beside it, and may be a condition",)
+        return ("a bound on one of its letters stands beside it, and may be a condition",)
     if claim.is_pinned and follows_a_denial(passage):
         return ("its proof supposes the contrary of something, in words",)
     if claim.formula.host:
@@ -99,7 +99,8 @@ def _may_be_conditioned(claim: Claim, occurrence: Occurrence) -> bool:
     first = next(iter(occurrence.claims), None)
     trailing = (x for link, x in occurrence.claims.items() if first and link.chain is not first.chain and x.readings)
     rels = (rel for x in trailing if x.sign.line == claim.sign.line and (rel := relation(x.readings[0])))
-    bounds = (x for x in rels if ordered(x) and is_about_parameters(x) and not any(y.index for y in free(x)))
-    letters = {side for x in bounds for side in (x.left, x.right) if isinstance(side, Var)}
+    bounds = (x for x in rels if ordered(x) and Fn not in kinds(x) and not any(y.index for y in free(x)))
+    sides = (side.arg if isinstance(side, Norm) else side for x in bounds for side in (x.left, x.right))
+    letters = {side for side in sides if isinstance(side, Var)}
     statement = occurrence.claims[first].readings[:1] if first else ()
     return any(not letters.isdisjoint(free(x)) for x in statement) and not letters.isdisjoint(free(claim.readings[0]))

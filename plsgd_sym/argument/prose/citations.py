@@ -5,6 +5,8 @@ from bisect import bisect_right
 from functools import cache
 
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
+from plsgd_sym.argument.prose.parts import leaves_conditions
+from plsgd_sym.notation.adjuncts import limit_from
 from plsgd_sym.source.document import Begin
 
 _BORROWS = re.compile(r"\b(?:assumptions|conditions|setting|hypotheses|условиях|предположениях)\b")
@@ -56,15 +58,23 @@ class Citations:
             return True
         names = _CITED_BY_NAME.findall(text)
         meant = {x.block for x, wording in self._names.items() if any(name in wording for name in names)}
+        title = assumption.block.title.lower() if assumption.block else ""
+        if not is_cited and limit_from(title, 0, is_of_steps=True):
+            return True
         return not is_cited and ((bool(meant) and assumption.block not in meant) or bool(_ONLY.search(text)))
 
     def _is_for_another_item(self, assumption: Passage, passage: Passage) -> bool:
         """Only an earlier item of the statement cites it."""
         statement = passage.unit.part("statement") if passage.part == "statement" else []
-        starts = [x.number for x in statement if x.sentence.starts_item]
+        starts = [x.number for x in statement if x.sentence.starts_item or _starts_a_part(x, statement)]
         citing = (x for x in statement if assumption.block in map(self._outline.blocks.get, x.cites))
         items = {bisect_right(starts, x.number) for x in citing}
         return bool(items) and items.isdisjoint((0, bisect_right(starts, passage.number)))
+
+
+def _starts_a_part(passage: Passage, statement: list[Passage]) -> bool:
+    """Where a later sentence says "in general", a first one that begins with "if" is a part too."""
+    return leaves_conditions(passage.sentence.text) and any(leaves_conditions(x.sentence.text) for x in statement[1:])
 
 
 def _wording_of(assumption: Passage) -> str:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from plsgd_sym.argument.prose.adjuncts import HARMLESS_ADVERBS, Limit
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import geometry_after, guards_of, in_geometry
 from plsgd_sym.argument.prose.reading import SentenceReading
@@ -14,6 +13,7 @@ from plsgd_sym.argument.prose.shapes import shape_of
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.notation.adjuncts import HARMLESS_ADVERBS, Limit
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, ordered, relation
 from plsgd_sym.terms.hypotheses import Property

@@ -10,14 +10,14 @@ from itertools import accumulate, islice
 from typing import Literal
 
 from plsgd_sym.argument import tuning
-from plsgd_sym.argument.prose import parts, qualifiers
-from plsgd_sym.argument.prose.adjuncts import Limit
+from plsgd_sym.argument.prose import particulars, parts, qualifiers
 from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.shapes import shape_of
 from plsgd_sym.argument.prose.stance import FOR_ALL, Form, Mood, is_asserted
 from plsgd_sym.notation import regions
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -58,6 +58,7 @@ _ANNOUNCES_ITEMS = re.compile(r"following|следующ|одно из|:\s*$")
 _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|предположим|допустим)\b")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
+_FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
@@ -211,11 +212,11 @@ class Extents:
             is_case = mood is Mood.SUPPOSED and not is_naming and bool(_SUPPOSES.search(passage.sentence.text))
             return replace(made, end=self._end_of_case(passage) if is_case else self._until(passage, "unit"))
         is_particular = is_of_any_point and named is None and not _is_for_all_points(stated, reading, mood)
-        return (
-            replace(made, end=self._until(passage, "paragraph"))
-            if is_particular
-            else replace(made, reach=Reach.LASTING)
-        )
+        if is_particular:
+            return replace(made, end=self._until(passage, "paragraph"))
+        if not is_naming and _FOR_NOW.search(passage.sentence.text):
+            return replace(made, end=self._until(passage, "paragraph"), lingers=True)
+        return replace(made, reach=Reach.LASTING)
 
     @staticmethod
     def _steps(reading: SentenceReading) -> set[Symbol]:
@@ -303,7 +304,7 @@ def quantified(
         averaged = {x for mean in found(t.Expect, stated) for fn in found(Fn, mean.body) for x in fn.index}
         fixed = averaged | _fixed_points(stated, reading)
         forall += tuple(var for var in variables(stated) if is_plain_point(var) and var not in fixed)
-    return replace(stated, forall=qualifiers.for_all(replace(stated, forall=forall), reading, spot.offset))
+    return replace(stated, forall=particulars.for_all(replace(stated, forall=forall), reading, spot.offset))
 
 
 def _bounds_the_same_elsewhere(premise: Prop, conclusion: Prop) -> bool:

@@ -32,6 +32,9 @@ _REGION = re.compile(
     rf"{_GAP}\b(?:on|over|inside|within|in|на) {_NOUNS}"
     r"(?:([ⒻⓍⓈⓋ])|(?P<words>ball|neighbou?rhood|level set)\b(?! [ⒻⓍⓈⓋ]))"
 )
+_ANY_SET = re.compile(
+    r"\b(?:every|each|any|all|some|an?) (?:[\w-]+ ){0,3}(?:(?:sub)?set|ball|region|neighbou?rhood)s? (§)"
+)
 
 
 def geometry_after(reading: SentenceReading, end: int, survey: Census) -> Geometry:
@@ -52,7 +55,10 @@ def geometry_after(reading: SentenceReading, end: int, survey: Census) -> Geomet
     if inside := regions.region(_parser(occurrence), occurrence.head):
         return replace(geometry, inside=partial(_sorted, inside, survey))
     # A letter that names no set of the document is the space itself.
-    return unread if any(x.is_(Kind.GROUP, "(", "[", "{", *HALF_OPEN) for x in occurrence.head[:1]) else geometry
+    is_a_set = any(x.is_(Kind.GROUP, "(", "[", "{", *HALF_OPEN) for x in occurrence.head[:1])
+    picked = (reading.at(x.start(1)) for x in _ANY_SET.finditer(reading.passage.sentence.text))
+    is_a_set |= any([x.value for x in other.head[:1]] == [x.value for x in occurrence.head[:1]] for other in picked)
+    return unread if is_a_set else geometry
 
 
 def _parser(occurrence: Occurrence) -> Parser:
@@ -128,7 +134,7 @@ def symmetry_of_spectra(*trees: t.Node) -> Iterator[h.Hypothesis]:
     """An eigenvalue bounds a quadratic form only if the matrix is symmetric, which a text may not trouble to say."""
     for eigenvalue in (x for x in habits.found(t.Operation, *trees) if x.name.endswith("eigenvalue")):
         if isinstance(matrix := eigenvalue.args[0], Var | t.MapApply):
-            yield h.Assumption((), t.Rel("=", t.transposed(matrix), matrix), span=eigenvalue.span, guessed=True)
+            yield h.Assumption((), t.symmetric(matrix), span=eigenvalue.span, guessed=True)
 
 
 def solved(stated: h.Hypothesis, survey: Census) -> h.Hypothesis:

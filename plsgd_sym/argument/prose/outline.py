@@ -17,6 +17,7 @@ Part = Literal["text", "statement", "proof", "assumption", "definition", "algori
 _PARTS: dict[str, Part] = {"assumption": "assumption", "algorithm": "algorithm"}
 _REFERENCE = re.compile(r"\(([^()]{1,200})\)(\s*(?:-+|to|through)\s*(?=\())?")
 _NUMBERED = re.compile(r"\b([^\W\d]{5,})\.? ?(\d[\d.]*\d|\d)")
+_ABBREVIATED = re.compile(r"\b([a-z]{2,6})\. ?(?=\d)")
 _RUN = re.compile(r"(\d(?:[\d.]*\d)?)(?: ?(?:-+|to|through) ?(\d(?:[\d.]*\d)?))?")
 _SEVERAL = re.compile(r"\b([a-z]{5,})s +(\d(?:[\d.]|(?:,? +and|,| ?-+| to| through) *\d)*)")
 # A block that is only a word in bold.
@@ -182,8 +183,15 @@ class Outline:
                 order = list(self.blocks)
                 found += order[order.index(found[-1]) : order.index(named[0])][:20]
             found, is_range = found + named, bool(reference[2])
+        text = _ABBREVIATED.sub(self._spelt_out, text)
         numbered = [*(" ".join(name) for name in _NUMBERED.findall(text)), *self._several(text)]
         return tuple(dict.fromkeys([*found, *(name for name in numbered if name in self.blocks)]))
+
+    def _spelt_out(self, short: re.Match[str]) -> str:
+        """As "asm." is, if only one kind of block has those letters in that order."""
+        letters, plural = (short[1][:-1], "s") if short[1].endswith("s") and len(short[1]) > 3 else (short[1], "")
+        kinds = {x.kind for x in self.blocks.values() if re.match(".*".join(letters), x.kind)}
+        return f"{kinds.pop()}{plural} " if len(kinds) == 1 else short[0]
 
     def _several(self, text: str) -> Iterator[str]:
         """The names in "Assumptions 1, 2 and 4-6"."""

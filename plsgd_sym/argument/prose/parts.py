@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from plsgd_sym.argument.prose.outline import Unit
+from plsgd_sym.argument.prose.outline import Passage, Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
+from plsgd_sym.terms.hypotheses import Definition, Hypothesis
 from plsgd_sym.terms.walk import Symbol
 
 ADDS = re.compile(
@@ -17,6 +18,8 @@ _LESS = re.compile(
     r"assum\w+))\b"
 )
 _IN_GENERAL = re.compile(r"\W*(?:for any (?!§)|in general|otherwise|иначе)")
+_CLAUSE = re.compile(r";|, (?:and|but|while|whereas)\b")
+_CONDITIONAL = re.compile(r"\b(?:if|when|если)\b(?=.*\b(?:then|то|we (?:have|get))\b)")
 _LET_BE = re.compile(
     r"\blet (§) be (?:(any|an arbitrary)|an?|the(?! (?:\w+ )?(?:iterates|sequence|same)))\b(?![^,.]*\bas in\b)"
 )
@@ -40,7 +43,9 @@ def covered(statement: Sequence[SentenceReading], reading: SentenceReading, mood
         ends = (n for n, x in enumerate(rest) if any(y.asserted for y in rest[:n]) and _asks_for_less(x))
         return (_numbers(rest[:end]) if (end := next(ends, 0)) else None), False
     concluded = next((n for n, x in enumerate(rest) if x.asserted or "then" in x.passage.sentence.text), 0)
-    end = next((n for n in range(concluded + 1, len(rest)) if _is_another_part(rest[n])), len(rest))
+    end = next(
+        (n for n in range(concluded + 1, len(rest)) if leaves_conditions(rest[n].passage.sentence.text)), len(rest)
+    )
     return (_numbers(rest[:end]), is_further) if is_further or end < len(rest) else (None, False)
 
 
@@ -54,8 +59,25 @@ def _items(statement: Sequence[SentenceReading]) -> list[list[SentenceReading]]:
     return items
 
 
-def _is_another_part(reading: SentenceReading) -> bool:
-    text = reading.passage.sentence.text
+def is_left_behind(stated: Hypothesis, passage: Passage, offset: int) -> bool:
+    """In "if A, then B; in general, C", the formula at that offset is C, and A is stated."""
+    sentence = passage.sentence
+    opening = _CONDITIONAL.search(sentence.text, 0, offset)
+    if not opening or not stated.span or isinstance(stated, Definition):
+        return False
+    ends = (
+        x for x in _CLAUSE.finditer(sentence.text, opening.end(), offset) if leaves_conditions(sentence.text[x.end() :])
+    )
+    clauses = (
+        sentence.span(opening.start(), x.start())
+        for x in ends
+        if _CONDITIONAL.match(sentence.text, opening.start(), x.start())
+    )
+    return any(x.start <= stated.span.start < x.end for x in clauses)
+
+
+def leaves_conditions(text: str) -> bool:
+    """It opens another part, which does not count on the conditions of the last."""
     return bool(_IN_GENERAL.match(text) or (_STARTS_ANEW.match(text) and not ADDS.search(text)))
 
 

@@ -1,16 +1,17 @@
-"""Words that take back part of what a sentence supposes: a denial, an alternative, a limit, "for some k"."""
+"""Words that take back part of what a sentence supposes: a denial, an alternative, a limit."""
 
 import re
+from functools import lru_cache
 
 from plsgd_sym.argument import tuning
-from plsgd_sym.argument.prose.adjuncts import HARMLESS_ADVERBS, Limit, limit_from
 from plsgd_sym.argument.prose.occurrences import NUMBER, POINT
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.notation.adjuncts import HARMLESS_ADVERBS, Limit, limit_from
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_about_parameters, is_counter, is_plain_point
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.walk import symbol, symbols
+from plsgd_sym.terms.walk import symbols
 
 _ONE_OF = re.compile(r"\b(?:one|either|any|some) of (?:the following|these|[§, ]*$)|одно из")
 _CLAUSE_END = re.compile(r";|\b(?:then|тогда)\b|, (?:and|where|but|while|и|где)\b")
@@ -66,25 +67,6 @@ _IN_EARNEST = re.compile(
 _OR = r",? (?:or|или|либо) (?!equivalently|in other words|more generally|rather|simply|что то же)"
 _ALTERNATIVE_AFTER = re.compile(rf"(?:§|(?:§-)?[\w-]+(?: (?:convex|smooth)\b)?){_OR}")
 _ALTERNATIVE_BEFORE = re.compile(rf"(?:§|convex|smooth|lipschitz){_OR}(?:that |if |else |§ is )?$")
-_STEP = r"(?:iteration|step|time|index|round|point|vector)"
-# Each has the letters that it singles out as its group.
-_SINGLING_OUT = [
-    re.compile(words)
-    for words in (
-        r"(?:for (?:some|a given|a fixed|this)|there (?:exists?|is)(?: an?| some)?|at least one|"
-        r"для некотор\w+) (?:\w+ )?(§)",
-        rf"\b(?:at|in|on) (?:some|this|a given|the current) {_STEP} (§)",
-        # Where a method is described, "at step k" is at every step.
-        rf"\b(?:suppose|assume|if)\b[^,]*§ (?:holds )?(?:at|in) (?:the |an? )?{_STEP} (§)",
-        rf"\b(?:an?|the|first|last|smallest|some) {_STEP} (§),? (?:such that|at which|for which|with)",
-        rf"\b(?:let|fix) (§) be (?:such|(?:an?|the) (?:\w+ )?{_STEP} (?:such|at which|for which|with))",
-        r"(§) (?:is )?(?:sufficiently large|large enough|even|odd)\b",
-    )
-]
-# These reach over the whole sentence.
-_INTRODUCING = re.compile(
-    r"\b(?:let (§) (?:be (?:the|an?(?! arbitrary| function))|satisf\w+)|fix (§)|the \w+ point (§))(?!\w)"
-)
 
 
 def is_denied(reading: SentenceReading, offset: int) -> bool:
@@ -102,7 +84,7 @@ def is_negated(marked: str, start: int, end: int) -> bool:
 def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: int) -> Limit:
     """Of what that stretch of the sentence states."""
     text, marked = reading.passage.sentence.text, _marked_for_adjuncts(reading)
-    opening, closing = _clause(text, start)
+    opening, closing = clause_at(text, start)
     cue, is_rule = [*_CUE.finditer(text, 0, start)][-1:], isinstance(stated, h.Definition)
     if not all(_is_in_earnest(reading, x.start()) for x in cue) or (not is_rule and _is_one_of_several(text, start)):
         return Limit.WORDS
@@ -156,6 +138,7 @@ def _is_in_earnest(reading: SentenceReading, cue: int) -> bool:
     return not is_cited and bool(_IN_EARNEST.search(reading.marked, max(cue - tuning.LEAD_IN, 0), cue))
 
 
+@lru_cache(maxsize=4)
 def _marked_for_adjuncts(reading: SentenceReading) -> str:
     """A probability of 1 is spelt out, and what follows "at" is a point unless it is a step."""
     letters = list(reading.marked)
@@ -174,19 +157,7 @@ def _is_one_of_several(text: str, at: int) -> bool:
     )
 
 
-def for_all(stated: h.Assumption, reading: SentenceReading, offset: int) -> tuple[t.Var, ...]:
-    """Its letters, but for those that its clause gives only some values."""
-    text = reading.passage.sentence.text
-    places = (x.start(1) for words in _SINGLING_OUT for x in words.finditer(text, *_clause(text, offset)))
-    introduced = (x.start(x.lastindex or 1) for x in _INTRODUCING.finditer(text, 0, offset))
-    is_general = reading.passage.part in ("assumption", "definition", "algorithm")
-    universal = {key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects}
-    own = {key for place in introduced if not is_general for key in reading.at(place).subjects} - universal
-    named = own | {key for place in places for key in reading.at(place).subjects}
-    return tuple(x for x in stated.forall if symbol(x) not in named)
-
-
-def _clause(text: str, offset: int) -> tuple[int, int]:
+def clause_at(text: str, offset: int) -> tuple[int, int]:
     ends = [0, *(x.start() for x in _CLAUSE_END.finditer(text)), len(text)]
     return max(x for x in ends if x <= offset), min((x for x in ends if x > offset), default=len(text))
 
@@ -194,6 +165,8 @@ def _clause(text: str, offset: int) -> tuple[int, int]:
 def limits_its_items(header: SentenceReading) -> bool:
     """As "with probability 1 − δ, the following hold:" does."""
     marked = _marked_for_adjuncts(header)
-    fronted = limit_from(marked, 0, is_of_steps=True)
-    is_limited = fronted is Limit.WORDS or bool(_WEAKENING.search(marked))
+    starts = (0, *(x.end() for x in _CUE.finditer(marked)))
+    is_limited = any(limit_from(marked, x, is_of_steps=True) is Limit.WORDS for x in starts) or bool(
+        _WEAKENING.search(marked)
+    )
     return bool(_ONE_OF.search(header.passage.sentence.text)) or (is_limited and marked.rstrip().endswith(":"))

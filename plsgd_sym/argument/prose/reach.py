@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from plsgd_sym.argument import tuning
+from plsgd_sym.argument.prose import parts
 from plsgd_sym.argument.prose.citations import Citations
 from plsgd_sym.argument.prose.classes import classes_named
 from plsgd_sym.argument.prose.customs import Customs, between_constants
@@ -15,6 +16,7 @@ from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.parts import Introduced
 from plsgd_sym.argument.prose.rivals import Choice, anchor_of, rivalry
+from plsgd_sym.argument.prose.sentences import NOT_CONVEX
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -30,9 +32,11 @@ from plsgd_sym.terms.tree import Fn, Var
 from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
 _OF_THIS_SECTION = re.compile(r"\b(?:this (?:sub)?section|этом разделе)\b")
+_ASSUMES = re.compile(r"assum|suppos|hypothes|предпол")
 _RETRACTS = re.compile(
     r"\bwe (?:(?:now|next|will|shall) )*(?:(?:drop|remove|relax|replace|weaken|dispense with)\b[^.,]{0,40}"
-    r"(?:assumption|condition|hypothesis|convexity|smoothness)|no longer assume[^.,]*)"
+    r"(?:assumption|condition|hypothesis|convexity|smoothness)|no longer assume[^.,]*)|"
+    rf"\b(?:now|next|теперь)\b[^§]*{NOT_CONVEX.pattern}"
 )
 
 
@@ -80,6 +84,7 @@ class Reaches:
         self._retractions = [
             (x.number, said[0]) for x in outline.passages if (said := _RETRACTS.search(x.sentence.text))
         ]
+        self._of_their_section = set(_of_their_section(outline))
         self._by_topic: dict[Symbol, list[Supposition]] = defaultdict(list)
         self._by_unit: dict[tuple[Unit, Symbol], list[Supposition]] = defaultdict(list)
         self._by_sentence: dict[int, list[Supposition]] = defaultdict(list)
@@ -109,6 +114,8 @@ class Reaches:
         at, unit, number = x.passage, passage.unit, passage.number
         if not at.regions <= passage.regions:
             return None
+        if at is passage and x.reach is not Reach.LASTING and parts.is_left_behind(x.hypothesis, passage, offset):
+            return Rank.ELSEWHERE
         if x.reach is Reach.LOCAL and at.unit in (unit, unit.parent) and at.number <= number <= x.end:
             return Rank.LOCAL if at.number < number or x.offset <= offset else None
         if self._is_shadowed(x, unit):
@@ -143,7 +150,7 @@ class Reaches:
         at, is_fact = x.passage, not isinstance(x.hypothesis, h.Definition | h.Minimizer) and not is_sign(x.hypothesis)
         if any(at.number < n < anchor_of(passage) and _retracts(said, x.hypothesis) for n, said in self._retractions):
             return False
-        if is_fact and _OF_THIS_SECTION.search(at.sentence.text):
+        if is_fact and at.number in self._of_their_section:
             return at.section in (*passage.sections, *self._outline.passages[anchor_of(passage)].sections)
         is_scene = at.section <= self._scene or at.part in ("assumption", "definition", "algorithm")
         return is_scene or at.section in (passage.section, passage.unit.section)
@@ -194,9 +201,19 @@ class Reaches:
         return InForce(firm, tuple(dict.fromkeys(local)), loose, tuple(limited))
 
 
+def _of_their_section(outline: Outline) -> Iterator[int]:
+    """The sentences that say so, and the assumptions which follow one directly."""
+    is_led_up_to = False
+    for passage in outline.passages:
+        says_so = bool(_OF_THIS_SECTION.search(passage.sentence.text))
+        is_listed = passage.part == "assumption" or passage.sentence.starts_item
+        yield from [passage.number] * (says_so or (is_led_up_to and is_listed))
+        is_led_up_to = (is_led_up_to and is_listed) or (says_so and bool(_ASSUMES.search(passage.sentence.text)))
+
+
 def _retracts(words: str, stated: Hypothesis) -> bool:
     """Words that name no class are about a bound."""
-    if named := classes_named(words):
+    if named := classes_named(words) | {"convex"} if NOT_CONVEX.search(words) else classes_named(words):
         return isinstance(stated, h.Property) and any(kind in stated.kind for kind in named)
     return isinstance(stated, h.Assumption) and not is_about_parameters(stated)
 

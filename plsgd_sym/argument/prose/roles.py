@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.adjuncts import Limit
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.qualifiers import is_negated
@@ -13,6 +12,7 @@ from plsgd_sym.argument.prose.stance import Mood, is_asserted
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import binders, calls
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives.spaces import jacobian, symmetric
 from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.parser import Parser

@@ -19,6 +19,7 @@ _STOP = re.compile(r"[.!?][\"”')]*(?:\s+|$)|[。！？]\s*|\n\n\s*")
 _ABBREVIATION = re.compile(
     r"\b(?:[a-zа-я]\.[a-zа-я]|cf|eqs?|eqn|resp|thm|def|fig|sec|al|vs|viz|ie|eg|ineq|alg|prop|lem|см|т)$"
 )
+_SHORT_WORD = re.compile(r"\b[a-z]{2,6}$")
 _FINAL_STOP = re.compile(
     r"(?<!\\right)\.(?:[\s}]|\\[,;!\\ ]|\\(?:label|tag)\*?\{[^{}]*\}|\\(?:qedhere|nonumber|notag)|\\end\{\w+\*?\})*$"
 )
@@ -134,6 +135,11 @@ def _closes(text: str, stop: re.Match[str]) -> bool:
     return "\n\n" in stop[0] and text[stop.start() - 1 : stop.start()] == FORMULA
 
 
+def _is_abbreviated(before: str, following: str) -> bool:
+    """A short word before a number is, as in "Asm. 1"."""
+    return bool(_ABBREVIATION.search(before) or (following.isdigit() and _SHORT_WORD.search(before)))
+
+
 def _ends(text: str, formulas: dict[int, Formula], alone: set[int]) -> list[int]:
     """A display belongs to the words before it, and to a clause such as "where ..." after it."""
     ends = {len(text)}
@@ -142,7 +148,9 @@ def _ends(text: str, formulas: dict[int, Formula], alone: set[int]) -> list[int]
         follows_display = stop.start() - (len(before) - len(before.rstrip(" ,"))) - 1 in alone
         if stop[0][0] == "\n":
             ends |= {stop.end()} if stop.end() not in alone and not follows_display else set()
-        elif not _ABBREVIATION.search(before) and (stop.end() not in alone or follows_display or _closes(text, stop)):
+        elif not _is_abbreviated(before, text[stop.end() : stop.end() + 1]) and (
+            stop.end() not in alone or follows_display or _closes(text, stop)
+        ):
             ends.add(stop.end())
     for at, formula in formulas.items():
         has_stop = bool(_FINAL_STOP.search(formula.tex.text[-80:]))

@@ -229,7 +229,8 @@ class Stance:
     def _has_supposed(self, state: _State, at: int) -> bool:
         """Then a display after the full stop is not what the sentence supposes."""
         is_open = state.main is Mood.SUPPOSED or state.clause is not None
-        return is_open and any(x < at and form is not Form.TERM for x, form in self._forms.items())
+        has_said = any(x < at and form is not Form.TERM for x, form in self._forms.items())
+        return is_open and (has_said or state.clause is Mood.GLOSSED)
 
     def _is_supposing(self, state: _State, event: str, at: int) -> bool:
         """As in "assume that we have A"."""

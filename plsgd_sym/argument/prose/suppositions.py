@@ -324,7 +324,7 @@ class Suppositions:
         span = cut.places.around(link.left.start, link.right.end)
         for region in scope.vocabulary.usage.sets:
             scope.vocabulary.roles.setdefault(region, Role.SET)
-        stating = Stating(scope, span, guessed=True)
+        stating = Stating(scope, span, guessed=True, reals=occurrence.place.reals)
         try:
             perform.state_link(stating, cut, link, verb)
         except (Faulty, Unreadable):

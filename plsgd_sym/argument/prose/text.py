@@ -20,6 +20,7 @@ from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
+from plsgd_sym.argument.prose.obscurities import obscurity, speaks_of_subgradients
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
@@ -33,6 +34,7 @@ from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
 from plsgd_sym.notation.directives.recurrences import joined_to_its_start
+from plsgd_sym.source.edit import tex_of
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -93,6 +95,7 @@ class ProseReader:
         self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey), parts.introduced(text.readings))
         self._outputs = Outputs(text.readings, survey)
         self._on_convexity = [x for x in stated if "convex" in getattr(x.hypothesis, "kind", "")]
+        self._has_subgradients = speaks_of_subgradients(text.readings)
         self._uses: Counter[Symbol] = Counter()
         self._contexts: dict[tuple[int, ...], Context] = {}
 
@@ -164,6 +167,8 @@ class ProseReader:
         if is_source or (is_remark and not claim.is_prominent and not is_pinned):
             role = "supposed" if is_pinned else "assumed" if is_source else "skipped"
             return replace(claim, role=role, is_pinned=is_pinned, is_read_from_text=True)  # type: ignore[arg-type]
+        if what := obscurity(statement, [*written, *said], self._has_subgradients):
+            return replace(claim, readings=(t.OpaqueProp(" ".join(tex_of(claim.span).split()), what, span=claim.span),))
         needed = [x for x in existence(statement, with_reals=not is_pinned) if x not in written]
         needed += () if is_pinned else (x for x in _of_its_abbreviations(statement, said) if x not in needed + said)
         told = {_counter_started_by(x) for x in said if (y := in_force.firm.get(x)) and y.passage.unit is passage.unit}
@@ -175,7 +180,7 @@ class ProseReader:
         needed = of_one_sort([statement, *written, *said], (x for x in needed if not fault(x)))
         local = tuple(x for x in in_force.local if x in said)
         claim = replace(claim, local=(*local, *needed), is_pinned=is_pinned)
-        claim = replace(claim, caveat=caveat(claim, attitude, in_force, self._text.readings))
+        claim = replace(claim, caveat=claim.caveat or caveat(claim, attitude, in_force, self._text.readings))
         if is_pinned:
             weakening = [x for x in said if isinstance(x, h.Random) and x.implicit]
             said = [x for x in said if not x.guessed and x not in weakening]

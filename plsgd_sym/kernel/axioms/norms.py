@@ -69,10 +69,6 @@ def _form(matrix: Expr, x: Expr) -> Expr:
     return Inner(x, matrix * x)
 
 
-def _symmetric(matrix: Expr) -> Rel:
-    return Rel("=", t.transposed(matrix), matrix)
-
-
 @rule
 def quadratic_form(frame: Frame, order: Rel, x: Expr) -> Inference:
     difference, op = oriented(order)
@@ -86,7 +82,7 @@ def weighted_cauchy_schwarz(frame: Frame, matrix: Expr, u: Expr, v: Expr, is_dua
     first = t.Operation("weighted norm", (u, Pow(matrix, -t.ONE) if is_dual else matrix))
     product = Rel("<=", Inner(u, v if is_dual else matrix * v), first * t.Operation("weighted norm", (v, matrix)))
     is_positive = Rel(">" if is_dual else ">=", matrix, t.zero_like(matrix))
-    return Inference(product, [is_positive, _symmetric(matrix)])
+    return Inference(product, [is_positive, t.symmetric(matrix)])
 
 
 @rule
@@ -103,7 +99,7 @@ def by_quadratic_forms(frame: Frame, order: Rel, margin: Expr) -> Inference:
 def eigenvalue_bound(frame: Frame, matrix: Expr, x: Expr, upper: bool) -> Inference:
     eigenvalue = t.Operation("largest eigenvalue" if upper else "least eigenvalue", (matrix,))
     bound = Rel("<=" if upper else ">=", _form(matrix, x), eigenvalue * squared_norm(x))
-    return Inference(bound, [_symmetric(matrix)])
+    return Inference(bound, [t.symmetric(matrix)])
 
 
 @rule
@@ -123,7 +119,7 @@ def weyl(frame: Frame, eigenvalue: t.Operation, other: Expr) -> Inference:
     distance = OtherNorm("op", eigenvalue.args[0] - other)
     return Inference(
         Rel("<=", eigenvalue, t.Operation(eigenvalue.name, (other,)) + distance),
-        [_symmetric(eigenvalue.args[0]), _symmetric(other)],
+        [t.symmetric(eigenvalue.args[0]), t.symmetric(other)],
     )
 
 
@@ -160,7 +156,7 @@ def squared_operator_norm(frame: Frame, product: t.Mul, on_the_left: bool, trans
 def norm_of_symmetric(frame: Frame, bound: Expr, matrix: Expr) -> Inference:
     insist(bound.sort in t.SCALARS, "a norm is bounded by a number")
     ends = (Rel("<=", side, bound * t.Identity()) for side in (matrix, -matrix))
-    premises = [*ends, _symmetric(matrix), Rel(">=", bound, ZERO)]
+    premises = [*ends, t.symmetric(matrix), Rel(">=", bound, ZERO)]
     return Inference(Rel("<=", OtherNorm("op", matrix), bound), premises)
 
 
@@ -180,4 +176,4 @@ def definite_is_invertible(frame: Frame, matrix: Expr) -> Inference:
 
 @rule
 def symmetric_power(frame: Frame, power: Pow) -> Inference:
-    return Inference(Rel("=", t.transposed(power), power), [_symmetric(power.base)])
+    return Inference(t.symmetric(power), [t.symmetric(power.base)])

@@ -17,6 +17,7 @@ from plsgd_sym.source.document import SourceProblem
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import implication
+from plsgd_sym.terms.names import is_capital
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.span import Span
 from plsgd_sym.terms.tree import Prop, Sort
@@ -36,6 +37,8 @@ class Stating:
     # The letters after `for all` and `for this`.
     every: Sequence[Scripted] = ()
     fixed: Sequence[Scripted] = ()
+    # Those that the text calls real here.
+    reals: frozenset[str] = frozenset()
     stated: list[Drafted] = field(default_factory=list)
 
     def state(self, hypothesis: h.Hypothesis) -> None:
@@ -101,15 +104,19 @@ class Stating:
 
 def assume(stating: Stating, cut: Cut, link: Link) -> None:
     bound = stating.bound([*stating.every, *quantified(link.chain)])
-    statement, readings = stating.read(cut, link, FormulaSetting(bound, reals=over_intervals([link])))
+    statement, readings = stating.read(cut, link, FormulaSetting(bound, reals=over_intervals([link]) | stating.reals))
     # What the whole chain uses as an index is quantified in each of its links.
-    indices = {var.name for var in _chain_indices(stating, cut, link, bound)} if len(link.chain.signs) > 1 else set()
+    indices = (
+        {var.name for var in _chain_indices(stating, cut, link, bound) if not is_capital(var.name)}
+        if len(link.chain.signs) > 1
+        else set()
+    )
     for conclusion, _ in (stating.with_own_coins(x, readings) for x in statement.conclusions):
         state_quantified(stating, implication(statement.premises, conclusion), bound.keys() | indices)
         if isinstance(conclusion, t.Rel) and conclusion.of_matrices:
             # Only symmetric matrices are ordered so.
             for side in (x for x in (conclusion.left, conclusion.right) if isinstance(x, t.Var | t.MapApply)):
-                symmetric = t.Rel("=", t.transposed(side), side)
+                symmetric = t.symmetric(side)
                 state_quantified(stating, implication(statement.premises, symmetric), bound.keys() | indices)
 
 
@@ -126,6 +133,8 @@ def _chain_indices(stating: Stating, cut: Cut, link: Link, bound: dict[str, Sort
 def state_quantified(stating: Stating, prop: Prop, names: set[str]) -> None:
     indices = ranging(prop, stating.scope)
     fixed = {stating.name(atom) for atom in stating.fixed}
+    # A capital is a horizon, which stays fixed.
+    indices = tuple(var for var in indices if not is_capital(var.name))
     forall = tuple(var for var in variables(prop) if (var.name in names or var in indices) and var.name not in fixed)
     # A letter that was declared positive is still so when it is quantified.
     for var in forall:

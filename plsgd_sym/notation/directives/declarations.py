@@ -101,7 +101,7 @@ def state_formula(stating: Stating, cut: Cut, link: Link) -> bool:
     subjects = [(cut, atom) for atom in letters(link.chain.subject if sign == "to" else link.left.atoms)]
     is_subgradient = sign == "in" and len(right) == 3 and right[0].is_(Kind.WORD, "partial")
     # The script of `∂_x` names the variable, but that of `∂_ε` makes it another set.
-    inside = (x.value for x in walk(right[2:]))
+    inside = {x.value for x in walk(right[2:])}
     is_subgradient &= not right[0].sup and all(len(x.value) == 1 or x.value in inside for x in right[0].sub or ())
     if (posed or is_subgradient) and not all(_is_idle(stating, x, subjects, right) for x in link.chain.conditions):
         raise faulty(cut, "no condition can be put on this; to start a step later, write `k + 1` for `k`")

@@ -40,7 +40,12 @@ def problem(atoms: list[Scripted]) -> PosedProblem | None:
     script = next((atom.sub for atom in heads if atom.sub), [])
     limits = split(script, Kind.RELATION)
     signs = [atom.value for atom in script if atom.kind is Kind.RELATION]
-    if word not in ("argmin", "argmax", *_LARGEST) or not body or signs not in ([], ["in"]):
+    if (
+        word not in ("argmin", "argmax", *_LARGEST)
+        or not body
+        or signs not in ([], ["in"])
+        or any(x.sup for x in heads)
+    ):
         return None
     if len(body) == 1 and body[0].is_(Kind.GROUP, "(", "[", "{") and not body[0].has_scripts:
         # As in `argmin {φ(x) : x ∈ C}`.

@@ -72,7 +72,7 @@ def state_symmetric(stating: Stating, who: Subject, words: str) -> None:
 
 def symmetric(forall: tuple[Var, ...], matrix: t.Expr, words: str) -> Iterator[h.Hypothesis]:
     """The `words` may add that it is positive definite or semidefinite."""
-    yield h.Assumption(forall, Rel("=", t.transposed(matrix), matrix))
+    yield h.Assumption(forall, t.symmetric(matrix))
     if "definite" in words:
         yield h.Assumption(forall, Rel(">=" if "semi" in words else ">", matrix, t.zero_like(matrix), of_matrices=True))
 

@@ -215,9 +215,15 @@ def between_lengths(search: Search, survey: Survey, known: Sequence[Fact]) -> It
 
 
 def larger_roots(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
-    """Between a root that a lemma has and one of the goal, which has a bound on part of its argument instead."""
+    """Between a root that a lemma or a hypothesis has and one of the goal, which has a bound on part of its argument instead."""
     own = [x for x in survey.of_type(Call) if x.name == "sqrt" and isinstance(x.args[0], t.Add)]
-    lemmas = (x for fact in known if fact.kind == "lemma" for x in found(Call, fact.statement) if x.name == "sqrt")
+    lemmas = (
+        x
+        for fact in known
+        if fact.kind in ("lemma", "hypothesis")
+        for x in found(Call, fact.statement)
+        if x.name == "sqrt"
+    )
     others = [x for x in dict.fromkeys(lemmas) if isinstance(x.args[0], t.Add) and x not in own] if own else []
     for ours, theirs in search.first(tuning.PAIRED, product(own, others)):
         if not set(terms(ours.args[0])).isdisjoint(terms(theirs.args[0])):

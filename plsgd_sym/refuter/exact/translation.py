@@ -7,16 +7,27 @@ from functools import lru_cache
 from plsgd_sym.refuter.exact import draws, nodes
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.conditions import Meaningless, conditions
 from plsgd_sym.terms.habits import found
 from plsgd_sym.terms.tree import N, Sort
-from plsgd_sym.terms.walk import is_abbreviation, map_children, subtrees, symbol, written_out
+from plsgd_sym.terms.walk import free, is_abbreviation, map_children, subtrees, symbol, written_out
 
 
 def context_of(context: h.Context) -> h.Context:
     """What is not declared random is not, in an instance. That meets whatever is said of when it is known."""
     shorthands = _shorthands(context)
     kept = (x for x in context if x not in shorthands and not (isinstance(x, h.Assumption) and _is_timing(x)))
-    return (*(translated(_of_map(x, context), context) for x in kept), *draws.generic_labels(context))
+    stated = (*kept, *(x for shorthand in shorthands for x in _presupposed_by(shorthand)))
+    return (*(translated(_of_map(x, context), context) for x in stated), *draws.generic_labels(context))
+
+
+def _presupposed_by(shorthand: h.Definition) -> list[h.Hypothesis]:
+    """Once it is written out, a claim would seem to need these."""
+    try:
+        needed = [x for x in conditions(shorthand.value) if isinstance(x, t.Rel)]
+    except Meaningless:
+        return []
+    return [h.Assumption((), x, implicit=True) for x in needed if free(x) and free(x).isdisjoint(shorthand.forall)]
 
 
 def _of_map(stated: h.Hypothesis, context: h.Context) -> h.Hypothesis:

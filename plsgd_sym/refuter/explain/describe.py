@@ -104,6 +104,8 @@ class Description:
         return [(f"at a kink, {which} subgradient of ", slope.fn)]
 
     def term(self, named: Named, index: tuple[t.Expr, ...]) -> Named:
+        if isinstance(named, t.Fn) and len(index) < len(named.separators):
+            named = replace(named, separators="")
         return replace(named, index=index, span=None)
 
     def _one(self, named: t.Var | t.Fn, value: Value) -> t.Text:

@@ -57,7 +57,8 @@ _HARMLESS = _any_of(
     rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+){{0,2}} (?:constants?|point|констант\w+|{_FORMULAS})",
     r"(?:with probability|w\.p\.|с вероятностью) (?:one|1|единица)",
     # These speak of the text, or of a purpose.
-    rf"(?:in|under|for|для|в) {_THE}(?:эт\w+ )?{_TEXT}|for \w+ing|from now on|unless (?:otherwise \w+|\w+ otherwise)",
+    rf"(?:in|under|for|для|в) {_THE}(?:эт\w+ )?{_TEXT}|(?:for|after|upon) \w+ing|from now on|unless (?:otherwise \w+|"
+    rf"\w+ otherwise)",
     r"at (?:the same time|random|most|least(?! for| at| in| on| when))|until convergence",
     r"(?:but|while|only)(?! (?:only|just|(?:not )?(?:for|at|in|on|when|if|after|near|always)))(?= \w)",
     r"possibly|potentially|merely",
@@ -71,7 +72,8 @@ _CONDITION = _any_of(rf"(?:if|when(?:ever)?|provided(?: that)?|(?:as|so) long as
 # What narrows the noun before it: a participle, a relative clause or a comparison.
 _RESTRICTS = re.compile(
     r" (?!(?:satisfying|satisfied|being|using|given|defined|denoted|called)\b)"
-    r"(?:[a-z]{3,}(?:ed|ing|ible)|that (?:is|are|ha(?:s|ve)|lies?|belongs?)|whose|[a-z]+er than)\b"
+    r"(?:[a-z]{3,}(?:ed|ing|ible)|(?:that|which) (?!(?:we|the|an?|it|there|for|each|every|all)\b)[a-z]+|whose|"
+    r"[a-z]+er than)\b"
 )
 _OF_THE_METHOD = re.compile(r" (?:generated|produced|computed|visited)\b")
 _NEXT_CLAUSE = re.compile(r",? (?:then|то)\b")
@@ -81,7 +83,8 @@ _ADJUNCT = _any_of(
     rf"save|starting (?:from|at) {_THE}{_STEPS}|till|under|until|up to|upon|within",
     r"if|once|provided|(?:as|so) (?:long|soon|far) as|unless|when(?:ever)?|wherever|while",
     r"with(?= (?:\w+ ){0,2}(?:probability|chance|confidence|exception))|w\.h\.p|w\.p",
-    r"restricted|with respect to (?:each|every|(?:the|its) \w+ (?:coordinate|block|argument|variable))",
+    r"where (?:\w+ ){0,2}\w+(?:ed|ary)",
+    r"restricted|(?:with respect to|w\.r\.t\.?) (?:each|every|(?:the|its) \w+ (?:coordinate|block|argument|variable))",
     r"almost|just|often|seldom|sometimes|somewhere|(?!\w*(?:pp|i|mp)ly\b)[a-z]+(?:ly|-?wise)",
     r"в|вблизи|вне|для|до|если|когда|кроме(?! того)|лишь|на|начиная|около|пока|после|почти|при|только|с вероятностью",
     r"[а-я]+(?:льно|чески|енно)",
@@ -89,7 +92,8 @@ _ADJUNCT = _any_of(
 # Between a formula and what is said of it: its verb, its noun, and the rest of a list.
 _GLUE = re.compile(
     rf"(?:[-,:() ]|(?:and|и) {_FORMULA}(?:-(?:strongly )?(?:convex|smooth|lipschitz))?|"
-    r"(?:holds?|is|are|be|true|valid|satisfied|also|continuous|"
+    r"(?:holds?|is|are|be|true|valid|satisfied|also|continuous|the following(?: (?:assumptions?|conditions|"
+    r"properties))?|"
     r"function(?:al)?s?|loss(?:es)?|objectives?|gradients?|condition|inequality|выполн\w+|верно)(?![\w-]))*"
 )
 

@@ -1,0 +1,57 @@
+"""Claims that read well by themselves, but that the rest of the text shows may mean something else."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.notation import presuppositions
+from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import found, is_integrated_over
+from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.tree import Expr, Prop, Var
+from plsgd_sym.terms.walk import free, symbol, symbols
+
+_SUBGRADIENT = re.compile(r"sub-?gradient|subdifferential|субградиент|субдифференциал")
+_GRADIENT_AS_MEMBER = re.compile(r"(?:'|\\nabla)[^=<>,]*\\in\s*\\partial")
+
+
+def speaks_of_subgradients(readings: Iterable[SentenceReading]) -> bool:
+    return any(
+        _SUBGRADIENT.search(x.passage.sentence.text)
+        or any(_GRADIENT_AS_MEMBER.search(y.formula.tex.text) for y in x.spots)
+        for x in readings
+    )
+
+
+def obscurity(statement: Prop, stated: Sequence[Hypothesis], has_subgradients: bool) -> str:
+    """What it has that is beyond us, if anything."""
+    if _captures_a_letter(statement, stated):
+        return "a name for a term that depends on the letter of the sum or integral around it"
+    has_subgradients |= any(isinstance(x.says, t.OpaqueProp) and _GRADIENT_AS_MEMBER.search(x.says.tex) for x in stated)
+    if has_subgradients and _is_at_a_kink(statement, stated):
+        return "what may be any subgradient at a minimizer"
+    return ""
+
+
+def _captures_a_letter(statement: Prop, stated: Sequence[Hypothesis]) -> bool:
+    """With `d = x_{k+1} − x_k`, the d of `Σ_k ‖d‖²` may stay, or move along."""
+    bodies: list[tuple[Var, Expr]] = [(x.var, x.body) for x in found(t.Big, statement)]
+    means = ((y, x.body) for x in found(t.Expect, statement) for y in x.given if isinstance(y, t.AllBut))
+    bodies += ((over.draw, body) for over, body in means if is_integrated_over(over.draw))
+    names = [x for x in stated if isinstance(x, h.Definition) and not x.forall] if bodies else []
+    return any(x.named in free(body) and _has_letter(x.value, var) for var, body in bodies for x in names)
+
+
+def _has_letter(term: Expr, letter: Var) -> bool:
+    name = letter.name.partition("^")[0] if is_integrated_over(letter) else letter.name
+    return (name, 0) in symbols(term)
+
+
+def _is_at_a_kink(statement: Prop, stated: Sequence[Hypothesis]) -> bool:
+    """Anywhere else, what convexity says of a gradient holds of every subgradient."""
+    granted = (x for y in stated if not y.implicit for x in presuppositions.granted(y))
+    smooth = {symbol(fn) for fn, kind in granted if kind == "differentiable"}
+    optima = {(symbol(x.fn), symbol(x.point)) for x in stated if isinstance(x, h.Minimizer)}
+    slopes = (x for x in found(t.Grad, statement) if isinstance(x.arg, Var) and symbol(x.fn) not in smooth)
+    return any((symbol(x.fn), symbol(x.arg)) in optima for x in slopes)  # type: ignore[arg-type]
