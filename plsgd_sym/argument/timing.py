@@ -116,6 +116,18 @@ class _Timing:
     def _is_random(self, terms: Iterable[Source]) -> bool:
         return any(name is None or name in self.sources for name in self._reach(terms))
 
+    def _is_a_sure_start(self, term: Source) -> bool:
+        """As x_0 is, where a rule gives only the later terms."""
+        if (
+            not isinstance(term, Var)
+            or term.index[:1] != (t.ZERO,)
+            or self.random_starts
+            or symbol(term) in self.sources
+        ):
+            return False
+        made = [x for x, source in self.made_from if symbol(x) == symbol(term) and self._is_random([source])]
+        return bool(made) and all(free(x.index[0]) and _lead(x) > 0 for x in made)
+
     def _open(self, terms: Iterable[Source]) -> list[Named]:
         names = (self.named.keys() - self.given - self.counters) & self._reach(terms)
         return [self.named[name] for name in sorted(names)]
@@ -190,7 +202,7 @@ class _Timing:
         relation, inside = _core(stated), _sources(stated)
         assert isinstance(relation, Rel)
         terms = [x for x in inside if not isinstance(x, t.Past)]
-        if not self._is_random(inside):
+        if not self._is_random(x for x in inside if not self._is_a_sure_start(x)):
             return []
         candidates = self._open(terms)
         if relation.op != "=" or _means(stated):

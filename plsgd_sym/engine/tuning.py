@@ -23,7 +23,7 @@ LENGTHS_TESTED = 2
 # The prover's budgets for a line: with the likeliest equations, with more of them, and by induction.
 FIRST_BUDGET, LATER_BUDGET, INDUCTION_BUDGET = 2_500, 1_200, 3_000
 # And before those, without what speaks of other symbols, if that is this many hypotheses and lines.
-NARROW_BUDGET, WORTH_LEAVING_OUT = 600, 6
+NARROW_BUDGET, WORTH_LEAVING_OUT = 1_100, 6
 # For all attempts together: at a line, at an edit that is only a guess, and at what nobody wrote.
 ALLOWANCE, EDIT_ALLOWANCE, BRIEF_ALLOWANCE = 6_000, 3_200, 1_500
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from plsgd_sym.notation import branches, expectations
 from plsgd_sym.notation.runs import Factor, Run, is_sign
-from plsgd_sym.notation.scripts import Named, is_plain_t, resolve, without_transpose
+from plsgd_sym.notation.scripts import Named, is_plain_t, is_transpose, resolve, without_transpose
 from plsgd_sym.notation.spellings import UNSPECIFIED
 from plsgd_sym.notation.tokens import MAX_DEPTH, Kind, Scripted, is_dots, split
 from plsgd_sym.notation.vocabulary import CALLABLE, SORTS, Role, Vocabulary
@@ -114,7 +114,11 @@ def ones(parser: Parser, atom: Scripted, run: Run) -> Factor:
     if any(x.kind is Kind.RELATION for x in inside) and (test := branches.test_of(parser, inside, atom)):
         return Factor(t.Cases(test, t.ONE, t.ZERO), atom.start, run.take().end if group else atom.end)
     power, transposed = without_transpose(atom.sup or [])
-    if atom.sub or (power and not is_plain_t(power)):
+    size, vocabulary = parser.vocabulary.usage.size_of_ones, parser.vocabulary
+    is_sized = [x.value for x in inside] == [size] and (
+        vocabulary.is_a_count(size) or size in vocabulary.usage.dimensions
+    )
+    if (atom.sub and not is_sized) or (power and not is_plain_t(power)):
         return Factor(parser.opaque(atom.value, atom.start, atom.end), atom.start, atom.end)
     return Factor(ONES_VECTOR, atom.start, atom.end, is_row=transposed or bool(power))
 
@@ -293,6 +297,8 @@ def _is_call(parser: Parser, named: Named, call: Scripted) -> bool:
     usage = parser.vocabulary.usage
     if named.letter in usage.matrices and len(call.body) > 1:
         return False
+    if named.symbol in usage.bare and _is_a_transposed_matrix(call):
+        return False
     if named.transposed or is_plain_t(named.power) or named.name in usage.steps:
         return False
     if named.symbol in usage.functions or named.symbol in usage.called:
@@ -302,6 +308,11 @@ def _is_call(parser: Parser, named: Named, call: Scripted) -> bool:
         return True
     is_greek = named.letter.startswith("\\") and not is_capital(named.letter) and core(named.letter) == named.letter
     return not (named.symbol in usage.bare or is_greek or named.power)
+
+
+def _is_a_transposed_matrix(group: Scripted) -> bool:
+    """As in `(V^{(j)})^T`, whose brackets only keep two superscripts apart."""
+    return is_transpose(group.sup or []) and [bool(x.sup) and is_capital(x.value) for x in group.body] == [True]
 
 
 def _looks_scalar(parser: Parser, atoms: list[Scripted]) -> bool:

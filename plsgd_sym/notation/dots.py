@@ -25,11 +25,6 @@ def is_one_longer(longer: t.Big, shorter: t.Big) -> bool:
     return _linear(t.Sub(longer.high, shorter.high)) == {None: 1}
 
 
-def rises_with(count: Expr, letter: Var) -> bool:
-    """By one at each step."""
-    return (_linear(count) or {}).get(letter.name) == 1
-
-
 def _spelt_like(first: Expr, last: Expr) -> Expr:
     """With the powers and the factors that the last term shows: `ρ a_1` as `ρ^1 a_1`."""
     match first, last:

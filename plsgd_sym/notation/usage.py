@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from plsgd_sym.notation import branches
-from plsgd_sym.notation.binders import is_space
+from plsgd_sym.notation.binders import BINDERS, is_space
 from plsgd_sym.notation.elisions import note_random_map
 from plsgd_sym.notation.flattening import flattened
+from plsgd_sym.notation.letters import ONES
 from plsgd_sym.notation.norms import weighting_letters
 from plsgd_sym.notation.runs import Run
 from plsgd_sym.notation.scripts import COUNTING_LETTERS, INDEX_LETTERS, Named, is_plain_t, is_transpose, resolve
@@ -63,8 +64,15 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
     surveyor.note_entries(atom for level, _ in levels for atom in level)
     usage = surveyor.usage
     usage.fields.update(x.value for level, _ in levels for x in _fields(level))
+    sizes = {
+        x.sub[0].value
+        for level, _ in levels
+        for x in level
+        if x.is_(Kind.OPAQUE, ONES) and len(x.sub or ()) == 1 and x.sub
+    }
+    usage.size_of_ones = min(sizes) if len(sizes) == 1 else ""
     usage.flattened = flattened([level for level, _ in levels])
-    usage.matrices -= usage.flattened
+    usage.matrices -= usage.flattened | usage.operators
     flat = (atom for level, _ in levels for atom in level if atom.kind is Kind.NAME and atom.value in usage.flattened)
     usage.vectors.update(resolve(atom, surveyor.vocabulary, {}).symbol for atom in flat)
     # Where `f_i` is ever given an argument, it is a member of a family.
@@ -129,7 +137,10 @@ class _Surveyor:
 
     def note_indexed(self, atoms: Iterable[Scripted]) -> None:
         limits: dict[str, dict[tuple[str, ...], list[Scripted]]] = {}
+        ends: set[str] = set()
         for atom in atoms:
+            if atom.kind is Kind.WORD:
+                ends.update(x.value for x in walk([*(atom.sub or ()), *(atom.sup or ())]) if atom.value in BINDERS)
             if atom.kind is Kind.NAME and atom.sub:
                 self.subscripts[atom.value].add(" ".join(x.value for x in walk(atom.sub)))
             if atom.kind is Kind.NAME and any(inner.kind is Kind.NAME and _is_short(inner) for inner in atom.sub or ()):
@@ -144,6 +155,15 @@ class _Surveyor:
         self.usage.ranges = {letter: max(found.values(), key=len)[0] for letter, found in limits.items()}
         self.usage.lone_indices = {x for own in self.subscripts.values() for x in own if len(x) == 1 and x.isalpha()}
         self.usage.counts = _counts(self.subscripts.values())
+        # A capital that no sum runs to, and that is the only subscript of its symbols, is a constant, as in `p_L(y)`.
+        capitals = (
+            x for x in self.usage.lone_indices if x.isupper() and x not in ends and x not in self.usage.dimensions
+        )
+        self.usage.magnitudes.update(filter(self._is_the_only_subscript, capitals))
+
+    def _is_the_only_subscript(self, letter: str) -> bool:
+        spellings = (x for own in self.subscripts.values() if letter in own for x in own)
+        return all(x.split()[0] == letter and not {"+", "-"} & set(x.split()) for x in spellings)
 
     def note_labels(self, atoms: Level) -> None:
         """A letter that is never anything but the whole subscript of a Greek letter, as in `η_g`, counts nothing."""
@@ -166,8 +186,7 @@ class _Surveyor:
             case [letter, "(" | "(]"], ["in"] if [x.value for x in chain.sides[1].atoms[0].body] == ["0", ",", "1"]:
                 self.usage.magnitudes.add(letter)
             case [letter, "0"], [">"] if letter not in COUNTING_LETTERS:
-                is_alone = all(x == {letter} for x in self.subscripts.values() if letter in x)
-                self.usage.magnitudes.update([letter] * is_alone)
+                self.usage.magnitudes.update([letter] * self._is_the_only_subscript(letter))
 
     def note_matrices(self, level: Level) -> None:
         """A capital that is inverted, transposed or applied to a vector, and is nowhere plainly a number."""

@@ -178,7 +178,7 @@ def test_a_capital_that_may_be_a_matrix_is_no_sort_clash(check):
         (r"Let $C$ be a closed convex set.", "proved"),
         (r"Let $C = \{x : \|x - x_0\| \le R\}$.", "proved"),
         (r"Let $C = \{x : f(x) \le c\}$.", "open"),
-        (r"Let $C$ be a closed non-convex set.", "open"),
+        (r"Let $C$ be a closed non-convex set.", "conditional"),
     ],
 )
 def test_smoothness_on_a_region_gives_the_quadratic_bound_only_if_that_is_convex(check, setting, verdict):

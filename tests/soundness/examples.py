@@ -199,6 +199,8 @@ EXAMPLES = {
     "triangle": under(NUMBERS, (u, v), (a, b)),
     "triangle_for_sums": under(NUMBERS, (j, ONE, n, z(j)), (j, ZERO, n, s(j))),
     "triangle_for_expectations": under(DRAWS, ((), s(draw(0))), (PAST, t.Inner(w, u))),
+    "cauchy_schwarz_for_expectations": under(DRAWS, ((), s(draw(0)), s(draw(1))), (PAST, w, w + u)),
+    "lyapunov": under(DRAWS, ((), t.Norm(s(draw(0))), THREE), (PAST, t.Norm(w), THREE * HALF)),
     "hoelder": under(NUMBERS, *((kind, u, v) for kind in ("any", "*", "1", "∞"))),
     "triangle_in_norm": under(NUMBERS, *((kind, u, v) for kind in ("any", "*", "1", "∞"))),
     # Matrices
@@ -248,6 +250,7 @@ EXAMPLES = {
     "power_of_small_base": under(NUMBERS, (a, n, m), (unit, n - 1, m - 2), (unit, n, HALF)),
     "power_of_large_base": under(NUMBERS, (a, n, m), (a, n - 1, m - 2), (a, n, HALF)),
     "power_below_exp": under(NUMBERS, (a, n), (a, n - 1), (a, HALF)),
+    "power_is_subadditive": under(NUMBERS, (a, b * b, HALF), (a * a, b * b, TWO / THREE)),
     "exp_above_tangent": under(NUMBERS, (a,)),
     "euler": under(NUMBERS, (False,), (True,)),
     "exp_increases": under(NUMBERS, *ORDERED),

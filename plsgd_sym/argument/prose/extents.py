@@ -59,6 +59,7 @@ _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|�
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
+_CLOSER = re.compile(r"(?:[^()]|\([^()]*\))*\)")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
@@ -88,6 +89,8 @@ class Supposition:
     # The last sentence that a local one holds for, and the offset in its own from which it does.
     end: int = 0
     offset: int = 0
+    # Where it stands in brackets with what it is for, the offset at which those close.
+    until: int | None = None
     # Beyond its reach, a step may still be conditional on it.
     lingers: bool = False
     # It is the first that is said of its symbol, or has a sign that defines; and it has such a sign.
@@ -169,6 +172,10 @@ class Extents:
                 if any(s.offset == offset for s in reading.spots)
                 else False,
             )
+        closer = _CLOSER.match(passage.sentence.text, offset)
+        is_a_case = mood is Mood.CONDITION or (is_of_counters and named is not None)
+        if is_a_case and closer and any(x.offset < closer.end() for x in later):
+            return replace(made, offset=offset, until=closer.end())
         if passage.part == "statement":
             earlier = passage.unit.passages[: passage.number - passage.unit.passages[0].number]
             is_further = (

@@ -112,7 +112,7 @@ class Reaches:
 
     def _rank(self, x: Supposition, passage: Passage, offset: int) -> Rank | None:
         at, unit, number = x.passage, passage.unit, passage.number
-        if not at.regions <= passage.regions:
+        if not at.regions <= passage.regions or (x.until is not None and (at is not passage or offset > x.until)):
             return None
         if at is passage and x.reach is not Reach.LASTING and parts.is_left_behind(x.hypothesis, passage, offset):
             return Rank.ELSEWHERE

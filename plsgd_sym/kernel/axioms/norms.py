@@ -36,6 +36,21 @@ def cauchy_schwarz_for_sums(frame: Frame, weights: Big, u: Expr, v: Expr) -> Inf
 
 
 @rule
+def cauchy_schwarz_for_expectations(frame: Frame, given: t.Given, u: Expr, v: Expr) -> Inference:
+    product = Inner(u, v) if u.sort in t.ARRAYS else u * v
+    whole, *each = (Expect(x, given) for x in (product, squared_norm(u), squared_norm(v)))
+    return Inference(Rel("<=", squared_norm(whole), each[0] * each[1]))
+
+
+@rule
+def lyapunov(frame: Frame, given: t.Given, x: Expr, order: Expr) -> Inference:
+    insist(x.sort in t.SCALARS, "a number is needed")
+    moment = Pow(Expect(Pow(x, order), given), t.ONE / order)
+    premises = [Rel(">=", x, ZERO), Rel(">=", order, t.ONE), t.Known(order)]
+    return Inference(Rel("<=", Expect(x, given), moment), premises, everywhere=True)
+
+
+@rule
 def hoelder(frame: Frame, kind: t.NormKind, u: Expr, v: Expr) -> Inference:
     insist(kind in DUALS, "this norm has no dual here")
     return Inference(Rel("<=", Inner(u, v), OtherNorm(kind, u) * OtherNorm(DUALS[kind], v)))

@@ -80,6 +80,13 @@ def power_below_exp(frame: Frame, base: Expr, exponent: Expr) -> Inference:
 
 
 @rule
+def power_is_subadditive(frame: Frame, a: Expr, b: Expr, exponent: Expr) -> Inference:
+    _numbers(a, b)
+    premises = [Rel(">=", a, ZERO), Rel(">=", b, ZERO), Rel(">", exponent, ZERO), Rel("<=", exponent, ONE)]
+    return Inference(Rel("<=", Pow(a + b, exponent), Pow(a, exponent) + Pow(b, exponent)), premises)
+
+
+@rule
 def exp_above_tangent(frame: Frame, x: Expr) -> Inference:
     return Inference(Rel(">=", _exp(x), x + 1))
 

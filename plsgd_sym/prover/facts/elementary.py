@@ -49,6 +49,11 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
             yield from fact(("a larger base has larger powers",), "power_of_larger_base", base, other, exponent)
         if calls["exp"]:
             yield from fact((base, " is at most ", Call("exp", (base - 1,))), "power_below_exp", base, exponent)
+    for power in search.first(tuning.PAIRED, (x for x in survey.of_type(Pow) if isinstance(x.exponent, t.Div))):
+        whole = power.base
+        while isinstance(whole, t.Add) and is_scalar(whole):
+            yield from fact(("a root is subadditive",), "power_is_subadditive", whole.left, whole.right, power.exponent)
+            whole = whole.left
     if any(not free(x) for x in calls["exp"]):
         yield from (
             x for upper in (False, True) for x in ruled(search, frame, "axiom", ("the value of e",), "euler", upper)
@@ -192,9 +197,12 @@ def norms(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fac
         return
     vectors = [x for x in inside if is_vector(x)]
     pairs = [*combinations(vectors, 2), *((x.left, x.right) for x in survey.of_type(t.Inner))][: 3 * tuning.PAIRED.most]
+    divisors = {x.right for x in survey.of_type(t.Div)}
     for u, v in pairs:
         for side in (v, -v):
-            yield from axiom(("Cauchy-Schwarz for ", u, " and ", v), "cauchy_schwarz", u, side)
+            yield from (bounds := axiom(("Cauchy-Schwarz for ", u, " and ", v), "cauchy_schwarz", u, side))
+            lengths_below = (x for x in (Norm(u), Norm(v)) if x in divisors)
+            yield from (y for x in lengths_below for bound in bounds for y in scaled(search, frame, bound, ONE / x))
     for u, v in permutations(inside, 2):
         for side in (v, -v) if is_vector(u) == is_vector(v) else ():
             # The third side need not be in the goal: a hypothesis may bound it.
@@ -215,7 +223,7 @@ def between_lengths(search: Search, survey: Survey, known: Sequence[Fact]) -> It
 
 
 def larger_roots(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
-    """Between a root that a lemma or a hypothesis has and one of the goal, which has a bound on part of its argument instead."""
+    """Between a root that is known of and one of the goal, which has a bound on part of its argument instead."""
     own = [x for x in survey.of_type(Call) if x.name == "sqrt" and isinstance(x.args[0], t.Add)]
     lemmas = (
         x

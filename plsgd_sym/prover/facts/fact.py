@@ -159,10 +159,10 @@ def dotted(search: Search, frame: SearchFrame, equation: Fact, other: Expr) -> l
 
 
 def distinct(facts: Iterable[Fact]) -> list[Fact]:
-    """Without repeats; the cheapest of each stays."""
+    """Without repeats; the cheapest of each stays. So does an axiom, since a line may have a condition that fails."""
     kept: dict[object, Fact] = {}
     for fact in facts:
-        key = (fact.value, fact.op) if isinstance(fact.value, Scalar) else fact.statement
+        key = (fact.value, fact.op, fact.kind == "axiom") if isinstance(fact.value, Scalar) else fact.statement
         if key not in kept or fact.cost < kept[key].cost:
             kept[key] = fact
     return list(kept.values())

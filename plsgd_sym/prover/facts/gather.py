@@ -14,7 +14,7 @@ from plsgd_sym.prover.atoms import is_numeric
 from plsgd_sym.prover.evident import chance, functions
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.evident.scope import conclusion
-from plsgd_sym.prover.facts import classes, elementary, instances, matrices, series
+from plsgd_sym.prover.facts import classes, elementary, estimates, instances, matrices, moments, series
 from plsgd_sym.prover.facts import fact as making
 from plsgd_sym.prover.facts.fact import Fact
 from plsgd_sym.prover.facts.vectors import (
@@ -127,6 +127,7 @@ def _at_site(
     found += (swaps := list(series.steps_outside(search, survey)))
     survey.add(x.statement for x in swaps)
     found += list(series.mixed(search, survey))
+    found += (estimated := [] if breadth.equations else list(estimates.of_sums(search, survey)))
     if survey.ranges and not breadth.lean:
         bounds = (
             []
@@ -162,7 +163,7 @@ def _at_site(
     found += elementary.numbers(search, survey)
     if breadth.lean:
         found += list(elementary.between_lengths(search, survey, found))
-        lemmas = [x for x in making.distinct(found) if x.kind == "lemma"]
+        lemmas = [x for x in making.distinct(found) if x.kind == "lemma" or x in estimated]
         found += [x for given in survey.givens for y in lemmas for x in making.averaged(search, frame, y, given)]
         if survey.ranges and not depth and not breadth.equations:
             found += list(_sums(search, survey, breadth, list(survey.givens), depth))
@@ -176,6 +177,7 @@ def _at_site(
         found += list(classes.floors(search, survey, found)) if breadth.classes or breadth.floors else ()
         found += series.single_terms(search, survey)
         found += variances(search, survey)
+        found += moments.between_moments(search, survey)
         found += shown_squares(search, survey, breadth.wide)
         found += elementary.vanishing_roots(search, survey)
         found += list(elementary.larger_roots(search, survey, found))

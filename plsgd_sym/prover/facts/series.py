@@ -16,8 +16,9 @@ from plsgd_sym.prover.facts.fact import Fact, ruled, stated, tentative
 from plsgd_sym.prover.state import Search, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, found, is_counter
+from plsgd_sym.terms.habits import factors, found, is_counter, terms
 from plsgd_sym.terms.hypotheses import Assumption
+from plsgd_sym.terms.progressions import ratio_of
 from plsgd_sym.terms.tree import Big, Expr, Rel, Var
 from plsgd_sym.terms.walk import (
     children,
@@ -110,15 +111,20 @@ def mixed(search: Search, survey: Survey) -> Iterator[Fact]:
                     yield from _identity(search, frame, "the sums are exchanged", "swap_sums", nested)
 
 
-def exchanged(search: Search, survey: Survey) -> Iterator[Fact]:
-    """Each sum over a triangle, with its two variables in the other order."""
+def nested_sums(survey: Survey) -> Iterator[Big]:
+    """Each sum whose limit is the variable of one around it, as a sum of sums with all factors inside."""
     for big in (x for x in survey.ranges if x.op == "sum" and Big in kinds(x.body)):
         for term in (x for x in subtrees(big.body) if isinstance(x, Expr) and _is_a_term(x, big.body)):
             for inner, others in linear_factors(term):
                 is_nested = isinstance(inner, Big) and inner.op == "sum" and big.var in free(inner.high)
                 if is_nested and isinstance(inner, Big) and not any(inner.var in free(x) for x in others):
-                    whole = replace(big, body=replace(inner, body=with_factor(term, inner, inner.body)))
-                    yield from _identity(search, survey.frame, "the sums are exchanged", "swap_triangle", whole)
+                    yield replace(big, body=replace(inner, body=with_factor(term, inner, inner.body)))
+
+
+def exchanged(search: Search, survey: Survey) -> Iterator[Fact]:
+    """Each sum over a triangle, with its two variables in the other order."""
+    for whole in nested_sums(survey):
+        yield from _identity(search, survey.frame, "the sums are exchanged", "swap_triangle", whole)
 
 
 def _is_a_term(part: Expr, whole: Expr) -> bool:
@@ -135,11 +141,11 @@ def extended(search: Search, frame: SearchFrame, sums: Sequence[Big], others: Se
         ends = (Rel("<=", long.low, short.low), Rel("<=", short.high, long.high))
         if is_alike and (short.low, short.high) != (long.low, long.high) and all(map(frame.holds, ends)):
             whole = replace(long, var=var, body=term_at(long, var))
-            proof = partial(_by_dropping_terms, search, frame, short, whole)
+            proof = partial(by_dropping_terms, search, frame, short, whole)
             yield from stated(search, frame, Rel("<=", short, whole), proof, "axiom", ("no term is negative",))
 
 
-def _by_dropping_terms(search: Search, frame: SearchFrame, short: Big, long: Big) -> ProofStep:
+def by_dropping_terms(search: Search, frame: SearchFrame, short: Big, long: Big) -> ProofStep:
     steps = [(long, short.high), (replace(long, high=short.high), short.low - 1)]
     uses = [search.by(frame, "split_range", *args) for args in steps]
     for low, high in ((long.low, short.low - 1), (short.high + 1, long.high)):
@@ -248,12 +254,28 @@ def steps_of_roots(search: Search, site: Survey) -> Iterator[Fact]:
     for root in (x for x in site.of_type(t.Call) if x.name == "sqrt" and var and var in free(x)):
         assert var
         before = substitute(root, {var: var - 1})
-        statement = Rel("<=", (root.args[0] - before.args[0]) / root, t.TWO * (root - before))
+        increase, splits = root.args[0] - before.args[0], _last_terms_under(search, frame, root, var)
+        rise = (
+            frame.scalar(reduce(t.Sub, (x.statement.left - x.statement.right for x in splits), increase)).tree
+            if splits
+            else increase
+        )
+        statement = Rel("<=", rise / root, t.TWO * (root - before))
         if frame.is_defined(statement):
-            square = Rel(">=", t.squared_norm(root - before), t.ZERO), ProofStep("square", (root - before,))
-            proof = partial(combination, statement, [(t.ONE / root, *square, None)])
+            proof = partial(_by_concavity, statement, root, before, splits)
             made = stated(search, frame, statement, proof, "axiom", ("the root is concave",))
             yield from (replace(x, telescopes=True) for x in made)
+
+
+def _last_terms_under(search: Search, frame: SearchFrame, root: t.Call, var: Var) -> list[Fact]:
+    running = (x for x in terms(root.args[0]) if isinstance(x, Big) and x.op == "sum" and var in free(x.high))
+    words = "a term is split off the sum"
+    return [y for x in running for y in _identity(search, frame, words, "split_range", x, x.high - 1)]
+
+
+def _by_concavity(statement: Rel, root: Expr, before: Expr, splits: Sequence[Fact]) -> ProofStep:
+    square = t.ONE / root, Rel(">=", t.squared_norm(root - before), t.ZERO), ProofStep("square", (root - before,)), None
+    return combination(statement, [square, *((t.ONE / root, x.statement, x.proof(), None) for x in splits)])
 
 
 def _summands(expr: t.Node) -> list[t.Node]:
@@ -283,6 +305,8 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
     for big in flat:
         if big.op == "sum" and not is_over_family(big):
             found += _identity(search, frame, "the sum telescopes", "telescope", big)
+            for power in (x for x in factors(big.body) if big.var in factors(big.body) and ratio_of(x, big.var)):
+                found += _identity(search, frame, "the sum telescopes", "telescope", replace(big, body=power))
             for degree in range(2, _degree(big) + 2):
                 higher = replace(big, body=t.Pow(big.var, t.number(degree)))
                 found += _identity(search, frame, "the sum of the first powers", "telescope", higher)

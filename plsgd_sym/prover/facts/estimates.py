@@ -1,0 +1,125 @@
+"""Standard estimates of sums, which authors make in one step. Each is proved only if it is used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from plsgd_sym.kernel import RULES, ProofStep, Rejected
+from plsgd_sym.prover.evident.frame import SearchFrame
+from plsgd_sym.prover.facts import series
+from plsgd_sym.prover.facts.fact import Fact, stated
+from plsgd_sym.prover.outcome import Effort
+from plsgd_sym.prover.state import Failed, Search, combination, introduced
+from plsgd_sym.prover.survey import Survey
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.progressions import ratio_of
+from plsgd_sym.terms.tree import ONE, ZERO, Big, Expr, Prop, Rel, Sort, Var
+from plsgd_sym.terms.walk import free, is_scalar, is_vector, substitute, term_at
+
+Shown = tuple[Prop, ProofStep | None]
+
+
+def of_sums(search: Search, survey: Survey) -> Iterator[Fact]:
+    frame = survey.frame
+    for nested in filter(is_scalar, series.nested_sums(survey)):
+        with suppress(Failed, Rejected):
+            yield from _fading(search, frame, nested)
+        with suppress(Failed, Rejected):
+            yield from _windows(search, frame, nested)
+    for big in survey.ranges:
+        with suppress(Failed, Rejected):
+            yield from _path_length(search, survey, big)
+
+
+def _chained(goal: Rel, links: Sequence[Shown]) -> ProofStep:
+    """Each link has on its left what the one before has on its right."""
+    rels = ((x, step) for x, step in links if isinstance(x, Rel))
+    return combination(goal, [(-ONE if x.op == "=" and goal.op != "=" else ONE, x, step, None) for x, step in rels])
+
+
+def _fading(search: Search, frame: SearchFrame, triangle: Big) -> Iterator[Fact]:
+    """In `Σ_t Σ_{s ≤ t} β^{t−s} a_s`, the weights of each a_s add up to at most 1/(1 − β)."""
+    swapped = getattr(RULES["swap_triangle"](frame, triangle).conclusion, "right")  # noqa: B009
+    weights = swapped.body
+    if not (ratio := ratio_of(weights.body, weights.var)) or not frame.holds(Rel("<", ratio, ONE)):
+        return
+    each = Rel("<=", weights, term_at(weights, weights.low) / (ONE - ratio))
+    statement = Rel("<=", triangle, replace(swapped, body=each.right))
+
+    def proof() -> ProofStep:
+        bounded = search.by(
+            frame, "termwise", "sum", swapped.var, swapped.low, swapped.high, each, effort=Effort.DIRECT
+        )
+        return _chained(statement, [search.by(frame, "swap_triangle", triangle), bounded])
+
+    yield from stated(
+        search, frame, statement, proof, "axiom", ("the sums are exchanged, and the weights are geometric",)
+    )
+
+
+def _windows(search: Search, frame: SearchFrame, outer: Big) -> Iterator[Fact]:
+    """In `Σ_t Σ_{s = t − τ}^{t − 1} a_s`, each a_s is counted at most τ times."""
+    inner, step = outer.body, outer.var
+    assert isinstance(inner, Big)
+    behind, width = (frame.scalar(x).tree for x in (step - inner.low, inner.high - inner.low))
+    if step in free(inner.body) | free(behind) | free(width):
+        return
+    whole = replace(inner, low=outer.low - behind, high=outer.high - behind + width)
+    statement = Rel("<=", outer, (width + 1) * whole)
+
+    def proof() -> ProofStep:
+        place = frame.unused(Var("j", Sort.NATURAL), statement)
+        window = replace(inner, var=place, body=term_at(inner, place))
+        row = Big("sum", place, ZERO, width, term_at(inner, place + inner.low))
+        moved = search.by(frame.within(step, outer.low, outer.high), "shift_range", window, inner.low)
+        aligned = _termwise(search, frame, outer, Rel("=", inner, row), [moved])
+        column, inside = replace(outer, body=row.body), frame.within(place, ZERO, width)
+        shifted = search.by(inside, "shift_range", column, behind - place)
+        part = replace(whole, low=outer.low - behind + place, high=outer.high - behind + place)
+        dropped = Rel("<=", part, whole), series.by_dropping_terms(search, inside, part, whole)
+        bounded = _termwise(search, frame, row, Rel("<=", column, whole), [shifted, dropped])
+        return _chained(statement, [aligned, search.by(frame, "swap_sums", replace(outer, body=row)), bounded])
+
+    yield from stated(search, frame, statement, proof, "axiom", ("each term is counted at most ", width + 1, " times"))
+
+
+def _termwise(search: Search, frame: SearchFrame, over: Big, each: Rel, links: Sequence[Shown]) -> Shown:
+    args = "sum", over.var, over.low, over.high, each
+    step = search.sealed(frame.within(over.var, over.low, over.high), each, _chained(each, links))
+    return RULES["termwise"](frame, *args).conclusion, ProofStep("termwise", args, (introduced(step, 3),))
+
+
+def _path_length(search: Search, survey: Survey, big: Big) -> Iterator[Fact]:
+    """For a sum of squared steps `‖x_{t+1} − x_t‖²`: the square of the whole way is at most their number times that."""
+    match big:
+        case Big("sum", var, body=t.Pow(t.Norm(t.Sub(a, b)), t.TWO)) if is_vector(a) and var in free(a):
+            frame = survey.frame
+        case _:
+            return
+    for point in (x for x, y in ((a, b), (b, a)) if frame.folded.same(substitute(x, {var: var + 1}), y)):
+        points, step = replace(big, body=point), point - substitute(point, {var: var + 1})
+        way = term_at(points, big.low) - term_at(points, big.high + 1)
+        if _is_measured(survey, way):
+            statement = Rel("<=", t.squared_norm(way), (big.high - big.low + 1) * big)
+            proof = partial(_by_its_steps, search, frame, statement, points, step)
+            yield from stated(search, frame, statement, proof, "axiom", ("the steps add up, and Cauchy-Schwarz",))
+
+
+def _is_measured(survey: Survey, vector: Expr) -> bool:
+    norms = (x.arg for x in survey.of_type(t.Norm) if is_vector(x.arg))
+    return any(survey.frame.same(x, y) for x in norms for y in (vector, -vector))
+
+
+def _by_its_steps(search: Search, frame: SearchFrame, statement: Rel, points: Big, step: Expr) -> ProofStep:
+    total, of_total = search.by(frame, "telescope", points)
+    assert isinstance(total, Rel)
+    hole = frame.unused(Var("x", Sort.VECTOR), statement)
+    args = t.squared_norm(hole), hole, total.right, total.left
+    turned = ProofStep("symmetry", (total.right, total.left), (of_total,))
+    squared = RULES["congruence"](frame, *args).conclusion, ProofStep("congruence", args, (turned,))
+    return _chained(
+        statement, [squared, search.by(frame, "cauchy_schwarz_for_sums", replace(points, body=ONE), ONE, step)]
+    )

@@ -1,0 +1,39 @@
+"""Inequalities between the moments of random terms, where a goal has a root or a power of a mean."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+
+from plsgd_sym.kernel import ProofStep
+from plsgd_sym.prover import tuning
+from plsgd_sym.prover.facts.fact import Fact, stated, tentative
+from plsgd_sym.prover.state import Search
+from plsgd_sym.prover.survey import Survey
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import found
+from plsgd_sym.terms.tree import Expect, Expr, Given, Rel
+from plsgd_sym.terms.walk import is_scalar
+
+
+def between_moments(search: Search, survey: Survey) -> Iterator[Fact]:
+    frame = survey.frame
+    rooted = [x for root in survey.of_type(t.Call) if root.name == "sqrt" for x in found(Expect, root)]
+    squares = dict.fromkeys(
+        (x.body.base, x.given) for x in rooted if isinstance(x.body, t.Pow) and x.body.exponent == t.TWO
+    )
+    for (a, given), (b, other) in search.first(tuning.PAIRED, combinations(squares, 2)):
+        inside = [(a.arg, x) for x in (b.arg, -b.arg)] if isinstance(a, t.Norm) and isinstance(b, t.Norm) else []
+        for u, v in [(a, b), *inside] if given == other else ():
+            yield from () if t.unlike(u, v) else _cauchy_schwarz(search, survey, given, u, v)
+    for power in survey.of_type(t.Pow):
+        match power:
+            case t.Pow(Expect(t.Pow(base, order), given), t.Div(t.ONE, root)) if root == order != t.TWO:
+                yield from tentative(search, frame, "axiom", ("Lyapunov's inequality",), "lyapunov", given, base, order)
+
+
+def _cauchy_schwarz(search: Search, survey: Survey, given: Given, u: Expr, v: Expr) -> Iterator[Fact]:
+    mean = Expect(u * v if is_scalar(u) else t.Inner(u, v), given)
+    first, second = (t.Call("sqrt", (Expect(t.squared_norm(x), given),)) for x in (u, v))
+    squared = ProofStep("cauchy_schwarz_for_expectations", (given, u, v))
+    proof = partial(ProofStep, "by_squares", (mean, first * second, False), (squared, None))
+    yield from stated(search, survey.frame, Rel("<=", mean, first * second), proof, "axiom", ("Cauchy-Schwarz",))
