@@ -11,10 +11,12 @@ from functools import lru_cache
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.notation.letters import ONES
+from plsgd_sym.notation.usage import SAMPLE_LETTERS
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, unguarded
 from plsgd_sym.terms.lazy import kept
+from plsgd_sym.terms.names import core
 from plsgd_sym.terms.tree import Expr, Fn, Node, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import Symbol, children, free, plus, shifted, size, substitute, subtrees, symbol, symbols
 
@@ -116,18 +118,6 @@ class _Timing:
     def _is_random(self, terms: Iterable[Source]) -> bool:
         return any(name is None or name in self.sources for name in self._reach(terms))
 
-    def _is_a_sure_start(self, term: Source) -> bool:
-        """As x_0 is, where a rule gives only the later terms."""
-        if (
-            not isinstance(term, Var)
-            or term.index[:1] != (t.ZERO,)
-            or self.random_starts
-            or symbol(term) in self.sources
-        ):
-            return False
-        made = [x for x, source in self.made_from if symbol(x) == symbol(term) and self._is_random([source])]
-        return bool(made) and all(free(x.index[0]) and _lead(x) > 0 for x in made)
-
     def _open(self, terms: Iterable[Source]) -> list[Named]:
         names = (self.named.keys() - self.given - self.counters) & self._reach(terms)
         return [self.named[name] for name in sorted(names)]
@@ -149,7 +139,11 @@ class _Timing:
         chosen = [x for x in (*chosen, *drawn) if symbol(x) not in self.sources and symbol(x) not in self.given]
         if not chosen and not self._is_random(inside):
             fixed = set[Symbol]() if is_stated else self.declared | self._parameters
-            chosen = _likeliest([x for x in candidates if symbol(x) not in fixed or x.index])
+            loose = [x for x in candidates if symbol(x) not in fixed or x.index]
+            # A sample at which a map is taken explains the mean, and the map need not.
+            taken_at = (y for x in inside if isinstance(x, Fn) for y in x.index if isinstance(y, Var))
+            samples = {symbol(x) for x in taken_at if core(x.name) in SAMPLE_LETTERS}
+            chosen = [x for x in loose if symbol(x) in samples] or _likeliest(loose)
         for term in chosen:
             self.sources[symbol(term)] = self._lag_under(term, inside, steps) if is_stated else None
             self.noise += [symbol(term)] * (is_stated and isinstance(term, Var))
@@ -202,7 +196,7 @@ class _Timing:
         relation, inside = _core(stated), _sources(stated)
         assert isinstance(relation, Rel)
         terms = [x for x in inside if not isinstance(x, t.Past)]
-        if not self._is_random(x for x in inside if not self._is_a_sure_start(x)):
+        if not self._is_random(inside):
             return []
         candidates = self._open(terms)
         if relation.op != "=" or _means(stated):

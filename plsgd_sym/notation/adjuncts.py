@@ -54,6 +54,7 @@ _HARMLESS = _any_of(
     rf"(?:in|on|over) {_THE}(?:(?:\w+ ){{0,2}}(?:space|(?:set|domain|ball|norm) {_FORMULA})|domain|euclidean norm)",
     r"на всем пространстве|в евклидовой норме",
     r"(?:for|для|при) (?:some|an?|suitable|certain|fixed|given|некотор\w+) (?:[\w-]+ ){0,3}Ⓢ",
+    rf"for (?:some|an?) (?:[\w-]+ ){{0,4}}matrix {_FORMULA}",
     rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+){{0,2}} (?:constants?|point|констант\w+|{_FORMULAS})",
     r"(?:with probability|w\.p\.|с вероятностью) (?:one|1|единица)",
     # These speak of the text, or of a purpose.
@@ -82,7 +83,7 @@ _ADJUNCT = _any_of(
     rf"excluding|for|from (?:\w+ ){{0,2}}(?:{_FORMULA} )?on(?:wards?)?|in|inside|modulo|near|off|on|outside|over|prior",
     rf"save|starting (?:from|at) {_THE}{_STEPS}|till|under|until|up to|upon|within",
     r"if|once|provided|(?:as|so) (?:long|soon|far) as|unless|when(?:ever)?|wherever|while",
-    r"with(?= (?:\w+ ){0,2}(?:probability|chance|confidence|exception))|w\.h\.p|w\.p",
+    r"with(?= (?:\w+ ){0,2}(?:probability|chance|confidence|exception))|w\.h\.p|whp|w\.p|a\.e",
     r"where (?:\w+ ){0,2}\w+(?:ed|ary)",
     r"restricted|(?:with respect to|w\.r\.t\.?) (?:each|every|(?:the|its) \w+ (?:coordinate|block|argument|variable))",
     r"almost|just|often|seldom|sometimes|somewhere|(?!\w*(?:pp|i|mp)ly\b)[a-z]+(?:ly|-?wise)",

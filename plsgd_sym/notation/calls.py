@@ -26,7 +26,7 @@ _ORDERS_OF_GROWTH = ("O", "o", r"\Omega", r"\Theta")
 _PROJECTIONS = (r"\Pi", "P", r"\pi")
 _EIGENVALUES: dict[str, t.OperationName] = {r"\min": "least eigenvalue", r"\max": "largest eigenvalue"}
 ONES_VECTOR = t.Var(r"\mathbf{1}", Sort.VECTOR)
-_IDENTITIES = ("I", r"\mathrm{Id}", r"\mathrm{I}", r"\mathbf{I}")
+_IDENTITIES = ("I", r"\mathrm{Id}", r"\mathrm{I}", r"\mathbf{I}", r"\boldsymbol{I}")
 
 
 def symbol(parser: Parser, atom: Scripted, run: Run) -> Factor:
@@ -114,11 +114,7 @@ def ones(parser: Parser, atom: Scripted, run: Run) -> Factor:
     if any(x.kind is Kind.RELATION for x in inside) and (test := branches.test_of(parser, inside, atom)):
         return Factor(t.Cases(test, t.ONE, t.ZERO), atom.start, run.take().end if group else atom.end)
     power, transposed = without_transpose(atom.sup or [])
-    size, vocabulary = parser.vocabulary.usage.size_of_ones, parser.vocabulary
-    is_sized = [x.value for x in inside] == [size] and (
-        vocabulary.is_a_count(size) or size in vocabulary.usage.dimensions
-    )
-    if (atom.sub and not is_sized) or (power and not is_plain_t(power)):
+    if atom.sub or (power and not is_plain_t(power)):
         return Factor(parser.opaque(atom.value, atom.start, atom.end), atom.start, atom.end)
     return Factor(ONES_VECTOR, atom.start, atom.end, is_row=transposed or bool(power))
 
@@ -220,7 +216,11 @@ def _is_identity(parser: Parser, atom: Scripted, run: Run) -> bool:
         return False
     others = (x for x in run.atoms if x.kind is Kind.NAME and x is not atom)
     is_beside_matrix = any(vocabulary.roles.get((x.value, 0)) is Role.MATRIX for x in others)
-    return is_beside_matrix or atom.value in (r"\mathrm{Id}", r"\mathbf{I}") or bool(vocabulary.usage.matrices)
+    return (
+        is_beside_matrix
+        or atom.value in (r"\mathrm{Id}", r"\mathbf{I}", r"\boldsymbol{I}")
+        or bool(vocabulary.usage.matrices)
+    )
 
 
 def _may_be_a_dimension(vocabulary: Vocabulary, letter: Scripted) -> bool:

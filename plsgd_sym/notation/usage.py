@@ -1,18 +1,25 @@
 """A first look at all the formulas of a document, to learn its habits of notation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from plsgd_sym.notation import branches
-from plsgd_sym.notation.binders import BINDERS, is_space
+from plsgd_sym.notation.binders import is_space
 from plsgd_sym.notation.elisions import note_random_map
 from plsgd_sym.notation.flattening import flattened
-from plsgd_sym.notation.letters import ONES
 from plsgd_sym.notation.norms import weighting_letters
 from plsgd_sym.notation.runs import Run
-from plsgd_sym.notation.scripts import COUNTING_LETTERS, INDEX_LETTERS, Named, is_plain_t, is_transpose, resolve
+from plsgd_sym.notation.scripts import (
+    COUNTING_LETTERS,
+    HORIZONS,
+    INDEX_LETTERS,
+    Named,
+    is_plain_t,
+    is_transpose,
+    resolve,
+)
 from plsgd_sym.notation.spellings import DEFINING, MATRIX_ORDERS, ORDERS
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
@@ -46,6 +53,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_vectors(level)
     for level, _ in levels:
         surveyor.note_primed_members(level)
+    surveyor.note_constants_of_maps([level for level, _ in levels])
     for chain in every:
         surveyor.note_random_maps(chain)
         surveyor.note_magnitudes(chain)
@@ -64,13 +72,6 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
     surveyor.note_entries(atom for level, _ in levels for atom in level)
     usage = surveyor.usage
     usage.fields.update(x.value for level, _ in levels for x in _fields(level))
-    sizes = {
-        x.sub[0].value
-        for level, _ in levels
-        for x in level
-        if x.is_(Kind.OPAQUE, ONES) and len(x.sub or ()) == 1 and x.sub
-    }
-    usage.size_of_ones = min(sizes) if len(sizes) == 1 else ""
     usage.flattened = flattened([level for level, _ in levels])
     usage.matrices -= usage.flattened | usage.operators
     flat = (atom for level, _ in levels for atom in level if atom.kind is Kind.NAME and atom.value in usage.flattened)
@@ -137,10 +138,7 @@ class _Surveyor:
 
     def note_indexed(self, atoms: Iterable[Scripted]) -> None:
         limits: dict[str, dict[tuple[str, ...], list[Scripted]]] = {}
-        ends: set[str] = set()
         for atom in atoms:
-            if atom.kind is Kind.WORD:
-                ends.update(x.value for x in walk([*(atom.sub or ()), *(atom.sup or ())]) if atom.value in BINDERS)
             if atom.kind is Kind.NAME and atom.sub:
                 self.subscripts[atom.value].add(" ".join(x.value for x in walk(atom.sub)))
             if atom.kind is Kind.NAME and any(inner.kind is Kind.NAME and _is_short(inner) for inner in atom.sub or ()):
@@ -155,10 +153,18 @@ class _Surveyor:
         self.usage.ranges = {letter: max(found.values(), key=len)[0] for letter, found in limits.items()}
         self.usage.lone_indices = {x for own in self.subscripts.values() for x in own if len(x) == 1 and x.isalpha()}
         self.usage.counts = _counts(self.subscripts.values())
-        # A capital that no sum runs to, and that is the only subscript of its symbols, is a constant, as in `p_L(y)`.
-        capitals = (
-            x for x in self.usage.lone_indices if x.isupper() and x not in ends and x not in self.usage.dimensions
-        )
+
+    def note_constants_of_maps(self, levels: Sequence[Level]) -> None:
+        """A capital that divides, and is a subscript only of what is called, as in `p_L(y)`, counts nothing."""
+        called, others, divisors = set[str](), set(HORIZONS), set[str]()
+        for level in levels:
+            for atom, after in zip_longest(level, level[1:]):
+                is_called = atom.kind is Kind.NAME and after is not None and after.is_(Kind.GROUP, "(")
+                (called if is_called else others).update(x.value for x in walk(atom.sub or []))
+                others.update(x.value for x in walk(atom.sup or []))
+                below = [after] if after and atom.is_(Kind.OPERATOR, "/") else atom.second
+                divisors.update(x.value for x in below)
+        capitals = filter(str.isupper, (called - others) & self.usage.lone_indices & divisors)
         self.usage.magnitudes.update(filter(self._is_the_only_subscript, capitals))
 
     def _is_the_only_subscript(self, letter: str) -> bool:

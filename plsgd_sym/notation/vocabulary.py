@@ -97,8 +97,6 @@ class Usage:
     plain_expectation: bool = False
     # The letters of `R^d`, with how often each occurs.
     dimensions: Counter[str] = field(default_factory=Counter)
-    # The n of `1_n`, where that is the only subscript that a bold 1 has.
-    size_of_ones: str = ""
     # Letters that have a letter in a subscript somewhere. To any other, `C_1` is a name of its own.
     indexed: set[str] = field(default_factory=set)
     # For a letter that is summed over: the sum sign with its commonest limits.

@@ -7,7 +7,8 @@ from plsgd_sym.notation.tokens import Kind, Scripted
 
 MATHS = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
 
-_GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else|long as"
+_GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else"
+_GUARDS += "|long as|soon as"
 _GUARD = re.compile(
     rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|even|odd|under|after|i o)$|"
     r"(?:is )?(?:sufficiently (?:large|small)|(?:large|small) enough)$"
@@ -15,18 +16,21 @@ _GUARD = re.compile(
 _ENDS_IN_GUARD = re.compile(rf"\b(?:{_GUARDS})(?: all| any| every| each)?$")
 # Words that add no condition of their own.
 _FILLER = re.compile(
-    r"\b(?:for|if|when|whenever|provided|given|where|with|assuming|suppose|as long as"
+    r"\b(?:for|if|when|whenever|provided|given|where|with|assuming|suppose|as (?:long|soon) as"
     r"|all|any|every|each|and|that|holds|we have|almost surely|a s)\b"
 )
 _REASON = re.compile(
-    r"(?:by|since|because|as(?! long)|using|use|from|due|in view of|see|recall|note|then we|next|definition|def)\b"
+    r"(?:by|since|because|as(?! long| soon| grows| increases| tends| goes)|using|use|from(?!.* on(?:wards?)?$)|due|"
+    r"in view of|see|recall|note|then we|next|definition|def)\b"
 )
+# What is left of "as k grows", "(k large)" and "(successful steps)" without the formulas.
+_SOME_STEPS = re.compile(r"as .*|grows|increases|large|small|a e|\w+ (?:step|iteration|round|epoch)s")
 _HEDGES = {
     r"\b(?:for some|exists?|there is)\b": "a statement of existence",
     r"^(?:or|or else|either)$": "an alternative",
     r"\b(?:subject to|s t|such that)\b": "a constraint",
     r"\bprob\w* (?:at (?:least|most)|greater|less|no)\b": "a bound on a probability",
-    r"\b(?:with (?:high )?prob\w*|w p|wp|w h p|in expectation|on average)\b": "a statement about probability",
+    r"\b(?:with (?:high )?prob\w*|w p|wp|w h p|whp|in expectation|on average)\b": "a statement about probability",
 }
 _CONNECTIVES = {
     "and": Kind.AND,
@@ -76,7 +80,9 @@ def _quantifier(words: str) -> str:
 
 def may_limit(separator: Scripted) -> bool:
     """Of words that are neither a condition nor a reason for certain, as "in probability" and "locally" are."""
-    return separator.kind is Kind.COMMENT and limit_from(separator.value, 0, is_of_steps=False) is not Limit.NONE
+    if separator.kind is not Kind.COMMENT:
+        return False
+    return bool(_SOME_STEPS.fullmatch(separator.value)) or limit_from(separator.value, 0, False) is not Limit.NONE
 
 
 def is_keyword(word: str) -> bool:

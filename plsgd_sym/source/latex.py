@@ -216,6 +216,10 @@ class LatexReader:
             self._words(PARAGRAPH, token)
             stream.between("<", ">")
             stream.push(stream.optional() or [])
+        elif command == r"\footnote":
+            # It is an aside.
+            stream.optional()
+            stream.push([token._replace(text=" ("), *(stream.argument() or []), token._replace(text=")")])
         elif command in _ACCENTS:
             self._words(unicodedata.normalize("NFC", stream.name().lstrip("\\") + _ACCENTS[command]), token)
         elif command in _SILENT:

@@ -208,6 +208,7 @@ EXAMPLES = {
     "weighted_cauchy_schwarz": under(
         NUMBERS, *((t.transposed(A) * A + t.Identity(), u, v, is_dual) for is_dual in (False, True))
     ),
+    "trace_form": under(NUMBERS, (ge(A, a * t.Identity()), t.transposed(A) * A), (ge(t.transposed(A) * A, A), A)),
     "by_quadratic_forms": under(
         NUMBERS, (ge(t.transposed(A) * A, 0), ZERO), (gt(t.transposed(A) * A + t.Identity(), 0), ONE)
     ),

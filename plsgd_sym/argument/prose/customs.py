@@ -81,7 +81,7 @@ class Customs:
         if term is None or is_given or has_sign:
             return []
         objective = self._objective(key, present) if is_optimum(term) else None
-        is_constant = len(term.index) == 1 and (key[0], 0) in present and key not in present
+        is_constant = self._is_of_each_step(term) and (key[0], 0) in present and key not in present
         if (key, choice := (objective, is_constant)) not in self._made:
             made = (
                 self._of_variable(term, objective, is_constant)
@@ -91,6 +91,12 @@ class Customs:
             span = self._survey.first[key][1]
             self._made[key, choice] = [replace(x, guessed=True, span=span) for x in made]
         return self._made[key, choice]
+
+    def _is_of_each_step(self, term: Var | Fn) -> bool:
+        """As a step size is, which a proof may keep constant. The L_i of summands are not their L."""
+        constants = (x.constant for x in self._stated if isinstance(x, h.Property) and x.constant)
+        is_of_a_class = any(symbol(term) in symbols(x) for x in constants)
+        return len(term.index) == 1 and not is_of_a_class and all(x.name in self._steps for x in index_letters(term))
 
     def _as_coordinate(self, term: Var) -> h.Definition | None:
         """A number with the letter of a vector, and one more index, which runs over the dimension."""

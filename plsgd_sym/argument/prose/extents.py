@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 from typing import Literal
 
 from plsgd_sym.argument import tuning
-from plsgd_sym.argument.prose import particulars, parts, qualifiers
+from plsgd_sym.argument.prose import asides, particulars, parts, qualifiers
 from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
@@ -59,7 +59,6 @@ _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|�
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
-_CLOSER = re.compile(r"(?:[^()]|\([^()]*\))*\)")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
@@ -89,7 +88,7 @@ class Supposition:
     # The last sentence that a local one holds for, and the offset in its own from which it does.
     end: int = 0
     offset: int = 0
-    # Where it stands in brackets with what it is for, the offset at which those close.
+    # For the value of a counter that stands in brackets with what it is for, the offset at which those close.
     until: int | None = None
     # Beyond its reach, a step may still be conditional on it.
     lingers: bool = False
@@ -132,6 +131,10 @@ class Extents:
         limit = Limit.WORDS if self._is_in_a_limited_list(reading) else qualifiers.limit_on(stated, reading, start, end)
         conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
         made = replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
+        if asides.is_of_equality(reading, mood, start):
+            return replace(made, reach=Reach.LOCAL, end=-1, lingers=False)
+        if made.until is None and asides.is_remarked(reading, mood, start, end, is_naming):
+            return replace(made, reach=Reach.LOCAL, end=reading.passage.number, lingers=False, limit=Limit.WORDS)
         is_a_value = isinstance(stated, h.Definition) and is_about_parameters(stated) and reading.passage.part == "text"
         if limit is Limit.WORDS and is_a_value and made.reach is Reach.LASTING:
             # It is an example, or the setting of something else.
@@ -172,10 +175,9 @@ class Extents:
                 if any(s.offset == offset for s in reading.spots)
                 else False,
             )
-        closer = _CLOSER.match(passage.sentence.text, offset)
-        is_a_case = mood is Mood.CONDITION or (is_of_counters and named is not None)
-        if is_a_case and closer and any(x.offset < closer.end() for x in later):
-            return replace(made, offset=offset, until=closer.end())
+        until = asides.end_of_aside(reading, offset) if is_of_counters and named is not None else None
+        if until and any(x.offset < until for x in later):
+            return replace(made, offset=offset, until=until)
         if passage.part == "statement":
             earlier = passage.unit.passages[: passage.number - passage.unit.passages[0].number]
             is_further = (

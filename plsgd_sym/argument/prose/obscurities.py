@@ -39,6 +39,8 @@ def _captures_a_letter(statement: Prop, stated: Sequence[Hypothesis]) -> bool:
     bodies: list[tuple[Var, Expr]] = [(x.var, x.body) for x in found(t.Big, statement)]
     means = ((y, x.body) for x in found(t.Expect, statement) for y in x.given if isinstance(y, t.AllBut))
     bodies += ((over.draw, body) for over, body in means if is_integrated_over(over.draw))
+    series = (x for x in found(t.Uninterpreted, statement) if x.what == t.SERIES)
+    bodies += ((part, x) for x in series for part in x.parts[:1] if isinstance(part, Var))
     names = [x for x in stated if isinstance(x, h.Definition) and not x.forall] if bodies else []
     return any(x.named in free(body) and _has_letter(x.value, var) for var, body in bodies for x in names)
 

@@ -64,6 +64,7 @@ _IN_EARNEST = re.compile(
     r"(?:(?:will|shall|do|may|can|must|also|now|first|next|then|further\w*|moreover|again|still|only|just|here|"
     rf"henceforth|instead|merely|be|have|inductively|(?:need|have|continue|going) to|{HARMLESS_ADVERBS})\s+)*$"
 )
+_NAMES = re.compile(r"\b(?:set|define|write|denote|put)\b")
 _OR = r",? (?:or|или|либо) (?!equivalently|in other words|more generally|rather|simply|что то же)"
 _ALTERNATIVE_AFTER = re.compile(rf"(?:§|(?:§-)?[\w-]+(?: (?:convex|smooth)\b)?){_OR}")
 _ALTERNATIVE_BEFORE = re.compile(rf"(?:§|convex|smooth|lipschitz){_OR}(?:that |if |else |§ is )?$")
@@ -86,6 +87,8 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
     text, marked = reading.passage.sentence.text, _marked_for_adjuncts(reading)
     opening, closing = clause_at(text, start)
     cue, is_rule = [*_CUE.finditer(text, 0, start)][-1:], isinstance(stated, h.Definition)
+    # In "we do not assume A, and set B", the name is given in earnest.
+    cue = [x for x in cue if not is_rule or x.start() >= opening or not _NAMES.search(text, opening, start)]
     if not all(_is_in_earnest(reading, x.start()) for x in cue) or (not is_rule and _is_one_of_several(text, start)):
         return Limit.WORDS
     if _ELSEWHERE.search(text, 0, start) and (not is_rule or is_about_parameters(stated)):

@@ -245,11 +245,13 @@ class Referee:
         return False
 
     def _shown(self, step: Step, borrowed: Hypothesis) -> Theorem | None:
-        """A class that the text only mentions may follow from what it assumes."""
-        if not isinstance(borrowed, Property) or not borrowed.closed:
+        """A class that the text only mentions, or a condition that it only implies, may follow from what it assumes."""
+        is_a_condition = isinstance(borrowed, Assumption) and not borrowed.forall and is_about_parameters(borrowed)
+        if not (isinstance(borrowed, Property) or is_a_condition) or not borrowed.closed:
             return None
         context = relevant(step.context, [borrowed, *(x for x in step.context if isinstance(x, Definition))])
-        outcome = self.board.checker.result(Question(borrowed.closed, context, effort=Effort.FULL))
+        question = Question(borrowed.closed, context, effort=Effort.ALGEBRA if is_a_condition else Effort.FULL)
+        outcome = self.board.checker.result(question.briefly() if is_a_condition else question)
         return outcome.theorem if isinstance(outcome, Proved) else None
 
     def _lacking(self, step: Step, followed: Followed) -> Context:

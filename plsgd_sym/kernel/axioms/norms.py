@@ -92,6 +92,15 @@ def quadratic_form(frame: Frame, order: Rel, x: Expr) -> Inference:
 
 
 @rule
+def trace_form(frame: Frame, order: Rel, weights: Expr) -> Inference:
+    """The weights are a sum of squares `x xᵀ`, and at each x the order gives its quadratic form."""
+    difference, op = oriented(order)
+    insist(op in (">", ">=") and difference.sort is weights.sort is Sort.MATRIX, "an order of matrices is needed")
+    premises = [order, t.symmetric(weights), Rel(">=", weights, t.zero_like(weights))]
+    return Inference(Rel(">=", Inner(difference, weights), ZERO), premises)
+
+
+@rule
 def weighted_cauchy_schwarz(frame: Frame, matrix: Expr, u: Expr, v: Expr, is_dual: bool) -> Inference:
     """An order says nothing of the part that is not symmetric, and that part would break the inequality."""
     first = t.Operation("weighted norm", (u, Pow(matrix, -t.ONE) if is_dual else matrix))

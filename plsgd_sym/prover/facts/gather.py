@@ -90,6 +90,9 @@ def _gathered(
         atoms = sorted(frame.scalar(goal.left - goal.right).atoms)
         trees += [x.tree for x in atoms if isinstance(x.tree, t.Call) and x.tree.name in ("log", "exp")]
     trees += _fixed_points(frame, goal)
+    trees += (
+        moments.bounded_estimates(Survey(frame, [goal])) if frame.scope.means and t.Expect not in kinds(goal) else ()
+    )
     if breadth.summed:
         var = frame.unused(Var("j", Sort.NATURAL), *trees)
         body = sum(series.like_the_start(Survey(frame, [goal]), t.ZERO, [var, var + 1]), t.ZERO + 0)
@@ -137,6 +140,7 @@ def _at_site(
         exchanges = list(series.exchanged(search, survey))
         survey.add(x.statement for x in (*exchanges, *bounds * breadth.wide))
         found += [*exchanges, *bounds, *series.displacements(search, survey), *series.martingales(search, survey)]
+        found += series.under_one_mean(search, survey)
         found += () if breadth.equations else series.extended(search, frame, survey.ranges, survey.ranges)
     if breadth.classes:
         for big in [x for x in survey.ranges if not series.is_over_family(x)]:

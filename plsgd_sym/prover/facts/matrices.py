@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations, product
 from typing import TypeGuard
 
-from plsgd_sym.kernel import RULES, ProofStep, Rejected, Scalar, Vector
+from plsgd_sym.kernel import RULES, ProofStep, Rejected, Scalar, Vector, oriented
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.atoms import is_numeric
 from plsgd_sym.prover.facts import fact as making
 from plsgd_sym.prover.facts.fact import Fact, derived, ruled
+from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.polynomials import rows
 from plsgd_sym.prover.state import Search, combination
 from plsgd_sym.prover.survey import Survey
@@ -70,9 +72,29 @@ class _Matrices:
             elif isinstance(node, t.OtherNorm) and node.kind == "op":
                 yield from self._operator_norm(node)
         yield from self._triangles()
+        yield from self._traces()
         yield from self._in_weighted_norms()
         yield from self._between_sizes()
         yield from self._products_of_norms()
+
+    def _traces(self) -> Iterator[Fact]:
+        """Of the product of two matrices: an order carries over to it, and a mean can be taken outside."""
+        frame, goal = self.frame, self.survey.trees[0]
+        value = frame.value(goal.left - goal.right) if isinstance(goal, Rel) else None
+        atoms = (x.tree for x in sorted(value.atoms)) if isinstance(value, Scalar) else ()
+        for trace in (x for x in atoms if isinstance(x, t.Inner) and x.left.sort is Sort.MATRIX):
+            for one, weights in ((trace.left, trace.right), (trace.right, trace.left)):
+                if isinstance(one, t.Expect):
+                    args = replace(one, body=t.Inner(one.body, weights)), one.body, one.given
+                    yield from ruled(self.search, frame, "algebra", ("the trace is linear",), "tower", *args)
+                for order in (x for x in self.orders if one in self._parts(x)):
+                    statement = Rel(">=", t.Inner(oriented(order.statement)[0], weights), t.ZERO)
+                    yield from derived(self.search, frame, order, statement, partial(self._by_trace, order, weights))
+
+    def _by_trace(self, order: Fact, weights: Expr) -> ProofStep:
+        others = RULES["trace_form"](self.frame, order.statement, weights).premises[1:]
+        steps = (self.search.solve(self.frame, x, Effort.DIRECT).step for x in others)
+        return ProofStep("trace_form", (order.statement, weights), (order.proof(), *steps))
 
     def _in_weighted_norms(self) -> Iterator[Fact]:
         """Where the goal has two of them that are not squared."""

@@ -1,18 +1,21 @@
 """Inequalities between the moments of random terms, where a goal has a root or a power of a mean."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from plsgd_sym.kernel import ProofStep
 from plsgd_sym.prover import tuning
+from plsgd_sym.prover.evident.matching import match
+from plsgd_sym.prover.evident.scope import conclusion
 from plsgd_sym.prover.facts.fact import Fact, stated, tentative
 from plsgd_sym.prover.state import Search
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found
+from plsgd_sym.terms.habits import found, ordered
 from plsgd_sym.terms.tree import Expect, Expr, Given, Rel
-from plsgd_sym.terms.walk import is_scalar
+from plsgd_sym.terms.walk import is_scalar, substitute, symbol
 
 
 def between_moments(search: Search, survey: Survey) -> Iterator[Fact]:
@@ -29,6 +32,22 @@ def between_moments(search: Search, survey: Survey) -> Iterator[Fact]:
         match power:
             case t.Pow(Expect(t.Pow(base, order), given), t.Div(t.ONE, root)) if root == order != t.TWO:
                 yield from tentative(search, frame, "axiom", ("Lyapunov's inequality",), "lyapunov", given, base, order)
+
+
+def bounded_estimates(survey: Survey) -> Iterator[Expr]:
+    """The moments of an estimate whose length is bounded, where the goal has the length of its mean."""
+    scope = survey.frame.scope
+    sides = (ordered(x) for stated in scope.relations if isinstance(x := conclusion(stated), Rel))
+    sizes = (x[0].base if isinstance(x[0], t.Pow) else x[0] for x in sides if x)
+    bounded = dict.fromkeys(symbol(x.arg) for x in sizes if isinstance(x, t.Norm) and isinstance(x.arg, t.Var))
+    for equation, length in product((x for name in bounded for x in scope.means.get(name, ())), survey.of_type(t.Norm)):
+        values = match(survey.frame, equation.source.forall, equation.value, length.arg)
+        if values is not None and isinstance(mean := substitute(equation.target, values), Expect):
+            yield from (
+                t.Norm(mean),
+                replace(mean, body=t.Norm(mean.body)),
+                replace(mean, body=t.squared_norm(mean.body)),
+            )
 
 
 def _cauchy_schwarz(search: Search, survey: Survey, given: Given, u: Expr, v: Expr) -> Iterator[Fact]:

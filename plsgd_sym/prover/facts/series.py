@@ -111,6 +111,15 @@ def mixed(search: Search, survey: Survey) -> Iterator[Fact]:
                     yield from _identity(search, frame, "the sums are exchanged", "swap_sums", nested)
 
 
+def under_one_mean(search: Search, survey: Survey) -> Iterator[Fact]:
+    """In normal form, `Σ_j E⟨a_j, Σ_k a_k⟩` is a double sum and `E‖Σ_k a_k‖²` is not. This ties the two."""
+    frame = survey.frame
+    for big in (x for x in survey.ranges if x.op == "sum" and isinstance(x.body, t.Expect) and is_scalar(x)):
+        with suppress(Rejected):
+            if any(isinstance(x.body, Big) and frame.same(x.high, x.body.high) for x in sums_in(frame.scalar(big))):
+                yield from _identity(search, frame, "the mean of a sum", "sum_into_expectation", big)
+
+
 def nested_sums(survey: Survey) -> Iterator[Big]:
     """Each sum whose limit is the variable of one around it, as a sum of sums with all factors inside."""
     for big in (x for x in survey.ranges if x.op == "sum" and Big in kinds(x.body)):
@@ -193,6 +202,7 @@ def averaged_norms(search: Search, survey: Survey) -> Iterator[Fact]:
     sums = (x for x in survey.ranges if x.op == "sum" and t.Norm in kinds(x.body))
     for big in search.first(tuning.RANGES, sums):
         *weights, last = factors(big.body)
+        last = last.body if isinstance(last, t.Expect) else last
         norm, weight = last.base if isinstance(last, t.Pow) else last, reduce(t.Mul, weights, t.ONE + 0)
         if not isinstance(norm, t.Norm) or not is_vector(norm.arg) or big.var not in free(norm):
             continue

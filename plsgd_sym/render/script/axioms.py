@@ -81,6 +81,7 @@ AXIOMS = {
     "by_logarithms": "numbers are ordered as their logarithms are",
     "quadratic_form": "matrices are ordered by their quadratic forms",
     "weighted_cauchy_schwarz": "Cauchy-Schwarz in the norm of a symmetric positive matrix, and with its dual",
+    "trace_form": "the trace of a product of positive semidefinite matrices is not negative",
     "by_quadratic_forms": "matrices are ordered by their quadratic forms",
     "eigenvalue_bound": "a quadratic form lies between the extreme eigenvalues",
     "form_bound": "the operator norm bounds the quadratic form",
