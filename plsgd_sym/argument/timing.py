@@ -8,10 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 from plsgd_sym.argument import tuning
+from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.letters import ONES
 from plsgd_sym.notation.usage import SAMPLE_LETTERS
+from plsgd_sym.terms import habits
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, unguarded
@@ -68,7 +71,7 @@ def _as_mere_draw(uniform: Hypothesis) -> list[Hypothesis]:
 
 class _Timing:
     def __init__(self, context: Context, named: Sequence[Named], points: frozenset[Symbol], means: Sequence[t.Expect]):
-        self.context = context
+        self.context, self.means = context, means
         self.named = {symbol(x): x for x in named} | {symbol(x): x for tree in context for x in _named(tree)}
         self.points = points.union(*map(_points, context))
         self.mentioned = frozenset[Symbol]().union(*map(symbols, context))
@@ -279,8 +282,20 @@ class _Timing:
             if isinstance(x, h.Uniform) and not x.draw.index and self._is_apart(symbol(x.draw)):
                 step = Var(r"\imath", Sort.NATURAL)
                 yield h.Assumption((step,), t.Drawn(x.draw, step, h.equal_chances(x.low, x.high)), implicit=True)
+        yield from self._inputs_of_random_maps()
         if random and not self.random_starts:
             yield h.Assumption((), h.SURE_START, implicit=True)
+
+    def _inputs_of_random_maps(self) -> Iterator[Hypothesis]:
+        """Noise that goes into a compressor is there before the compressor draws."""
+        calls = (x for x in habits.found(t.MapApply, *self.context, *self.means) if has_hidden_draw(x.fn))
+        noises = [x for name, x in self.named.items() if self.sources.get(name) == 1 and name not in self.uniform]
+        inputs = {(name, y) for x in calls for y in symbols(x.fn.index[-1]) for name in self._reach(_sources(x.arg))}
+        for noise, draw in product(noises, sorted(self.uniform)):
+            is_input = isinstance(noise, Var) and (symbol(noise), draw) in inputs and draw not in self._reach([noise])
+            if is_input and isinstance(drawn := self.named[draw], Var) and 0 < len(drawn.index) <= len(noise.index):
+                own = replace(drawn, index=noise.index[: len(drawn.index)])
+                yield _implicit(t.Known(noise, (t.AllBut(own),)))
 
     def _is_apart(self, draw: Symbol) -> bool:
         """Whether the past has no part of a single draw in it: nothing ties the draw to a term of a sequence."""

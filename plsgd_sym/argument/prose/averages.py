@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.directives.samples import at_sample, generic_samples
+from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.scripts import is_half_step
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -69,6 +70,14 @@ def at_each_sample(stated: Hypothesis, survey: Census) -> Iterator[Hypothesis]:
     for generic in generic_samples(stated):
         for sample in _samples_for(generic, survey):
             yield from at_sample(stated, generic, sample, is_alone=len(survey.samples) <= 1)
+            if len(survey.samples) <= 1 and _has_other_noise(stated, survey):
+                yield from at_sample(stated, generic, sample, is_alone=False)
+
+
+def _has_other_noise(stated: Hypothesis, survey: Census) -> bool:
+    """It is about a random map, and the text also averages a vector that has no formula."""
+    averaged = (x.body for x in found(t.Expect, *survey.trees) if isinstance(x.body, Var) and x.body.index)
+    return any(map(has_hidden_draw, found(Fn, stated))) and any(symbol(x) not in survey.defined for x in averaged)
 
 
 def samples_of(stated: Hypothesis) -> Iterator[Hypothesis]:

@@ -19,6 +19,7 @@ from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
     is_nonlinear,
+    ordered,
     relation,
     subjects,
     terms,
@@ -146,6 +147,11 @@ class Question:
         goal, bare = self.goal(frozenset()), self.bare
         left_out = sum(not x.implicit for x in {*goal.context, *goal.premises} - {*bare.context, *bare.premises})
         is_enough = bool(bare.premises) or is_about_parameters(self.statement) or t.Big in kinds(self.statement)
+        # A bound that brings in nothing new may be plain mathematics.
+        sides = ordered(rel) if (rel := relation(self.statement)) else None
+        is_enough |= (
+            sides is not None and t.OtherNorm in kinds(self.statement) and subjects(sides[1]) <= subjects(sides[0])
+        )
         is_worth_it = is_enough and left_out >= tuning.WORTH_LEAVING_OUT
         return bare if is_worth_it else None
 

@@ -53,6 +53,7 @@ class Referee:
         self.inquiries: dict[Step, Inquiry] = {}
         self._summaries: dict[Line, Theorem | None] = {}
         self._tried: set[tuple[Step, Followed]] = set()
+        self._tried_alone: set[Step] = set()
 
     def inquiry(self, step: Step, without: Iterable[Line] = ()) -> Inquiry:
         general, numeric = ([x for x in lines if x not in without] for lines in self.lines.offered_to(step))
@@ -213,6 +214,12 @@ class Referee:
         unproved = [link for link in links if not link.proof]
         roots = {root for link in unproved for root in (link.waits_for if link.conditional else ()) or [link]}
         waits_for = tuple(sorted(roots, key=lambda root: root.position))
+        # What a proof says in passing, such as an optimality condition, may be known to the prover in another form.
+        is_near = step.is_stated and len(waits_for) == 1 and not waits_for[0].claim.is_prominent
+        if is_near and step not in self._tried_alone:
+            self._tried_alone.add(step)
+            if self._is_discharged_anew(step):
+                return
         if twin := next((x for x in waits_for if self._restates(step, x)), None):
             step.conditional = None
             step.stuck = Stuck("unsupported", (f"it restates {place(twin, step)}, which is open",))
