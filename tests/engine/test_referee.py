@@ -239,3 +239,23 @@ def test_any_matrix_that_is_inverted_cancels_its_inverse(check):
 def test_a_claim_under_an_alternative_is_not_refuted_for_lack_of_it(check):
     checked = check("%: let $a, b$ be reals\nAssume that $a \\ge 1$ or $b \\ge 1$. Then \\[ \\max(a, b) \\ge 1. \\]")
     assert checked.verdicts[-1] == "open" and checked.accusations == []
+
+
+def test_a_lemma_is_proved_without_the_subgradient_that_its_proof_picks(check):
+    step = r"\psi(x_{k+1}) - \psi(u) \le \langle g_k + x_{k+1} - x_k, u - x_{k+1}\rangle"
+    checked = check(
+        r"Let $\psi$ be convex and $x_{k+1} = \arg\min_x \{\psi(x) + \langle g_k, x\rangle + \frac12\|x - x_k\|^2\}$."
+        rf"\begin{{lemma}} We have \[ {step} \] \end{{lemma}}"
+        r"\begin{proof} Optimality provides $p_k \in \partial\psi(x_{k+1})$ with $p_k + g_k + x_{k+1} - x_k = 0$."
+        r"So \[ \psi(x_{k+1}) - \psi(u) \le \langle p_k, x_{k+1} - u\rangle"
+        r" = \langle g_k + x_{k+1} - x_k, u - x_{k+1}\rangle \] \end{proof}"
+    )
+    assert next(x.verdict for x in checked.claims if x.claim.formula.display) == "proved"
+
+
+def test_the_sign_of_a_rate_follows_from_the_step_size(check):
+    checked = check(
+        r"Let $\mu > 0$, $0 < \delta \le 1$ and $0 < \eta \le \min\{1, \frac{\delta}{4\mu}\}$."
+        r" Assume that $V_{r+1} \le (1 - \eta\mu) V_r$. Then \[ V_R \le (1 - \eta\mu)^R V_0 \]"
+    )
+    assert checked.verdicts[-1] == "proved"
