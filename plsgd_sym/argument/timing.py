@@ -290,12 +290,34 @@ class _Timing:
         """Noise that goes into a compressor is there before the compressor draws."""
         calls = (x for x in habits.found(t.MapApply, *self.context, *self.means) if has_hidden_draw(x.fn))
         noises = [x for name, x in self.named.items() if self.sources.get(name) == 1 and name not in self.uniform]
-        inputs = {(name, y) for x in calls for y in symbols(x.fn.index[-1]) for name in self._reach(_sources(x.arg))}
+        inputs = {
+            (name, symbol(own))
+            for x in calls
+            if isinstance(own := x.fn.index[-1], Var) and own.index
+            for name in self._at_step(_sources(x.arg), own.index[0])
+        }
         for noise, draw in product(noises, sorted(self.uniform)):
-            is_input = isinstance(noise, Var) and (symbol(noise), draw) in inputs and draw not in self._reach([noise])
+            is_input = isinstance(noise, Var) and (symbol(noise), draw) in inputs and not self._may_follow(noise, draw)
             if is_input and isinstance(drawn := self.named[draw], Var) and 0 < len(drawn.index) <= len(noise.index):
-                own = replace(drawn, index=noise.index[: len(drawn.index)])
-                yield _implicit(t.Known(noise, (t.AllBut(own),)))
+                alike = replace(drawn, index=noise.index[: len(drawn.index)])
+                yield _implicit(t.Known(noise, (t.AllBut(alike),)))
+
+    def _at_step(self, terms: Iterable[Source], step: Expr) -> set[Symbol]:
+        """Those of the terms that belong to this step, and what they are made from within it."""
+        names = {symbol(x) for x in terms if isinstance(x, Var) and x.index[:1] == (step,)}
+        pairs = [(x, y) for x, y in self.made_from if isinstance(y, Var) and y.index and y.index[:1] == x.index[:1]]
+        while new := {symbol(source) for term, source in pairs if symbol(term) in names} - names:
+            names |= new
+        return names
+
+    def _may_follow(self, noise: Named, draw: Symbol) -> bool:
+        """A hypothesis speaks of it, and of what that draw makes in the same step."""
+        for stated in (x for x in self.context if isinstance(x, h.Assumption) and not x.implicit):
+            terms = habits.found(Var, stated)
+            steps = (x.index[0] for x in terms if symbol(x) == symbol(noise))
+            if any(draw in self._at_step(terms, step) for step in steps):
+                return True
+        return False
 
     def _is_apart(self, draw: Symbol) -> bool:
         """Whether the past has no part of a single draw in it: nothing ties the draw to a term of a sequence."""

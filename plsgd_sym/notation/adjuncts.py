@@ -62,6 +62,7 @@ _HARMLESS = _any_of(
     rf"\w+ otherwise)",
     r"at (?:the same time|random|most|least(?! for| at| in| on| when))|until convergence",
     r"(?:but|while|only)(?! (?:only|just|(?:not )?(?:for|at|in|on|when|if|after|near|always)))(?= \w)",
+    rf"(?<=, )while(?= {_FORMULA})",
     r"possibly|potentially|merely",
     HARMLESS_ADVERBS,
 )

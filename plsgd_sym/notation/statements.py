@@ -92,7 +92,8 @@ def _conditioned(pieces: list[Piece], shielded: set[Scripted]) -> list[Chain]:
         if opens or piece.follows(Kind.ROW):
             is_leading = number < last and (not statements.row or piece.follows(Kind.ROW))
         chain.is_universal = word == "all"
-        chain.is_gloss = word == "where" and [sign.value for sign in chain.signs] in (["="], [":="])
+        signs = [sign.value for sign in chain.signs]
+        chain.is_gloss = (word == "where" and signs == ["="]) or (word != "all" and signs == [":="])
         if is_leading:
             statements.leading.append(chain)
         else:

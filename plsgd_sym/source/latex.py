@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 
 from plsgd_sym.source.blocks import kind_of_name, kind_of_title
@@ -217,9 +218,11 @@ class LatexReader:
             stream.between("<", ">")
             stream.push(stream.optional() or [])
         elif command == r"\footnote":
-            # It is an aside.
+            # It is an aside. One of words alone says nothing that is used.
             stream.optional()
-            stream.push([token._replace(text=" ("), *(stream.argument() or []), token._replace(text=")")])
+            note = stream.argument() or []
+            if any(x.text in _CLOSERS or x.is_command for x in note):
+                stream.push([token._replace(text=" ("), *_as_one_sentence(note), token._replace(text=")")])
         elif command in _ACCENTS:
             self._words(unicodedata.normalize("NFC", stream.name().lstrip("\\") + _ACCENTS[command]), token)
         elif command in _SILENT:
@@ -374,6 +377,14 @@ class LatexReader:
             elif token.text in _CHARACTERS or not (token.is_command or token.text in ("{", "}", COMMENT)):
                 pieces.append(_CHARACTERS.get(token.text, token.text))
         return unicodedata.normalize("NFC", SPACE.join("".join(pieces).split())), tuple(cites)
+
+
+def _as_one_sentence(tokens: list[Token]) -> Iterator[Token]:
+    """Its full stops must not end the sentence that it stands in."""
+    is_maths = False
+    for token in tokens:
+        is_maths ^= token.text in ("$", r"\(", r"\)", r"\[", r"\]")
+        yield token if is_maths or token.is_command else token._replace(text=re.sub(r"\.(?!\d)", ";", token.text))
 
 
 def _with_strays_marked(text: str, tokens: list[Token]) -> list[Token]:

@@ -70,7 +70,7 @@ _WEAKER = re.compile(
 # Any other word in front may name a weaker class.
 _PLAIN = (
     r"(?:an?|the|and|are|is|be|also|both|each|all|any|some|still|again|now|given|fixed|just|only|itself|general|"
-    r"assumed|moreover|further|lsc|separable|arbitrary|deterministic|unknown|with|has|"
+    r"two|three|assumed|moreover|further|lsc|separable|arbitrary|deterministic|unknown|with|has|"
     r"have|of|for|closed|proper|(?:semi-?)?continuous|differentiable|twice|finite|valued|non-?\w+|positive|bounded|"
     rf"coercive|quadratic|linear|convex|smooth|lipschitz|gradients?|monotone|satisf\w+|obeys?|{HARMLESS_ADVERBS})"
 )

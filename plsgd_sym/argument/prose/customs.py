@@ -46,6 +46,9 @@ _NOT_A_CONVEX_SET = re.compile(
     rf"{NOT_CONVEX.pattern}(?: (?:\w+ )?(?:sub)?set [ⓈⓍ]|(?! (?:Ⓕ|function|objective|loss|problem|optimi|функци)))"
 )
 _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
+_CONSTANT_STEP = re.compile(
+    r"(?:constant|fixed)[- ](?:step|learning)|(?:size|rate)s? \S* ?(?:is|are) (?:constant|fixed)|постоянн\w+ шаг"
+)
 _EULER = Var("e", Sort.REAL)
 _ANY_SIGN = re.compile(r"(?<!-)\b(?:real|arbitrary|negative|any sign)\b(?!-world|-time| (?:data|world))")
 
@@ -96,7 +99,12 @@ class Customs:
         """As a step size is, which a proof may keep constant. The L_i of summands are not their L."""
         constants = (x.constant for x in self._stated if isinstance(x, h.Property) and x.constant)
         is_of_a_class = any(symbol(term) in symbols(x) for x in constants)
-        return len(term.index) == 1 and not is_of_a_class and all(x.name in self._steps for x in index_letters(term))
+        is_of_steps = len(term.index) == 1 and all(x.name in self._steps for x in index_letters(term))
+        return is_of_steps and self._has_a_constant_step and not is_of_a_class
+
+    @cached_property
+    def _has_a_constant_step(self) -> bool:
+        return any(_CONSTANT_STEP.search(x.passage.sentence.text) for x in self._text.readings)
 
     def _as_coordinate(self, term: Var) -> h.Definition | None:
         """A number with the letter of a vector, and one more index, which runs over the dimension."""

@@ -131,12 +131,10 @@ class Extents:
         limit = Limit.WORDS if self._is_in_a_limited_list(reading) else qualifiers.limit_on(stated, reading, start, end)
         conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
         made = replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
-        if asides.is_of_equality(reading, mood, start):
-            return replace(made, reach=Reach.LOCAL, end=-1, lingers=False)
         if made.until is None and asides.is_remarked(reading, mood, start, end, is_naming):
-            return replace(made, reach=Reach.LOCAL, end=reading.passage.number, lingers=False, limit=Limit.WORDS)
+            made = replace(made, limit=Limit.WORDS)
         is_a_value = isinstance(stated, h.Definition) and is_about_parameters(stated) and reading.passage.part == "text"
-        if limit is Limit.WORDS and is_a_value and made.reach is Reach.LASTING:
+        if made.limit is Limit.WORDS and is_a_value and made.reach is Reach.LASTING:
             # It is an example, or the setting of something else.
             return replace(made, reach=Reach.LOCAL, end=self._until(reading.passage, "paragraph"))
         return made

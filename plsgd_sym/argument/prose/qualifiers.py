@@ -14,7 +14,7 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.walk import symbols
 
 _ONE_OF = re.compile(r"\b(?:one|either|any|some) of (?:the following|these|[§, ]*$)|одно из")
-_CLAUSE_END = re.compile(r";|\b(?:then|тогда)\b|, (?:and|where|but|while|и|где)\b")
+_CLAUSE_END = re.compile(r";|\b(?:then|тогда)\b|, (?:and|where|but|while|и|где)\b|(?<=§) and (?:all|we|our)\b")
 _DENIED = re.compile(
     r"(?:\b(?:(?:not (?:true|the case)|false|never the case) that|not have|неверно,? что)|"
     r"(?:\b(?:not|never|no longer|without|no need to|не)|n't) (?:\w+ ){0,2}?(?:assum|suppos|requir|предпол|треб)\w+"
@@ -64,6 +64,7 @@ _IN_EARNEST = re.compile(
     r"(?:(?:will|shall|do|may|can|must|also|now|first|next|then|further\w*|moreover|again|still|only|just|here|"
     rf"henceforth|instead|merely|be|have|inductively|(?:need|have|continue|going) to|{HARMLESS_ADVERBS})\s+)*$"
 )
+_DENIED_CUE = re.compile(r"(?:\bnot|n't|\bnever) $")
 _NAMES = re.compile(r"\b(?:set|define|write|denote|put)\b")
 _OR = r",? (?:or|или|либо) (?!equivalently|in other words|more generally|rather|simply|что то же)"
 _ALTERNATIVE_AFTER = re.compile(rf"(?:§|(?:§-)?[\w-]+(?: (?:convex|smooth)\b)?){_OR}")
@@ -88,7 +89,8 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
     opening, closing = clause_at(text, start)
     cue, is_rule = [*_CUE.finditer(text, 0, start)][-1:], isinstance(stated, h.Definition)
     # In "we do not assume A, and set B", the name is given in earnest.
-    cue = [x for x in cue if not is_rule or x.start() >= opening or not _NAMES.search(text, opening, start)]
+    is_apart = text.startswith(";", opening) or (is_rule and bool(_NAMES.search(text, opening, start)))
+    cue = [x for x in cue if x.start() >= opening or not is_apart or not _DENIED_CUE.search(text, 0, x.start())]
     if not all(_is_in_earnest(reading, x.start()) for x in cue) or (not is_rule and _is_one_of_several(text, start)):
         return Limit.WORDS
     if _ELSEWHERE.search(text, 0, start) and (not is_rule or is_about_parameters(stated)):

@@ -297,7 +297,8 @@ def _within(owner: Occurrence, atoms: list[Scripted], bound: Expr | None, survey
 
 
 @_rule(
-    r"(?P<fn>Ⓕ)(?=(?:[^.]{0,80}?|[^.Ⓕ]*?)\bjacobian(?: matrix)?(?: is)?(?: denoted)?(?: by)? (?P<value>[ⒻⓍ]))",
+    r"(?P<fn>Ⓕ)(?=(?:[^.]{0,80}?|[^.Ⓕ]*?)"
+    r"(?<!approximate )(?<!estimated )\bjacobian(?: matrix)?(?: is)?(?: denoted)?(?: by)? (?P<value>[ⒻⓍ]))",
     r"\bjacobian(?: matrix)? (?P<value>[ⒻⓍ]) of (?P<fn>[ⒻⓋⓈⓍ])",
     r"(?P<value>[ⒻⓍ])(?=[^.]{0,20}\bjacobian(?: matrix)? of (?P<fn>Ⓕ))",
 )

@@ -47,7 +47,7 @@ _CUES = {
     "announced": r"(?:we|to|will|shall|now|us)(?: (?:first|next|then|also|finally))? (?:show|prove|claim|"
     r"establish)|докажем|покажем",
     "goal": r"(?:want|wish|need|like(?= to)|aim|goal|suffices|enough|remains)\b|to (?:guarantee|ensure|achieve)|"
-    r"(?:^\s*|order )to (?:get|obtain|find|have|make|reach)|until|bis(?= §)|jusqu\w*|while(?= §)|"
+    r"(?:^\s*|order )to (?:get|obtain|find|have|make|reach)|until|bis(?= §)|jusqu\w*|(?<!, )while(?= §)|"
     r"tests?|checks?|requir\w+|чтобы|хотим|"
     r"достаточно(?! больш| мал)|пока",
     "terminology": r"(?:is|are) (?:called|said)|we (?:say|call)|называется|называют|будем говорить|говорят",

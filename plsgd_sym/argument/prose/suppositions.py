@@ -46,9 +46,12 @@ from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 
 _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
-_HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
+_HAS_CONSTANTS = re.compile(
+    r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b"
+)
 # What holds when an algorithm ends need not hold at each step.
 _ENDS = re.compile(r"\b(?:until|output|return|stop|terminate|break|exit)\b")
+_LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|such that) $")
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
@@ -188,8 +191,8 @@ class Suppositions:
                 symbols(claim.readings[0]) & reading.spots[spot].scope.vocabulary.draws
             )
             return None if is_drawn or (spot.stands_alone and mood is Mood.CLAIMED) else "assume"
-        # "at" and "for" bring in a value, not a display that says more of a sequence which has its rule.
-        is_shown = mood is Mood.RANGE and spot.stands_alone and part == "proof"
+        # "at", "for" and "substitute" bring in a value, not a display that says more of a sequence which has its rule.
+        is_shown = mood in (Mood.RANGE, Mood.CHOSEN) and spot.stands_alone and part == "proof"
         if is_asserted(mood) or (is_shown and subject and is_general(subject) and symbol(subject) in self._defined):
             if subject and link.number == 0 and self._defines(subject, claim, reading, mood):
                 return "let"
@@ -240,12 +243,9 @@ class Suppositions:
             return False
         new = {x for x in free(rel) if isinstance(x, Var) and symbol(x) not in self._seen_before | self._defined}
         is_plain = reading.moods[spot] is Mood.STATED
-        if (
-            is_plain
-            and spot.stands_alone
-            and rel.op != "="
-            and _HAS_CONSTANTS.search(passage.sentence.text, 0, spot.offset)
-        ):
+        before = passage.sentence.text[: spot.offset]
+        has_constants = (is_plain and _HAS_CONSTANTS.search(before)) or _LEAST_CONSTANT.search(before)
+        if has_constants and spot.stands_alone and rel.op != "=":
             # "For some L and all x, y": an inequality for a function says what its constant is.
             is_of_any_point = any(is_plain_point(x.arg) for x in found(t.Apply, rel))
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
@@ -253,7 +253,7 @@ class Suppositions:
             return False
         if isinstance(rel.left, t.Pow) and rel.left.base in new and rel.left.exponent == t.TWO:
             # A variance is named by its square.
-            return is_plain and rel.op == "=" and rel.left.base not in free(rel.right)
+            return is_asserted(reading.moods[spot]) and rel.op == "=" and rel.left.base not in free(rel.right)
         if spot.stands_alone:
             # As `P d_k = −g_k` beside the rule that uses d_k.
             rules = (y for x in reading.spots[spot].claims.values() for y in x.readings[:1] if x is not claim)

@@ -75,7 +75,9 @@ class Question:
             if spent >= allowance:
                 break
             is_telling = effort > Effort.SIGHT and goal.haste != tuning.NARROW_BUDGET * self.patience
-            bounded = replace(goal, haste=goal.haste and min(goal.haste, allowance - spent))
+            # What the earlier attempts have saved is left for this one.
+            saved = tuning.FIRST_BUDGET * self.patience - spent if is_telling else 0
+            bounded = replace(goal, haste=goal.haste and min(max(goal.haste, saved), allowance - spent))
             if isinstance(outcome := prover.prove(bounded, effort), Proved):
                 return outcome
             spent += outcome.work

@@ -29,7 +29,7 @@ from plsgd_sym.terms.hypotheses import Assumption, Context, Definition, Hypothes
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import ZERO, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, symbol, symbols
 
 
 @dataclass(frozen=True)
@@ -332,12 +332,13 @@ def _is_met_by_positives(bound: Hypothesis) -> bool:
 
 
 def _of_the_scene(line: Line, theorem: Theorem, user: Step) -> Iterator[Hypothesis]:
-    """What the user need not name: a minimizer from before that argument, or a sign or a stacked matrix in it."""
+    """What the user need not name: a minimizer from before that argument, or a sign, a name or a stack in it."""
     named = frozenset[Symbol]().union(*map(symbols, (*user.context, user.statement)))
     for stated in (x for x in theorem.hypotheses if x.guessed):
         foreign = [x for x in free(stated) if symbol(x) not in named]
         if foreign and (
             is_sign(stated)
+            or (isinstance(stated, Definition) and is_abbreviation(stated) and symbol(stated.named) not in named)
             or (is_of_a_stack(stated) and all(isinstance(x, Var) and x.sort is Sort.MATRIX for x in foreign))
         ):
             yield stated
