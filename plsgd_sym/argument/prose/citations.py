@@ -74,7 +74,10 @@ class Citations:
 
 def _starts_a_part(passage: Passage, statement: list[Passage]) -> bool:
     """Where a later sentence says "in general", a first one that begins with "if" is a part too."""
-    return leaves_conditions(passage.sentence.text) and any(leaves_conditions(x.sentence.text) for x in statement[1:])
+    concluding = (x for x in statement if "then" in x.sentence.text or any(y.stands_alone for y in x.sentence.spots))
+    first = next(concluding, statement[0]).number
+    later = [x for x in statement[1:] if x.number > first and leaves_conditions(x.sentence.text)]
+    return passage in later or (bool(later) and passage is statement[0] and leaves_conditions(passage.sentence.text))
 
 
 def _wording_of(assumption: Passage) -> str:

@@ -84,7 +84,10 @@ def _targets(text: Suppositions, before: Sequence[SentenceReading], cites: Seque
     cited = [x for _, x in claims if set(map(str.lower, x.formula.labels)) & set(cites)]
     announced = [x for _, x in claims if x in text.attitudes and text.attitudes[x].mood is Mood.ANNOUNCED]
     stated = [x for reading, x in claims if reading.passage.part == "statement"]
-    return [x.readings[0] for x in cited or announced or stated if not is_opaque(x.readings[0])]
+    said = (x for reading in before if reading.passage.part == "statement" for x in text.of_sentence(reading))
+    regions = [x.hypothesis.says for x in said if x.is_inferred and x.limit and not cited and not announced]
+    targets = (*(x.readings[0] for x in cited or announced or stated), *filter(None, regions))
+    return [x for x in targets if not is_opaque(x)]
 
 
 def _step(targets: Sequence[Prop], later: Sequence[Prop]) -> tuple[Var, t.Expr] | None:

@@ -18,6 +18,7 @@ from plsgd_sym.argument.prose.outline import Outline, Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.stance import Form, Mood, is_asserted
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives import definitions, laws, perform
 from plsgd_sym.notation.directives.assumptions import Stating
 from plsgd_sym.notation.directives.subjects import Faulty
@@ -46,9 +47,7 @@ from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 
 _RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
-_HAS_CONSTANTS = re.compile(
-    r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b"
-)
+_HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
 # What holds when an algorithm ends need not hold at each step.
 _ENDS = re.compile(r"\b(?:until|output|return|stop|terminate|break|exit)\b")
 _LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|such that) $")
@@ -349,6 +348,15 @@ class Suppositions:
             reals = (x for x in variables(stated) if x.sort is Sort.REAL and symbol(x) in named_all - self._seen)
             forall = (*stated.forall, *(reals if any(map(is_plain_point, stated.forall)) else ()))
             placed = replace(placed, hypothesis=replace(stated, forall=forall))
+        is_argued = mood is Mood.CLAIMED and reading.passage.part in ("statement", "proof")
+        if (
+            is_argued
+            and link.sign.value == "in"
+            and isinstance(stated, h.Assumption)
+            and not is_about_parameters(stated)
+        ):
+            # That a point stays in a set is what has to be shown.
+            placed = replace(placed, limit=Limit.WORDS)
         is_inferred = placed.is_inferred and link.sign.value not in DEFINING and not link.chain.is_gloss
         return replace(placed, introduces=introduces, is_inferred=is_inferred, is_named=link.sign.value in DEFINING)
 
