@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # Of a sum such as that over `i < j`, which may run over one letter or both, from 0 or from 1.
 GUESSED_LIMITS = "guessed limits"
-BINDERS = ("sum", "prod", "min", "max", "inf", "a supremum")
+_BINDERS = ("sum", "prod", "min", "max", "inf", "a supremum")
 
 
 class Limits(NamedTuple):
@@ -344,7 +344,7 @@ def _is_compound(group: Scripted) -> bool:
 
 
 def _binds(atom: Scripted, letter: str) -> bool:
-    if not atom.is_(Kind.WORD, *BINDERS) or not atom.sub:
+    if not atom.is_(Kind.WORD, *_BINDERS) or not atom.sub:
         return False
     sides = split(atom.sub, Kind.RELATION)
     return [inner.value for inner in sides[len(sides) > 2]] == [letter]

@@ -7,8 +7,9 @@ from plsgd_sym.notation.tokens import Kind, Scripted
 
 MATHS = re.compile(r"\$([^$]*)\$|\\\((.*?)\\\)", re.DOTALL)
 
-_GUARDS = r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else"
-_GUARDS += "|long as|soon as"
+_GUARDS = (
+    r"for|if|when|whenever|provided|unless|given|where|with|assuming|suppose|once|until|otherwise|else|(?:long|soon) as"
+)
 _GUARD = re.compile(
     rf"(?:(?:and|holds|a s|almost surely|as) )*(?:{_GUARDS})\b|(?:on|in|at|near|even|odd|under|after|i o)$|"
     r"(?:is )?(?:sufficiently (?:large|small)|(?:large|small) enough)$"

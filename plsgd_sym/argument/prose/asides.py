@@ -9,8 +9,8 @@ _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*(?:\)|$)|\[[^][]*\]|(?:—|---)[^�
 # All the words that it takes to add a condition to a claim.
 _LEAD_IN = re.compile(
     r"(?:[\W\d]|\b(?:where|with|here|for|all|each|every|any|some|if|when(?:ever)?|provided|as|long|soon|assum\w+|that|"
-    r"we|also|and|is|are|be|it|the|an?|i|e|so|let|recall|which|holds?|follows|true|valid|satisf\w+|in(?: the| which|"
-    r" this)?(?: case)?|only|under|"
+    r"we|also|and|is|are|be|it|the|an?|i|e|so|let|recall|which|holds?|follows|true|valid|satisf\w+|"
+    r"in(?:(?: the| which| this)? case)?|only|under|"
     r"condition|function|constant|step|(?:step)?sizes?|learning|rate|parameters?|choose|chosen|take|set|have|such|"
     r"almost|surely|throughout|где|при|если|для|всех|и|когда|условии|что|верно|выполн\w+)\b)*"
 )
