@@ -17,13 +17,9 @@ def ratio_of(term: Expr, letter: Var) -> Expr | None:
             first, second = (ratio_of(x, letter) if _has(x, letter) else t.ONE for x in (left, right))
             if not first or not second or first == second == t.ONE:
                 return None
-            return (
-                first
-                if second == t.ONE
-                else second
-                if (first, type(term)) == (t.ONE, t.Mul)
-                else type(term)(first, second)
-            )
+            if second == t.ONE:
+                return first
+            return second if first == t.ONE and isinstance(term, t.Mul) else type(term)(first, second)
     return None
 
 

@@ -76,8 +76,10 @@ def at_each_sample(stated: Hypothesis, survey: Census) -> Iterator[Hypothesis]:
 
 def _has_other_noise(stated: Hypothesis, survey: Census) -> bool:
     """It is about a random map, and the text also averages a vector that has no formula."""
+    if not any(map(has_hidden_draw, found(Fn, stated))):
+        return False
     averaged = (x.body for x in found(t.Expect, *survey.trees) if isinstance(x.body, Var) and x.body.index)
-    return any(map(has_hidden_draw, found(Fn, stated))) and any(symbol(x) not in survey.defined for x in averaged)
+    return any(symbol(x) not in survey.defined for x in averaged)
 
 
 def samples_of(stated: Hypothesis) -> Iterator[Hypothesis]:

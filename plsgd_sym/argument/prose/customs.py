@@ -84,7 +84,7 @@ class Customs:
         if term is None or is_given or has_sign:
             return []
         objective = self._objective(key, present) if is_optimum(term) else None
-        is_constant = self._is_of_each_step(term) and (key[0], 0) in present and key not in present
+        is_constant = (key[0], 0) in present and key not in present and self._is_of_each_step(term)
         if (key, choice := (objective, is_constant)) not in self._made:
             made = (
                 self._of_variable(term, objective, is_constant)
@@ -97,10 +97,13 @@ class Customs:
 
     def _is_of_each_step(self, term: Var | Fn) -> bool:
         """As a step size is, which a proof may keep constant. The L_i of summands are not their L."""
-        constants = (x.constant for x in self._stated if isinstance(x, h.Property) and x.constant)
-        is_of_a_class = any(symbol(term) in symbols(x) for x in constants)
         is_of_steps = len(term.index) == 1 and all(x.name in self._steps for x in index_letters(term))
-        return is_of_steps and self._has_a_constant_step and not is_of_a_class
+        return is_of_steps and self._has_a_constant_step and symbol(term) not in self._class_constants
+
+    @cached_property
+    def _class_constants(self) -> set[Symbol]:
+        constants = (x.constant for x in self._stated if isinstance(x, h.Property) and x.constant)
+        return {key for x in constants for key in symbols(x)}
 
     @cached_property
     def _has_a_constant_step(self) -> bool:
