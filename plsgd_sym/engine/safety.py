@@ -6,7 +6,7 @@ lines on both sides as well.
 
 from itertools import islice
 
-from plsgd_sym.argument.prose.unread import may_have_an_unread_condition
+from plsgd_sym.argument.prose.unread import has_an_unread_reason, may_have_an_unread_condition
 from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.mending import Mender
@@ -43,7 +43,10 @@ def doubt_about(board: Board, slip: Slip, mend: Mend, mender: Mender) -> Text:
     users = _users(board, step, mend.proof.theorem)
     if any(_stands_at(other, step) for other in board.steps if other.siblings is not step.siblings):
         return ("its file is included more than once, and the line may be right there",)
-    if not users and not step.claim.continues and may_have_an_unread_condition(board.reading.outline, step.claim):
+    outline = board.reading.outline
+    if not users and not step.claim.continues and may_have_an_unread_condition(outline, step.claim):
+        return _IN_WORDS
+    if not users and not slip.consequences and has_an_unread_reason(outline, step.claim):
         return _IN_WORDS
     if not mender.undeclared and not _keeps_its_point(board, slip, candidate, mender, users):
         return _UNCONFIRMED

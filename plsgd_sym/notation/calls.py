@@ -214,6 +214,8 @@ def _is_identity(parser: Parser, atom: Scripted, run: Run) -> bool:
     is_dimension = [_may_be_a_dimension(vocabulary, x) for x in atom.sub or ()] == [True]
     if atom.sup or run.peek(Kind.GROUP, "(") or (atom.sub and not is_dimension):
         return False
+    if (atom.value, 0) in vocabulary.usage.redefined:
+        return False
     others = (x for x in run.atoms if x.kind is Kind.NAME and x is not atom)
     is_beside_matrix = any(vocabulary.roles.get((x.value, 0)) is Role.MATRIX for x in others)
     return (
@@ -247,7 +249,7 @@ def _is_matrix(parser: Parser, named: Named) -> bool:
 def _derived(parser: Parser, atom: Scripted, named: Named, run: Run) -> Factor | None:
     """`f^*`, `f'(x)` and `f_k`, where f is a function."""
     vocabulary, call = parser.vocabulary, run.peek(Kind.GROUP, "(")
-    if "*" in (named.upper, named.lower):
+    if "*" in (named.upper, named.lower) and named.symbol not in vocabulary.usage.redefined:
         plain = replace(named, upper=named.upper.strip("*"), lower=named.lower.strip("*"))
         if _is_known_function(parser, plain) and (fn := function(parser, atom, plain)):
             if call and not _looks_scalar(parser, call.body):

@@ -199,7 +199,9 @@ def _bounds_an_index(piece: Piece, main: Piece, is_value: bool = False) -> bool:
     indices = {x for x in _indices(main.atoms, not is_value) if x.islower() and (len(x) == 1 or x == r"\ell")}
     sides = split(piece.atoms, Kind.RELATION)
     left = (x for side in sides[:-1] or sides for x in side if not x.has_scripts)
-    return not (indices - _indices(piece.atoms, True)).isdisjoint(x.value for x in left)
+    # A threshold may itself move with the index, as in `k ≥ τ_k`.
+    is_alone = not is_value and len(sides[0]) == 1 and sides[0][0].value in _indices(main.atoms, False)
+    return not (indices - (set() if is_alone else _indices(piece.atoms, True))).isdisjoint(x.value for x in left)
 
 
 def _indices(atoms: list[Scripted], raised_too: bool) -> set[str]:

@@ -119,6 +119,21 @@ def test_an_equation_under_a_condition_in_words_is_not_rewritten(check, text):
     assert not error.fix.safe
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ CHAIN, \] because the two vectors are orthogonal.",
+        r"\[ CHAIN \quad \text{(orthogonality)} \]",
+        r"\[ CHAIN. \] The last step uses that $u$ is orthogonal to $v$.",
+        r"Since $u$ is orthogonal to $v$, \[ CHAIN. \]",
+    ],
+)
+def test_a_link_with_a_reason_in_words_is_not_rewritten(check, text):
+    chain = r"\|u+v\|^2 = \|u\|^2 + 2\langle u, v\rangle + \|v\|^2 = \|u - v\|^2"
+    [error] = check("%: let $u, v$ be vectors\n" + text.replace("CHAIN", chain)).errors
+    assert not error.fix.safe
+
+
 def test_a_line_that_is_right_in_one_of_its_inclusions_is_not_rewritten(check, tmp_path):
     (tmp_path / "step.tex").write_text(r"\[ x_{k+1} - x_k = -\frac{1}{L}\nabla f(x_k) \]")
     scope = "%: begin\n%: let $x_{k+1} = x_k - \\frac{N}{L}\\nabla f(x_k)$\n\\input{step}\n%: end\n"

@@ -90,7 +90,10 @@ _SUMMANDS = re.compile(
 _CONVEX_TERMS = re.compile(r"[ⒻⓈⓍ](?: and [ⒻⓈⓍ])? (?:is|are|be) (?:both )?convex")
 _GRADIENT = r"(?:gradients?|derivative|градиент\w*|梯度)"
 _NOUN = re.compile(r"\b(?:function|objective|loss|cost|функци)")
-_AS_REASON = re.compile(r"(?<!strong )(?<!strong-)(?<!non-)(?<![a-z])(?:convexity|выпуклост\w+)(?: of (Ⓕ))?")
+# Not within a remark of several sentences.
+_AS_REASON = re.compile(
+    r"(?<!strong )(?<!strong-)(?<!non-)(?<![a-z])(?:convexity|выпуклост\w+)\b(?![^()]*[.;][^()]*;\))(?: of (Ⓕ))?"
+)
 _ALSO_NAMED = {"smooth": "descent lemma|quadratic upper bound", "convex": "subgradient", "PL": "ojasiewicz"}
 # What a constant measures. One class follows from another with the same measure, as PL does from strong convexity.
 _MEASURES = {"strongly convex": "PL"}

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.glosses import Glosses
 from plsgd_sym.argument.prose.sentences import NOT_CONVEX
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
@@ -57,6 +58,7 @@ class Customs:
     def __init__(self, text: Suppositions, survey: Census, stated: Sequence[Supposition]) -> None:
         self._text, self._survey = text, survey
         self._stated, self._steps = [x.hypothesis for x in stated], survey.vocabulary.usage.steps
+        self.glosses = Glosses(text.readings)
         self._made: dict[tuple[Symbol, object], list[Hypothesis]] = {}
 
     def about(self, key: Symbol, present: set[Symbol], in_force: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -65,11 +67,20 @@ class Customs:
 
     def _of_random_start(self, key: Symbol) -> list[Hypothesis]:
         first, term = self._survey.vocabulary.usage.random_starts.get(key), self._survey.terms.get(key)
+        first = 0 if key in self._averaged_starts else first
         if first is None or not isinstance(term, Var) or (first and 0 in self._survey.starts[key]):
             return []
         others = tuple(x for x in term.index[1:] if isinstance(x, Var))
         start = replace(term, index=(t.number(first), *term.index[1:]))
         return [h.Assumption(others, t.Known(start, (h.START,)), span=self._survey.first[key][1])]
+
+    @cached_property
+    def _averaged_starts(self) -> set[Symbol]:
+        """Nobody supposes a bound on the mean of what is not random."""
+        bounds = (x for x in self._stated if isinstance(x, h.Assumption))
+        terms = ([y for y in free(x.body) if y.index] for x in found(t.Expect, *bounds) if not x.given)
+        lone = (x[0] for x in terms if len(x) == 1 and isinstance(x[0], Var))
+        return {symbol(x) for x in lone if x.sort is Sort.VECTOR and x.index == (t.ZERO,)}
 
     def _usual(self, key: Symbol, present: set[Symbol], in_force: Sequence[Hypothesis]) -> list[Hypothesis]:
         if key == (self._survey.vocabulary.basis, 1):

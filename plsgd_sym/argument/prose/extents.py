@@ -26,6 +26,7 @@ from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_counter,
     is_plain_point,
+    ordered,
     relation,
 )
 from plsgd_sym.terms.hypotheses import Hypothesis, implication
@@ -284,7 +285,10 @@ def _is_for_all_points(stated: Hypothesis, reading: SentenceReading, mood: Mood)
     calls = [x for kind in (t.Apply, t.Grad, t.MapApply) for x in found(kind, rel) if is_plain_point(x.arg)]  # type: ignore[attr-defined]
     if reading.stance.has_for_all or part in ("assumption", "definition") or mood is Mood.TERMINOLOGY:
         return bool(calls) or not is_about_parameters(rel)
-    is_bound = rel.op != "=" and any(x.sort is Sort.REAL for x in variables(rel))
+    # A value below a constant puts one point in a sublevel set.
+    small, large = ordered(rel) or (t.ZERO, t.ZERO)
+    is_level = isinstance(small, t.Apply) and is_about_parameters(large)
+    is_bound = rel.op != "=" and any(x.sort is Sort.REAL for x in variables(rel)) and not is_level
     is_standing = mood is Mood.SUPPOSED and part != "proof" and (is_bound or t.Expect in map(type, (rel.left,)))
     return bool(calls) and (is_standing or shape_of(rel) is not None)
 

@@ -14,6 +14,7 @@ from plsgd_sym.notation.readings import Readings
 from plsgd_sym.notation.relations import Link, letters, links
 from plsgd_sym.notation.scope import ParsingScope
 from plsgd_sym.notation.scripts import resolve
+from plsgd_sym.notation.spellings import DEFINING
 from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, is_dots, split
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, is_opaque, relation
@@ -82,6 +83,12 @@ class Occurrence:
     def subjects(self) -> list[Symbol]:
         """The symbols that it lists before any sign."""
         return [resolve(atom, self.scope.vocabulary, {}).symbol for atom in letters(self.head)]
+
+    @property
+    def builds_a_set(self) -> bool:
+        """As `C = {x : …}` does."""
+        sides = (x.right.atoms for x in self.links if x.sign.value in ("=", *DEFINING))
+        return any(len(atoms) == 1 and atoms[0].is_(Kind.GROUP, "{") for atoms in sides)
 
     @cached_property
     def functions(self) -> list[Fn]:

@@ -191,7 +191,8 @@ class Reaches:
             # A value that is only an example leaves a step size its usual sign.
             meant = [x.hypothesis for x, _ in chosen if not (x.limit and isinstance(x.hypothesis, h.Definition))]
             customary = self._customs.about(topic, set(present), meant)
-            firm |= {x: None for x in customary if x not in firm}
+            elsewhere |= dict.fromkeys(gainsaid := list(filter(self._customs.glosses.gainsay, customary)))
+            firm |= {x: None for x in customary if x not in firm and x not in gainsaid}
             new = contested.union(*map(symbols, (*stated, *customary))) - reached
             reached |= new
             pending += sorted(new)

@@ -185,8 +185,8 @@ class Choice:
                 stated_here = (y.hypothesis for y, r in others if r < Rank.ELSEWHERE)
                 is_explained = any(isinstance(y, h.Property) and y.constant == constant for y in stated_here)
                 is_meant = bool(symbols(constant) & present) and not is_explained
-                has_its_own = any(isinstance(y.hypothesis, h.Property) and r is Rank.RESULT for y, r in others)
-                is_sure = is_standing and not (has_its_own and at.part == "definition")
+                # To define a class is not to assume it.
+                is_sure = is_standing and (at.part != "definition" or self._is_cited(x))
                 is_sure |= not (passage.unit.is_result or at.unit.is_result)
                 return None if not is_meant else Rank.STANDING if is_sure else rank
             case h.Uniform() if at.unit.is_result and at.unit not in self.lineage:

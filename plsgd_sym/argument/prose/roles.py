@@ -19,7 +19,7 @@ from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.spellings import DEFINING
-from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split
+from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split, walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import count_between, found, is_about_parameters
@@ -78,8 +78,16 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
                         placed = text.extents.placed(stated, reading, mood, *match.span(), is_name)
                         is_of_another = isinstance(stated, h.Minimizer | h.Subgradient) and bool(
                             _OF_SOMETHING_ELSE.match(reading.marked, match.end())
+                            or _is_of_another_subject(reading, match, stated.fn)
                         )
                         yield replace(placed, introduces=is_name, limit=Limit.WORDS if is_of_another else placed.limit)
+
+
+def _is_of_another_subject(reading: SentenceReading, match: re.Match[str], fn: Fn) -> bool:
+    """In "let F be the risk, and w its minimizer", whatever else is taken at w."""
+    before = [x for spot, x in reading.spots.items() if spot.offset < match.start()]
+    letters = {atom.value for x in before for atom in walk(x.head)}
+    return " its " in match[0] and bool(before) and fn.name not in letters and fn != _OBJECTIVE
 
 
 def _part(reading: SentenceReading, match: re.Match[str], group: str) -> Occurrence | None:
@@ -308,7 +316,10 @@ def _jacobian(reading: SentenceReading, match: re.Match[str], survey: Census) ->
         yield from jacobian(named[0], fn)
 
 
-@_rule(r"(?P<fn>Ⓕ)[^ⒻⓍ.]{0,40}(?:bounded (?:from )?below|lower[- ]bounded) by (?P<value>[ⓈⓍ])")
+@_rule(
+    r"(?P<fn>Ⓕ)[^ⒻⓍ.]{0,40}(?:bounded (?:from )?below|lower[- ]bounded) by (?P<value>[ⓈⓍ])",
+    rf"(?P<value>[ⓈⓍ]){_IS} (?:an?y?|some) (?:\w+ )?lower bound (?:on|for|of) (?P<fn>Ⓕ)",
+)
 def _floor(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     fn, value, point = reading.at(match.start("fn")).functions[0], _value(reading, match), Var("x", Sort.VECTOR)
     if value and is_scalar(value) and not isinstance(value, t.Inf):
@@ -444,6 +455,8 @@ def _independent(reading: SentenceReading, match: re.Match[str], survey: Census)
 @_rule(
     r"(?P<subject>[ⓈⓋ]) (?:is|be|are) (?:an? )?(?:random|stochastic)\b",
     r"(?P<subject>[ⓈⓋ]) (?:\w+ )?depends? on the (?:\w+ )?(?:sample|draw|noise|(?:mini-?)?batch|stochastic gradient)",
+    r"(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)s? (?P<subject>Ⓢ)",
+    r"(?P<subject>Ⓢ) (?:[a-z]+ ){1,4}(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)",
     r"(?:random (?:variable|vector)s?|случайн\w+ (?:величин|вектор)\w*) (?P<subject>[ⓈⓋ])",
 )
 def _random(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:

@@ -26,11 +26,14 @@ _FINAL_STOP = re.compile(
 _ITEM = re.compile(r"[\s>]*(?:\\item\b|[-*+•]\s|\(?\w{1,3}[.)]\s)")
 _GOES_ON = re.compile(
     r"[\s,]*(?:where|with|for (?:all|every|any|each|some|§)|and|or|if|when(?:ever)?|since|because|provided|as long|"
+    r"which [a-z ]{0,30}(?:if|when(?:ever)?|provided|as long as)(?: that)?(?= §)|"
     r"holds?|satisf|ensures|produces|yields|converges|such that|in which|i\.e|by|is|ou|wobei|dove|donde|其中|"
     r"где|для|при|если|и|так как|поскольку)\b"
 )
 # Even after a full stop, these belong to the display before them.
 _GLOSS = re.compile(r"[\s,]*(?:where|here|in which|где|здесь)\b")
+# A remark of several sentences is one aside.
+_BRACKET = re.compile(r"\((?:[^()]|\([^()]*\)){1,600}\)")
 _LETTERS = str.maketrans({"ł": "l", "ё": "е", "’": "'", FORMULA: "?", "~": " ", **dict.fromkeys("–—‑−", "-")})
 
 
@@ -140,6 +143,10 @@ def _is_abbreviated(before: str, following: str) -> bool:
     return bool(_ABBREVIATION.search(before) or (following.isdigit() and _SHORT_WORD.search(before)))
 
 
+def _is_inline(bracket: re.Match[str], alone: set[int]) -> bool:
+    return "\n\n" not in bracket[0] and alone.isdisjoint(range(*bracket.span()))
+
+
 def _ends(text: str, formulas: dict[int, Formula], alone: set[int]) -> list[int]:
     """A display belongs to the words before it, and to a clause such as "where ..." after it."""
     ends = {len(text)}
@@ -158,6 +165,7 @@ def _ends(text: str, formulas: dict[int, Formula], alone: set[int]) -> list[int]
         is_joined = text.startswith(FORMULA, at + 1) and at + 1 not in alone and not has_stop
         if (not goes_on and not is_joined) if at in alone else has_stop:
             ends.add(at + 1 + text.startswith((";", ",", "."), at + 1))
+    ends.difference_update(*(range(x.start() + 1, x.end()) for x in _BRACKET.finditer(text) if _is_inline(x, alone)))
     cuts = [0]
     for end in sorted(ends):
         while (

@@ -201,6 +201,8 @@ class Stance:
             case "such" if is_supposing or state.clause:
                 clause = None if state.main is Mood.SUPPOSED else state.clause
                 return replace(state, clause=clause, is_waiting=True, is_after_comma=False, is_strong=True)
+            case "satisfying" if state.clause and self.text.startswith("satisfying", at):
+                return self._after(state, "such", at)
             case "satisfying" if is_supposing:
                 clause = state.clause if state.clause is Mood.CONDITION else None
                 is_open = not (clause and state.is_after_comma) or self.text.startswith(("i.e", "that is"), at)

@@ -12,6 +12,17 @@ _REASON = re.compile(
     r"\b(?:(?:since|because|as|for|with|when|if|under|так как|поскольку|для|при|если) (?!all |every |each |any |some )"
     r"[^§,(]{8,}(?:,|§)|by (?!linear|non-?negativ)\w+(?:ity|ness)\b)"
 )
+# A reason that is given apart from the line, in a remark beside it or in the next sentence.
+_REMARK = re.compile(r"\\(?:text\w*|mbox|tag\*?)\s*\{([^{}]{4,})\}")
+_EXPLAINING = re.compile(
+    r"\b(?:because|since|uses?|used|due to|follows from|thanks to|так как|поскольку|использ\w+) (.*)"
+)
+# Reasons that add no hypothesis of their own.
+_ROUTINE = re.compile(
+    r"young|cauchy|jensen|triangle|updat|defin|expan|assum|lemma|theorem|proposition|hypothes|induct|unbiased|"
+    r"varianc|expectat|tower|linear|telescop|rearrang|square|step[- ]?size|recurs|identity|optimal|non-?negativ|"
+    r"geometric|non-?expans|^\W*(?:for|and|if|where|otherwise)\b|^[^a-zа-я]*$|\(\S*[\d:]\S*\)"
+)
 _ATTAINED = re.compile(r"\b(?:reverse|converse|opposite|symmetry|tight|equality|attain|achiev|обратн|равенств)")
 _DENYING = re.compile(r"\b(?:suppose|assume)\b[^§,]*\b(?:not|fails?|false|otherwise|contrary|opposite)\W*$")
 
@@ -27,6 +38,22 @@ def may_have_an_unread_condition(outline: Outline, claim: Claim) -> bool:
     ):
         return True
     return any(not classes_named(x[0]) for x in _REASON.finditer(passage.sentence.text))
+
+
+def has_an_unread_reason(outline: Outline, claim: Claim) -> bool:
+    """As "(orthogonality)" beside it is, or "because the two are orthogonal" after it."""
+    if not (passage := claim.passage):
+        return False
+    following = (x for x in outline.passages[passage.number + 1 : passage.number + 2] if x.unit is passage.unit)
+    wordy = (x for x in following if not any(spot.stands_alone for spot in x.sentence.spots))
+    reasons = [found[1].strip(" .") for x in (passage, *wordy) for found in _EXPLAINING.finditer(x.sentence.text)]
+    reasons += _REMARK.findall(claim.formula.tex.text.lower())
+    return any(not classes_named(x) and not _is_routine(x) for x in reasons)
+
+
+def _is_routine(reason: str) -> bool:
+    """A formula by itself is judged as any other."""
+    return bool(_ROUTINE.search(reason)) or not re.search(r"\w{5}", reason)
 
 
 def follows_a_denial(passage: Passage) -> bool:
