@@ -11,6 +11,7 @@ from plsgd_sym.cancellation import cancellable
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.checker import Checker
+from plsgd_sym.engine.proofreading.proofreader import misprints
 from plsgd_sym.engine.proving import decide, prove
 from plsgd_sym.engine.referee.doubts import Doubts
 from plsgd_sym.engine.referee.omissions import note_omissions
@@ -113,6 +114,8 @@ class Examination:
         """With their fixes written, which takes further readings of the document."""
         note_omissions(self.referee)
         self.board.findings += self.slips.findings(self.doubted)
+        with self.board.guarding():
+            self.board.findings += list(misprints(self.board))
         self.board.findings += remarks(self.board)
         return self.board.findings
 

@@ -31,14 +31,6 @@ class Rewrite:
     changes: tuple[Change, ...]
 
 
-@dataclass(frozen=True)
-class Oddity:
-    """What is amiss in a formula, where no one edit is the evident mend."""
-
-    text: Text
-    place: Node = field(compare=False)
-
-
 @dataclass(eq=False)
 class Slip:
     subject: Step | Mention
@@ -57,13 +49,8 @@ class Slip:
 
     # No counterexample bears it out.
     is_doubt: bool = False
-    oddity: Oddity | None = None
 
     def finding(self) -> Finding:
-        if self.oddity and isinstance(self.subject, Step):
-            span = _span_around(self.oddity.place, self.subject.statement) or self.subject.span
-            headline: Text = ("this does not follow: ", *self.oddity.text)
-            return Finding("does-not-follow", "warning", headline, span, claim=self.subject.claim)
         if self.is_doubt:
             found = self._edit_finding()
             article = "a " if str(found.text[0]).startswith("wrong") else ""

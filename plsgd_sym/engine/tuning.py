@@ -87,6 +87,13 @@ SLIPPED_FACTORS = tuple(Fraction(n) ** sign for n in (2, 3, 4, 6, 8) for sign in
 # With fewer nodes, two sides are equal by chance, and an inline formula is a remark that one edit makes true.
 DISTINCTIVE_SIZE = 12
 
+# ---- Proofreading. Sizes count tokens. ----
+
+# The links on each side that say which letter an argument uses, and by how many times the other must be rarer.
+PROOFREAD_ROWS, RARER = 12, 2
+# A twin is sought so many links away, has at least this size, and differs by at most this much.
+TWIN_REACH, TWIN_SIZE, MISPRINT_SIZE = 40, 10, 3
+
 # ---- Work and output ----
 
 # Quick tasks, and those that take a second each.

@@ -133,7 +133,8 @@ CODES: dict[str, Code] = {
         "a line does not follow, but would after one edit",
         "No directive pins down the hypotheses, so the line is not called false. It does not follow from the lines "
         "before it, from what it cites or from the text's assumptions, and with the suggested edit it follows with "
-        "nothing to spare. The check does not exit 0, and `plsgd fix` only suggests the edit.",
+        "nothing to spare. Or it shows a misprint, such as a sum whose terms lack its index. The check does not "
+        "exit 0, and `plsgd fix` only suggests the edit.",
         r"""Let $f$ be $L$-smooth, and let $x_{k+1} = x_k - \frac{1}{L}\nabla f(x_k)$. Then
         \[ f(x_{k+1}) \le f(x_k) - \frac{1}{@}\|\nabla f(x_k)\|^2 \]""",
         "L",

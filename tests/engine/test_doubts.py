@@ -238,8 +238,6 @@ def test_a_distance_that_stands_squared_and_plain_has_lost_a_square(check):
 @pytest.mark.parametrize(
     ("text", "right", "wrong", "said"),
     [
-        (r"\[ \sum_{t=1}^T a_t \le 1, \] \[ \sum_{%s=1}^T \|g_t\|^2 \le R. \]", "t", "i", "the index that runs is i"),
-        (r"\[ c_k \le \prod_{i=0}^{k-1} (1 - a_%s). \]", "i", "k", "the terms have k"),
         (
             r"\[ \|x_{t+1}\|^2 \le \|x_t\|^2. \] \[ f(x_{t+1}) - f(x_t) \le -c\|\nabla f(x_%s)\|^2. \]",
             "t",

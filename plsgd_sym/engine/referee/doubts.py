@@ -117,16 +117,7 @@ class Doubts:
             return self._adopted(step, step.statement, Trial(change, after, None, link))
         if step.claim.is_prominent and (change := self._misprint(step)):
             return self._adopted(step, step.statement, Trial(change, change.apply(step.statement), None))
-        return self._odd(step) if step.claim.is_prominent else None
-
-    def _odd(self, step: Step) -> Slip | None:
-        """An argument that repeats an oddity is told of it once."""
-        oddity = indices.escaped_index(step) or indices.idle_index(step, self.board.steps)
-        told = (x.oddity for x in self.slips if isinstance(x.subject, Step) and _share_a_unit(x.subject, step))
-        if not oddity or oddity in told:
-            return None
-        step.is_doubted = True
-        return Slip(step, is_doubt=True, oddity=oddity)
+        return None
 
     def _unless_explained(self, step: Step, written: Prop, trial: Trial) -> Slip | None:
         """By a hypothesis that goes without saying, such as the sign of the factor that the edit changes."""

@@ -1,48 +1,17 @@
-"""Signs of a slip in the letters that count. They need no hypothesis and no proof."""
+"""Two letters for one step: a sign of a slip that needs no hypothesis and no proof."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from plsgd_sym.engine import tuning
-from plsgd_sym.engine.slip import Oddity
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair.changes import Change, SlipKind, sites
 from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_counter, is_opaque, relation
-from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.habits import found, is_about_parameters, is_counter, relation
 from plsgd_sym.terms.tree import Node, Var
-from plsgd_sym.terms.walk import Symbol, children, free, kinds, replaced, shifted, subtrees, symbol, symbols, variables
-
-
-def escaped_index(step: Step) -> Oddity | None:
-    """A letter that one side sums over stands free on the other."""
-    rel = relation(step.statement)
-    if not rel or rel != step.statement:
-        return None
-    summed = {big.var for big in found(t.Big, rel.left) if big.op == "sum"} - free(rel.left)
-    fixed = _fixed(step, rel)
-    for letter in (x for x in index_letters(rel.right) if x in summed and x not in fixed):
-        return Oddity((letter, " is summed over on the left, and free on the right"), _free_occurrence(letter, rel))
-    return None
-
-
-def idle_index(step: Step, document: Sequence[Step]) -> Oddity | None:
-    """The terms of a sum lack its letter, and have another in its place."""
-    if not (rel := relation(step.statement)):
-        return None
-    idle = [x for x in found(t.Big, rel) if symbol(x.var) not in symbols(x.body)]
-    outside = _letters_outside(rel, idle)
-    named = {x.named for x in step.context if isinstance(x, h.Definition)}
-    for big in (x for x in idle if t.Uninterpreted not in kinds(x) and not is_opaque(x)):
-        for letter in (x for x in index_letters(big.body) if x in free(rel) and x not in named):
-            # To bound a monotone sequence, its last term is repeated on purpose.
-            is_its_limit = (shifted(big.high) or [None])[0] == letter and (rel.op == "=" or big.op == "prod")
-            if is_its_limit or (letter not in outside and _runs_elsewhere(letter, big, document)):
-                text = ("the terms have ", letter, ", but the index that runs is ", big.var)
-                return Oddity(text, _free_occurrence(letter, big.body))
-    return None
+from plsgd_sym.terms.walk import Symbol, children, free, replaced, subtrees, symbol, variables
 
 
 def two_steps(step: Step, around: Sequence[Step], document: Sequence[Step]) -> Change | None:
@@ -70,30 +39,11 @@ def _statements(document: Sequence[Step]) -> list[Node]:
     return [x.statement for x in document if x.claim.readings]
 
 
-def _runs_elsewhere(letter: Var, big: t.Big, document: Sequence[Step]) -> bool:
-    """Up to the same limit. Of two indices of a term, the one may well run while the other stays."""
-    is_the_only_index = all(len(x.index) == 1 for x in free(big.body) if letter in free(x) and x.index)
-    others = (x for x in found(t.Big, *_statements(document)) if x.var == letter)
-    return is_the_only_index and any(free(x.high) == free(big.high) for x in others)
-
-
 def _fixed(step: Step, rel: t.Rel) -> frozenset[Node]:
     """The letters that the text describes, or that notation with no theory here may bind."""
     described = (x for x in step.context if isinstance(x, h.Definition) or not is_about_parameters(x))
     stated = (x.named if isinstance(x, h.Definition) and not x.forall else x for x in described)
     return frozenset[Node]().union(*map(free, (*stated, *found(t.Uninterpreted, rel))))
-
-
-def _free_occurrence(letter: Var, node: Node) -> Node:
-    while node != letter:
-        node = next(child for child in children(node) if letter in free(child))
-    return node
-
-
-def _letters_outside(node: Node, idle: Sequence[t.Big]) -> set[Node]:
-    if node in idle:
-        return set()
-    return {node} if is_counter(node) else set[Node]().union(*(_letters_outside(x, idle) for x in children(node)))
 
 
 def _stepped_by(letter: Var, side: Node) -> set[Symbol]:
