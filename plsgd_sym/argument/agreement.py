@@ -1,7 +1,7 @@
 """Where no directive gives a symbol its sort, the formulas of a document settle it between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from plsgd_sym.argument import assertions, tuning
 from plsgd_sym.argument.prose.occurrences import Occurrence
@@ -28,14 +28,16 @@ def _agree(occurrences: Collection[Occurrence], usage: Usage) -> bool:
         for named, shape in readings.shown.items():
             votes[named][shape] += 1
         counting |= {named for named in readings.sorts.naturals if readings.sorts.sort(named) is Sort.NATURAL}
-    usage.shapes = {named: counts.most_common(1)[0][0] for named, counts in votes.items()}
+    usage.shapes = _presumed_vectors(occurrences) | {
+        named: counts.most_common(1)[0][0] for named, counts in votes.items()
+    }
     fractional = {key for x in occurrences for tree in _trees(x) for key in _fractional(tree)}
     usage.naturals = {named for named in counting - fractional if usage.shapes.get(named, Sort.REAL) is Sort.REAL}
     if arrays and arrays == {named for named, shape in usage.shapes.items() if shape is not Sort.REAL}:
         return False
     for occurrence in occurrences:
         has_clash = occurrence.readings is not None and bool(occurrence.readings.clashing)
-        if has_clash or any(_disagrees(x, usage) for tree in _trees(occurrence) for x in free(tree)):
+        if has_clash or any(_disagrees(x, usage) for tree in _trees(occurrence) for x in _terms(tree)):
             occurrence.scope.indexing -= fractional
             if occurrence.mention:
                 occurrence.mention = assertions.mention(occurrence.place, occurrence.scope)
@@ -44,14 +46,32 @@ def _agree(occurrences: Collection[Occurrence], usage: Usage) -> bool:
     return any(shape is not Sort.REAL for shape in usage.shapes.values())
 
 
+def _presumed_vectors(occurrences: Collection[Occurrence]) -> dict[Symbol, Sort]:
+    """A number is what a symbol is taken for last, so one formula with a reason to take it for a vector decides."""
+    settled = (x.readings.sorts for x in occurrences if x.readings and not x.readings.clashing)
+    vectors = (
+        named
+        for sorts in settled
+        for named, shape in sorts.shapes.items()
+        if shape is Sort.VECTOR and named not in sorts.vocabulary.usage.scalars and named[1] > 0
+    )
+    return dict.fromkeys(vectors, Sort.VECTOR)
+
+
+def _terms(tree: Node) -> Iterator[Var | t.Apply | t.MapApply]:
+    yield from (x for x in free(tree) if isinstance(x, Var))
+    yield from found(t.Apply, tree)
+    yield from found(t.MapApply, tree)
+
+
 def _trees(occurrence: Occurrence) -> list[Node]:
     mentioned = [occurrence.mention.expr] if occurrence.mention else []
     return [*mentioned, *(tree for claim in occurrence.claims.values() for tree in claim.readings[:1])]
 
 
-def _disagrees(term: Var | t.Fn, usage: Usage) -> bool:
+def _disagrees(term: Var | t.Apply | t.MapApply, usage: Usage) -> bool:
     if not isinstance(term, Var):
-        return False
+        return usage.shapes.get(symbol(term.fn), term.sort) is not term.sort
     is_other_shape = usage.shapes.get(symbol(term), SHAPES[term.sort]) is not SHAPES[term.sort]
     return is_other_shape or (term.sort is Sort.REAL and symbol(term) in usage.naturals)
 

@@ -52,6 +52,8 @@ class Claim:
     elsewhere: Context = ()
     # The hypotheses that only its sentence or passage has.
     local: Context = ()
+    # Those of them that only say where it applies: a line that uses it may be conditional on them.
+    ranges: Context = ()
     # Why it may not be meant as it is read, so that nothing is held against it.
     caveat: Text = ()
     # Displayed, or alone in its paragraph.

@@ -152,7 +152,20 @@ def existence(statement: Prop, with_reals: bool) -> list[Hypothesis]:
     found = [*map(_solved, ranges if _leave_room(ranges) else ()), *found]
     every = presupposed(h.Assumption((), statement)) if with_reals else []
     inside = [x for x in every if x.forall or isinstance(x.says, t.Implies)]
-    return [*map(_presupposition, dict.fromkeys(found)), *inside]
+    delayed = (
+        h.Assumption(bound, implication(guards, x), implicit=True)
+        for bound, guards, x in opened
+        if bound and _has_a_delay(x)
+    )
+    return [*map(_presupposition, dict.fromkeys(found)), *inside, *dict.fromkeys(delayed)]
+
+
+def _has_a_delay(condition: Prop) -> bool:
+    """As `k − τ_m ≥ 0` has, which no range of m settles."""
+    match condition:
+        case Rel(">=", t.Sub(_, Var(index=index, sort=Sort.NATURAL)), t.ZERO):
+            return bool(index)
+    return False
 
 
 @lru_cache(maxsize=4096)

@@ -94,12 +94,13 @@ class _Timing:
         steady = (x.says.subject for x in context if isinstance(x.says, t.Known) and not x.says.given and x.forall)
         self.given |= {symbol(x) for x in steady if isinstance(x, Var) and all(map(free, x.index))}
         self.given |= _common_starts(context)
+        self.sources |= {name: lag for name, lag in _stated_lags(context) if name not in self.given}
         self.noise: list[Symbol] = []
         stated = [mean for x in context for mean in _means(x)]
         for mean in sorted(stated, key=size):
             self._explain(mean, is_stated=True)
         self._tie()
-        for mean in sorted(means, key=size):
+        for mean in sorted(means, key=lambda x: (not x.given, size(x))):
             self._explain(mean, is_stated=False)
         # An event is random too. It comes last, since what a mean is given does not explain why that mean is taken.
         events = {symbol(x) for mean in (*stated, *means) for x in _events(mean)} & self.named.keys()
@@ -148,7 +149,10 @@ class _Timing:
             samples = {symbol(x) for x in taken_at if core(x.name) in SAMPLE_LETTERS}
             chosen = [x for x in loose if symbol(x) in samples] or _likeliest(loose)
         for term in chosen:
-            self.sources[symbol(term)] = self._lag_under(term, inside, steps) if is_stated else None
+            # Where draws are at hand, a total mean of an iterate is one over those before it.
+            is_iterate = not mean.given and bool(self.drawn) and len(term.index) == 1 and symbol(term) in self.points
+            unstated = 0 if is_iterate else None
+            self.sources[symbol(term)] = self._lag_under(term, inside, steps) if is_stated else unstated
             self.noise += [symbol(term)] * (is_stated and isinstance(term, Var))
 
     @property
@@ -344,6 +348,15 @@ class _Timing:
                 yield _implicit(t.Known(start, (h.START,) * bool(self.random_starts)))
         if name in self.noise and lag == 1 and isinstance(term, Var) and term.sort is not Sort.MATRIX:
             yield h.Random(tuple(x for x in term.index if isinstance(x, Var)), term, implicit=True)
+
+
+def _stated_lags(context: Context) -> Iterator[tuple[Symbol, int | None]]:
+    """Of the sequences that are said to be known only after their own step."""
+    for said in (x.says for x in context):
+        match said:
+            case t.Known(Var(index=(step, *_)) as term, (t.Past(known),)) if known != h.START.step and free(step):
+                if (lag := _gap(known, step)) is None or lag > 0:
+                    yield symbol(term), lag
 
 
 def _common_starts(context: Context) -> set[Symbol]:

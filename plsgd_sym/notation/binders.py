@@ -144,7 +144,7 @@ def over_space(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
 
 def is_space(atom: Scripted) -> bool:
     """`R^d`."""
-    is_power = [x.value not in ("+", "-") for x in atom.sup or ()] == [True]
+    is_power = [x.value not in ("+", "-") for x in atom.sup or ()] in ([True], [True, False, True])
     return atom.value in (r"\mathbb{R}", r"\mathbf{R}") and is_power and not atom.sub
 
 

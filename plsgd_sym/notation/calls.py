@@ -243,7 +243,8 @@ def _is_matrix(parser: Parser, named: Named) -> bool:
     if parser.vocabulary.roles.get((core(named.letter), len(named.index))) is Role.MATRIX and not named.lower:
         # As its pseudo-inverse or its estimate is.
         return True
-    return is_bold(named.letter) and is_capital(named.letter) and named.symbol not in usage.scalars
+    is_otherwise = named.symbol in usage.scalars or (core(named.letter) == r"\Delta" and named.symbol in usage.vectors)
+    return is_bold(named.letter) and is_capital(named.letter) and not is_otherwise
 
 
 def _derived(parser: Parser, atom: Scripted, named: Named, run: Run) -> Factor | None:

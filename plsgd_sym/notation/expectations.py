@@ -119,6 +119,9 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
     if not (script := atom.sub or atom.sup):
         return tuple(given)
     script = script[0].body if len(script) == 1 and script[0].is_(Kind.GROUP, "(") else script
+    if _is_over_all_steps(script) and not given:
+        parser.relied.add("over everything")
+        return ()
     over = split([*split(split(script, Kind.BAR)[0], Kind.RELATION)[0]], Kind.COMMA)
     if not all(over) or not _has_its_usual_law(parser, split(script, Kind.BAR)[0], body):
         return None
@@ -216,6 +219,11 @@ def _condition(parser: Parser, atoms: list[Scripted], owner: Scripted) -> t.Past
     return t.Past(given.index[0], span=given.span) if is_the_past else t.Opaque(r"\sigma", "a σ-algebra")
 
 
+def past_named(parser: Parser, atoms: list[Scripted]) -> t.Past | None:
+    is_field = len(atoms) == 1 and atoms[0].kind is Kind.NAME and _is_filtration(parser, atoms[0])
+    return past if is_field and isinstance(past := _condition(parser, atoms, atoms[0]), t.Past) else None
+
+
 def _filtration(fields: Counter[str], alone: str) -> str:
     """Only one letter can be the past: F, or else the commonest."""
     return max(fields, key=lambda name: (core(name) == "F", fields[name]), default=alone)
@@ -232,6 +240,23 @@ def _led(parser: Parser, step: Expr) -> Expr:
 def _is_filtration(parser: Parser, atom: Scripted) -> bool:
     has_one_script = (atom.sub is None) != (atom.sup is None)
     return has_one_script and core(atom.value) == "F" and (atom.value, 1) not in parser.vocabulary.roles
+
+
+def _is_the_draw_of_a_step(parser: Parser, term: Expr) -> bool:
+    """As in `E_{u_k}`, if no other such letter is averaged over. A Greek one may name a law."""
+    usage = parser.vocabulary.usage
+    if not isinstance(term, t.Var) or len(term.index) != 1 or not parser.vocabulary.is_loose:
+        return False
+    is_iterate = any(term.name == name for taken in usage.arguments.values() for name, _ in taken)
+    is_stepped = any(x.name in usage.steps for x in free(term.index[0]))
+    return is_stepped and not is_iterate and len(core(term.name)) == 1 and usage.averaged_in_steps == {term.name}
+
+
+def _is_over_all_steps(script: list[Scripted]) -> bool:
+    """As `ξ_{1:T}` and `ξ_{[T]}` are."""
+    sub = script[0].sub or [] if len(script) == 1 and script[0].kind is Kind.NAME else []
+    steps = [x.value for atom in sub for x in (atom, *atom.body)]
+    return steps[:-1] in (["0", ":"], ["1", ":"], ["["]) and steps[-1].isupper()
 
 
 def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
@@ -263,6 +288,9 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
             return (t.Past(first),)
     if isinstance(first, t.Uninterpreted | t.Opaque):
         return None
+    if len(over) == 1 and _is_the_draw_of_a_step(parser, first):
+        parser.relied.add("over a step")
+        return (t.Past(getattr(first, "index")[0]),)  # noqa: B009
     named = [x for x in over if isinstance(x, t.Var)]
     if len(named) == len(over) > 1 and len({x.index for x in named}) == 1 and len(named[0].index) == 1:
         # The draws of one step.

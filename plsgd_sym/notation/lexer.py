@@ -20,6 +20,12 @@ _TOKEN = re.compile(
 )
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _ENVIRONMENT = re.compile(r"\s*\{\s*([A-Za-z]+)\*?\s*\}")
+# After a nabla: a step as its subscript, and then a transpose or the end of a term, where no function can follow.
+_NAMES_A_GRADIENT = re.compile(
+    r"\s*_\s*(?:[kts]|\\tau|\{\s*(?:[kts]|\\tau)\s*(?:[+-]\s*1\s*)?\})\s*(?:\^\s*\{?\s*(?:\\top|\\intercal|T)\b"
+    r"(?!\s*\}?\s*[fFgh](?:_\w)?\s*\()|[,.=:+\-)\]|&}]|$|\\[\\|]|\\(?:right|rangle|rVert|cdot|q?quad|[bB]ig+r|le|in\b|"
+    r"triangleq|coloneqq)|\\nabla\s*_\s*\{?[kts]\}?\s*\^)"
+)
 _OPTION = re.compile(r"\s*\[\s*(?:[tcb]|-?[0-9.]+\s*[a-z]{2}|-?[0-9.]*\\[a-z]+(?:skip|amount|jot))\s*\]")
 _MEASURE = re.compile(r"\s*(?:-?[0-9.]+\s*[a-z]{2}|\[[^\]]*\])?")
 _WEAKENS_A_SIGN = re.compile(r"[?!dD]|law|dist(?:ribution)?|wh?p")
@@ -114,7 +120,9 @@ class _Lexer:
         return atoms
 
     def _token(self, atoms: list[Scripted], token: str, at: int) -> None:
-        if token in sp.TOKENS:
+        if sp.TOKENS.get(token) == (Kind.WORD, "nabla") and _NAMES_A_GRADIENT.match(self.text, self.position, self.end):
+            atoms.append(name_atom(Letter(r"\nabla"), at, self.position))
+        elif token in sp.TOKENS:
             kind, value = sp.TOKENS[token]
             side = {"\\l": 1, "\\r": -1}.get(token[:2], 0) if kind is Kind.BAR else 0
             atoms.append(Scripted(kind, value, at, self.position, side=side, spelt=token))

@@ -244,7 +244,8 @@ def _argument_end(parser: Parser, atom: Scripted, run: Run) -> int:
     atoms, end = run.atoms, run.term_ends()[0]
     first = run.position + 1 + (atoms[run.position].kind is Kind.OPERATOR)
     if first < end and atoms[first].is_(Kind.GROUP, "(") and atoms[first - 1].kind is Kind.NAME:
-        first += parser.vocabulary.is_function((atoms[first - 1].value, int(bool(atoms[first - 1].sub))))
+        named, usage = resolve(atoms[first - 1], parser.vocabulary, parser.bound).symbol, parser.vocabulary.usage
+        first += parser.vocabulary.is_function(named) or named in usage.called - usage.bare
     end = next((n for n in range(first, end) if atoms[n].kind is Kind.WORD or atoms[n].value == "cdot"), end)
     if first >= end:
         return end

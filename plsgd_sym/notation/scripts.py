@@ -69,6 +69,8 @@ def resolve(atom: Scripted, vocabulary: Vocabulary, bound: Bound, before_factor:
         named.upper, sup = "*", sup[1:]
     elif atom.value != "e" and (label := _word_or_mark(sup, vocabulary, bound)):
         named.upper, sup = label, []
+    elif atom.sub and _names_a_function(sup, vocabulary, bound):
+        named.upper, sup = sup[0].value, []
     if atom.sub:
         _read_subscript(named, atom.sub, vocabulary, bound)
     if sup and not named.upper:
@@ -85,6 +87,15 @@ def resolve(atom: Scripted, vocabulary: Vocabulary, bound: Bound, before_factor:
     if (vocabulary.styles.get(named.symbol, named.style) == "_") != (named.style == "_"):
         named.beyond = "an index in another position than its sequence has, perhaps a coordinate"
     return named
+
+
+def _names_a_function(script: list[Scripted], vocabulary: Vocabulary, bound: Bound) -> bool:
+    """As the f of `e_t^f` does, which is no exponent."""
+    if len(script) != 1 or script[0].kind is not Kind.NAME or script[0].has_scripts or script[0].value in bound:
+        return False
+    named, usage = (script[0].value, 0), vocabulary.usage
+    is_a_number = named in usage.bare or named in usage.indices or named[0] in usage.steps or named[0] == "T"
+    return vocabulary.is_loose and named in usage.functions and not is_a_number
 
 
 def is_half_step(name: str, of: str) -> bool:

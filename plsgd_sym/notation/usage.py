@@ -51,6 +51,8 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_raised(atom)
     for level, _ in levels:
         surveyor.note_vectors(level)
+    for chain in every:
+        surveyor.note_differences(chain)
     for level, _ in levels:
         surveyor.note_primed_members(level)
     surveyor.note_constants_of_maps([level for level, _ in levels])
@@ -145,6 +147,7 @@ class _Surveyor:
                 self.usage.indexed.add(atom.value)
             elif atom.value == "E" and atom.sub:
                 self.averaged.add(atom.sub[0].value)
+                self.usage.averaged_in_steps.update(x.value for x in atom.sub[:1] if x.has_scripts)
             elif is_space(atom) and atom.sup and atom.sup[0].kind is Kind.NAME:
                 self.usage.dimensions[atom.sup[0].value] += 1
             elif atom.is_(Kind.WORD, "sum") and atom.sub and atom.sup and atom.sub[0].kind is Kind.NAME:
@@ -209,7 +212,8 @@ class _Surveyor:
             is_applied = any(x.kind is Kind.NAME and self._named(x).symbol in usage.vectors for x in after)
             is_inside = position > 0 and any(is_transpose(x.sup or []) for x in level[position - 1 : position])
             is_paired = named.transposed and any(x.kind is Kind.NAME and is_capital(x.value) for x in after)
-            if is_paired or ((is_applied or (is_inside and after)) and named.symbol not in usage.called):
+            is_inside &= any(x.kind in (Kind.NAME, Kind.GROUP, Kind.WORD) for x in after)
+            if is_paired or ((is_applied or is_inside) and named.symbol not in usage.called):
                 usage.matrices.add(atom.value)
 
     def note_samples(self, level: Level) -> None:
@@ -346,6 +350,16 @@ class _Surveyor:
                     self._note_argument(named, call)
                 elif atom.primes == 1 and atom.sub and not call and atom.value in self.primed:
                     self.usage.abbreviated.add(atom.value)
+
+    def note_differences(self, chain: Chain) -> None:
+        """What is put for the difference of two vectors is one, even as a capital."""
+        left, right = (x.atoms for x in chain.sides[:2]) if len(chain.sides) > 1 else ([], [])
+        if chain.signs[:1] and chain.signs[0].value in ("=", ":=") and [x.kind for x in left] == [Kind.NAME]:
+            ends = [self._named(x) for x in right[::2] if x.kind is Kind.NAME]
+            is_difference = len(right) == 3 and len(ends) == 2 and right[1].value == "-"
+            if is_difference and not any(is_capital(x.letter) or x.power or x.transposed for x in ends):
+                is_of_points = any(x.symbol in self.usage.vectors for x in ends)
+                self.usage.vectors.update([self._named(left[0]).symbol] * is_of_points)
 
     def note_primed_members(self, level: Level) -> None:
         """`f_i'(x)` is the gradient of a member of a family, even if its value is never written."""

@@ -141,6 +141,8 @@ class Usage:
     naturals: set[Symbol] = field(default_factory=set)
     # For a letter that an expectation draws, or "" or "," where one or several only name a law: the first such law.
     laws: dict[str, str] = field(default_factory=dict)
+    # The letters with a subscript that an expectation is taken over.
+    averaged_in_steps: set[str] = field(default_factory=set)
     # The calligraphic letters that an expectation is given at a step.
     fields: Counter[str] = field(default_factory=Counter)
     # The coins of "with probability p": for each, its p and the term that it defines.

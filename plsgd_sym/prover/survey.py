@@ -70,6 +70,8 @@ class Survey:
         return list(dict.fromkeys([*self.values, *self.gradients]))
 
     def _visit(self, node: Node, bound: frozenset[Var], shown: bool) -> None:
+        if shown and isinstance(node, Var) and node in self.nodes and is_vector(node):
+            self.variables[self.name(node)] = None
         if node in self.nodes or isinstance(node, t.Num) or len(self.nodes) > tuning.MOST_SURVEYED_NODES:
             return
         if isinstance(node, t.Expect) and not any(free(item) & bound for item in node.given):

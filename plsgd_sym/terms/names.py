@@ -16,8 +16,8 @@ GREEK = dict(
         strict=True,
     )
 )
-# With the dotless letters, which only the kernel uses, for its bound variables.
-GLYPHS = GREEK | {"imath": "ı", "jmath": "ȷ"}
+# With the `∇_t` that names a vector, and the dotless letters, which only the kernel uses, for its bound variables.
+GLYPHS = GREEK | {"nabla": "∇", "imath": "ı", "jmath": "ȷ"}
 # Each accent with its combining character.
 ACCENTS = {
     "bar": "\u0304",

@@ -30,7 +30,9 @@ MISPRINTS = {
     "an inner product with one argument": (r"\[ h(y) \ge h(x) + \langle g %s y - x\rangle. \]", ",", "-", "only one"),
     "a carried term that flickers": (CHAIN, "k", "{k-1}", "has the same, but with `N_k`"),
     "a letter that stands alone": (
-        r"Given $E$. Then \[ \det(A + B C + D E + F^2 G) \le 1. \]" + STEPS + r"\[ 0 \le \det(A + B C + D %s + F^2 G). \]",
+        r"Given $E$. Then \[ \det(A + B C + D E + F^2 G) \le 1. \]"
+        + STEPS
+        + r"\[ 0 \le \det(A + B C + D %s + F^2 G). \]",
         "E",
         "W",
         "with `E` for `W`",

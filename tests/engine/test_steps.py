@@ -15,7 +15,7 @@ def each_of(name):
     return pytest.mark.parametrize("case", cases, ids=lambda case: case["name"])
 
 
-each_case, each_habit = each_of("steps.toml"), each_of("habits.toml")
+each_case, each_habit, each_sequel = map(each_of, ("steps.toml", "habits.toml", "followed.toml"))
 
 
 @pytest.fixture(autouse=True)
@@ -52,3 +52,13 @@ def test_a_step_is_proved_in_its_setting(check, case):
 @each_habit
 def test_its_false_twin_is_not(check, case):
     assert displayed(check(case["text"].replace(case["right"], case["wrong"], 1), repair=False)) & {"open", "refuted"}
+
+
+@each_sequel
+def test_a_step_follows_from_the_lines_before_it(check, case):
+    assert last_display(check(case["text"], repair=False)) == {"conditional"}
+
+
+@each_sequel
+def test_its_false_twin_does_not(check, case):
+    assert last_display(check(case["text"].replace(case["right"], case["wrong"], 1), repair=False)) == {"open"}

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import permutations
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.extents import Supposition
@@ -367,7 +368,7 @@ def _letters(factor: Expr) -> set[Symbol]:
 
 
 def between_constants(in_force: Sequence[Hypothesis]) -> Iterator[Hypothesis]:
-    """A PL constant is at most the smoothness, except for a function that is constant."""
+    """A PL constant is at most the smoothness, unless the function is constant; and `μI ⪯ H ⪯ LI` has μ ≤ L."""
     classes = [x for x in in_force if isinstance(x, h.Property) and x.constant]
     for lower in (x for x in classes if x.kind in ("PL", "strongly convex")):
         for upper in (x for x in classes if x.kind == "smooth" and x.fn.name == lower.fn.name):
@@ -375,6 +376,12 @@ def between_constants(in_force: Sequence[Hypothesis]) -> Iterator[Hypothesis]:
                 order = Rel("<=", lower.constant, upper.constant)
                 if not any(x.index for x in free(order)):
                     yield h.Assumption((), order, guessed=True, span=lower.span)
+    orders = [(x, sides) for x in in_force if (rel := relation(x.says)) and rel.of_matrices and (sides := ordered(rel))]
+    for (stated, (floor, matrix)), (_, (other, ceiling)) in permutations(orders, 2):
+        match floor, ceiling:
+            case t.Mul(least, t.Identity()), t.Mul(most, t.Identity()) if matrix == other and least != most:
+                if not any(x.index for x in free(least + most)):
+                    yield h.Assumption((), Rel("<=", least, most), guessed=True, span=stated.span)
 
 
 @kept

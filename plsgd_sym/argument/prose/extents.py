@@ -60,6 +60,7 @@ _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|�
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
+_TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
@@ -89,7 +90,7 @@ class Supposition:
     # The last sentence that a local one holds for, and the offset in its own from which it does.
     end: int = 0
     offset: int = 0
-    # For the value of a counter that stands in brackets with what it is for, the offset at which those close.
+    # For one that qualifies only a part of its sentence, the offset at which that ends.
     until: int | None = None
     # Beyond its reach, a step may still be conditional on it.
     lingers: bool = False
@@ -100,6 +101,8 @@ class Supposition:
     is_denied: bool = False
     # No cue or block says that it is assumed.
     is_inferred: bool = False
+    # It stands after "for" or "with", and so opens no case.
+    is_a_range: bool = False
     # The text says less, so a step can only be conditional on it.
     is_fallback: bool = False
     # By words that were not read. Wherever it reaches, a step can then only be conditional on it.
@@ -165,6 +168,9 @@ class Extents:
         is_trailing = not later or named is not None
         made = Supposition(stated, passage, Reach.LOCAL, passage.number, 0 if is_trailing else offset)
         made = replace(made, is_inferred=is_asserted(mood))
+        made = replace(made, is_a_range=mood is Mood.RANGE)
+        if named is None and (own := _qualified_by(reading, offset)):
+            return replace(made, offset=own.offset, until=offset)
         is_of_counters = all(map(is_counter, free(stated))) and is_about_parameters(stated)
         is_of_any_point = any(map(is_plain_point, free(stated))) and not isinstance(stated, h.Minimizer)
         if mood is Mood.TERMINOLOGY and not is_naming:
@@ -265,6 +271,14 @@ class Extents:
                 return number - 1
             has_display |= any(spot.stands_alone for spot in other.asserted)
         return number
+
+
+def _qualified_by(reading: SentenceReading, offset: int) -> Spot | None:
+    """In "A for k < τ and B for k ≥ τ", the claim that the condition at this offset belongs to."""
+    text = reading.passage.sentence.text
+    conditions = {found.end() - 1: x for x in reading.asserted if (found := _TRAILING.match(text, x.offset + 1))}
+    supposed = {x.offset for x, mood in reading.moods.items() if mood in (Mood.RANGE, Mood.CONDITION)}
+    return conditions.get(offset) if len(conditions.keys() & supposed) > 1 and offset in supposed else None
 
 
 def _is_of_a_citation(passage: Passage, offset: int) -> bool:

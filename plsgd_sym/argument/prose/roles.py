@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition
+from plsgd_sym.argument.prose.extents import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
-from plsgd_sym.notation import binders, calls
+from plsgd_sym.notation import binders, calls, expectations
 from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives.spaces import jacobian, symmetric
 from plsgd_sym.notation.elisions import has_hidden_draw
@@ -72,6 +72,11 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
                 for stated in said:
                     if isinstance(stated, h.Random):
                         yield Supposition(replace(stated, span=span), reading.passage, Reach.LASTING, introduces=True)
+                    elif isinstance(stated.says, t.Known) and mood is Mood.RECALLED:
+                        # As a reason, it may be what has to be shown.
+                        yield as_fallback(
+                            Supposition(replace(stated, span=span, guessed=True), reading.passage, Reach.LOCAL)
+                        )
                     elif mood is Mood.STATED or is_brought_in or not (is_asserted(mood) or mood is Mood.GOAL):
                         stated = replace(stated, span=span, guessed=True)
                         is_name = isinstance(stated, h.Definition) and not is_about_parameters(stated)
@@ -172,6 +177,9 @@ def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census)
 def _uniform(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     subject, values = reading.at(match.start("subject")), _part(reading, match, "values")
     draw = _listed_draws(subject, survey) if subject.listed else _symbol(reading, match, survey)
+    if isinstance(subject.value, Var) and symbol(subject.value) in survey.vocabulary.usage.drawn_each_step:
+        stepped = survey.terms.get((subject.value.name, len(subject.value.index) + 1))
+        draw = stepped if isinstance(stepped, Var) and symbol(stepped) in survey.pickers else draw
     part = values or (subject if subject.links else None)
     if not draw or draw.sort is not Sort.NATURAL or not part or (letters := letters_of(draw)) is None:
         return
@@ -267,6 +275,7 @@ def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census)
     rf"(?P<over>{_ANY})[^.]{{0,60}}?\b(?:with|of|has|have) (?:\w+ ){{0,2}}diameter "
     r"(?:at most |bounded by )?(?P<value>Ⓢ)",
     rf"(?P<value>Ⓢ){_IS} (?:an? upper bound on )?the diameter of (?P<over>{_ANY})",
+    rf"(?P<over>{_ANY}),? whose diameter is (?:at most |bounded by )?(?P<value>Ⓢ)",
     rf"diameter of (?P<over>{_ANY}) (?:is |be )?(?:at most |bounded by |by )(?P<value>Ⓢ)",
 )
 def _diameter(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
@@ -327,7 +336,7 @@ def _floor(reading: SentenceReading, match: re.Match[str], survey: Census) -> It
 
 
 _KIND_OF_MATRIX = (
-    r"(?P<kind>(?:symmetric|positive[- ](?:semi-?)?definite)(?:,? (?:and )?(?:symmetric|positive[- ]"
+    r"(?P<kind>(?:symmetric|diagonal|positive[- ](?:semi-?)?definite)(?:,? (?:and )?(?:symmetric|diagonal|positive[- ]"
     r"(?:semi-?)?definite))?)"
 )
 
@@ -376,6 +385,49 @@ def _signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> I
     is_listed = len(occurrence.head) == 1 or any(x.value == "dots" for x in occurrence.head)
     if isinstance(term, Var) and is_listed and is_scalar(term) and symbol(term) not in survey.defined:
         yield h.Assumption(letters_of(term) or (), Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO))
+
+
+_TREND = r"(?:monotonically |strictly )?(?P<trend>(?:non-? ?)?(?:in|de)creasing|(?:не)?(?:убыва|возраста)\w+)"
+_SEQUENCE = (
+    r"(?:(?:positive|non-?negative|sequences?|of|step[- ]?sizes?|learning rates?|weights|numbers|reals),? ){0,5}"
+)
+_ARE = r"(?P<subjects>[ⓈⓍ](?:(?:,|,? and) [ⓈⓍ])*) (?:is|be|are) (?:an? |all |both )?"
+
+
+def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Var]:
+    """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`. Within a proof, what "is" so has to be shown."""
+    start, end = match.span("subjects")
+    if reading.passage.part == "proof" and reading.stance.of_words(start) is not Mood.SUPPOSED:
+        return
+    for part in (x for spot, x in reading.spots.items() if start <= spot.offset < end):
+        is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
+        for atom in letters(part.head[0].body if is_enclosed else part.head):
+            named = resolve(atom, part.scope.vocabulary, {})
+            term = None if named.power else survey.terms.get(named.symbol)
+            is_general = all(len(x) == 1 and x[0].kind is Kind.NAME for x in named.index)
+            if isinstance(term, Var) and term.sort is Sort.REAL and is_general and symbol(term) not in survey.defined:
+                yield from [term] * (letters_of(term) is not None)
+
+
+@_rule(
+    rf"{_ARE}(?:strictly |[\w-]*creasing,? (?:and )?)?(?P<sign>positive|non-?negative)"
+    r"(?![- ](?:semi|defin|integer|part|for|if|when|only|at|on|in))"
+)
+def _called_signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    for term in _numbers_named(reading, match, survey):
+        yield h.Assumption(letters_of(term) or (), Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO))
+
+
+@_rule(
+    rf"{_ARE}(?:(?:positive|non-?negative),? (?:and )?)?{_TREND}(?! (?:in|for|after|until|from|when|if|function))",
+    rf"\b(?<!non-)(?<!non ){_TREND},? {_SEQUENCE}(?P<subjects>[ⓈⓍ])",
+    r"(?P<subjects>[ⓈⓍ]) (?=не )(?P<trend>не (?:убыва|возраста)\w+)",
+)
+def _monotone(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    falls = bool(re.search("decr|убыв", match["trend"])) != match["trend"].startswith(("non", "не"))
+    for term in (x for x in _numbers_named(reading, match, survey) if len(x.index) == 1):
+        later = replace(term, index=(term.index[0] + 1,))
+        yield h.Assumption(letters_of(term) or (), Rel("<=" if falls else ">=", later, term))
 
 
 @_rule(r"(?P<subject>[ⓈⓍ]),? (?:that |which |and )?(?:sum|add)(?:s|ming|ing)? (?:up )?to (?:one|1|(?P<value>Ⓢ))")
@@ -450,6 +502,25 @@ def _independent(reading: SentenceReading, match: re.Match[str], survey: Census)
         return
     if term and (letters := letters_of(term)) and len(letters) == 2 and _is_put(term, reading, survey):
         yield h.Assumption(letters[:1], t.Independent(letters[1], term, (t.Past(letters[0]),)))
+
+
+@_rule(
+    r"(?P<subjects>[ⓋⓈ](?:(?:,|,? and)(?: the)? [ⓋⓈ])*) (?:is|be|are) (?:all |both )?"
+    rf"(?:(?P<field>{_ANY})[- ]+measurable|measurable (?:with respect to|w\.r\.t\.?) (?P<other>{_ANY}))"
+)
+def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    field = reading.at(match.start("field" if match["field"] else "other"))
+    past = expectations.past_named(Parser(field.place.cut.places, field.scope.vocabulary), field.head)
+    start, end = match.span("subjects")
+    for part in (x for spot, x in reading.spots.items() if start <= spot.offset < end and past):
+        term = _as_in_claims(part, survey)
+        if term and past and term.index and symbol(term) not in survey.defined:
+            known = t.Known(
+                replace(term, index=tuple(map(survey.resorted, term.index))), (t.Past(survey.resorted(past.step)),)
+            )
+            yield from [h.Assumption(tuple(index_letters(known)), known)] * (
+                free(known.given[0]) <= free(known.subject)
+            )
 
 
 @_rule(

@@ -88,6 +88,8 @@ class Suppositions:
         self._abbreviations: set[tuple[Symbol, int]] = set()
         # Those of which more has been said than a sign.
         self._explained: set[Symbol] = set()
+        # Those that an earlier sentence has under an expectation.
+        self._averaged: set[Symbol] = set()
         # The parameters that a result calls arbitrary.
         self._arbitrary: dict[Unit, set[Symbol]] = defaultdict(set)
         for unit in outline.units.values():
@@ -125,7 +127,8 @@ class Suppositions:
                 claim = occurrence.claims.get(link)
                 verb = None if is_denied else self._verb(reading, spot, link, claim)
                 stated = self._stated(occurrence, link, verb) if verb else []
-                if verb == "let" and not stated and mood is Mood.SUPPOSED and link.sign.value == "=":
+                is_put = mood is Mood.SUPPOSED or _calls_symmetric(occurrence, link)
+                if verb == "let" and not stated and is_put and link.sign.value == "=":
                     # An equation that cannot be a rule, as one with its own first term in it, still holds.
                     stated = self._stated(occurrence, link, "assume")
                 placed = [self._placed(x, reading, spot, link) for x in stated]
@@ -148,6 +151,8 @@ class Suppositions:
             self._explained.update(map(symbol, terms if len(terms) > 1 else ()))
             self._seen_at_any_step.update(symbol(x) for x in terms if is_general(x) or reading.passage.part != "text")
         self.found[start:] = guarded(self.found[start:], reading)
+        trees = (tree for x in reading.spots.values() for claim in x.claims.values() for tree in claim.readings[:1])
+        self._averaged.update(*map(symbols, found(t.Expect, *trees)))
         if reading.passage.part == "statement" and len(reading.spots) == 1:
             said = _ARBITRARY.search(reading.passage.sentence.text)
             self._arbitrary[reading.passage.unit] |= _parameter_bounded_by(reading.at(said.start())) if said else set()
@@ -205,6 +210,7 @@ class Suppositions:
         if subject and (link.number == 0 or (is_new_name and is_about_parameters(claim.readings[0]))):
             return "assume" if mood is Mood.CONDITION and subject.index else "let"
         is_derived = (link.number > 0 and signs[0] == "=") or any(sign in DEFINING for sign in signs)
+        is_derived &= not _calls_symmetric(reading.spots[spot], link)
         # In a block of assumptions, `λ := … > 0` assumes the sign.
         is_derived &= part != "assumption" or link.sign.value in ("=", *DEFINING) or len(signs) > 2
         is_of_a_name = mood is Mood.GLOSSED and bool(subjects(claim.readings[0]) & self._defined)
@@ -250,6 +256,11 @@ class Suppositions:
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
         if reading.stance.hedge(spot):
             return False
+        if isinstance(rel.left, t.Expect):
+            sampled = {symbol(x) for x in found(Fn, rel.left) if x.separators} - self._defined - self._averaged
+            is_noise = any(x.sort is Sort.VECTOR and is_general(x) and x == rel.left.body for x in new)
+            if (sampled and any(map(is_plain_point, free(rel.left)))) or (is_noise and rel.op == "="):
+                return True
         if isinstance(rel.left, t.Pow) and rel.left.base in new and rel.left.exponent == t.TWO:
             # A variance is named by its square.
             return is_asserted(reading.moods[spot]) and rel.op == "=" and rel.left.base not in free(rel.right)
@@ -263,6 +274,8 @@ class Suppositions:
                 for y in free(r.right)
             }
             return is_plain and rel.op == "=" and any(x.sort is Sort.VECTOR and is_general(x) for x in new & used)
+        if rel.of_matrices and rel.op != "=":
+            return is_plain and t.Identity in kinds(rel) and not new.isdisjoint((rel.left, rel.right))
         match rel.left, rel.right:
             case Var() as named, t.Num():
                 return is_plain and named in new and named.sort is Sort.REAL and rel.op != "="
@@ -370,6 +383,13 @@ def _subject(link: Link, claim: Claim | None) -> Var | Fn | None:
         replace(rel, left=rel.right, right=rel.left) if link.sign.value == "=:" else rel, link
     ).left
     return side if isinstance(side, Var) else side.fn if isinstance(side, t.Apply | t.MapApply) else None
+
+
+def _calls_symmetric(occurrence: Occurrence, link: Link) -> bool:
+    """Its chain begins with `A = Aᵀ`, which defines nothing."""
+    first = occurrence.claims.get(Link(link.chain, 0))
+    rel = relation(first.readings[0]) if first and first.readings else None
+    return rel is not None and rel.left.sort is Sort.MATRIX and rel == t.Rel("=", rel.left, t.transposed(rel.left))
 
 
 def _is_spoken_for(subject: Var | Fn, occurrence: Occurrence) -> bool:

@@ -172,14 +172,16 @@ class ProseReader:
         needed = [x for x in existence(statement, with_reals=not is_pinned) if x not in written]
         needed += () if is_pinned else (x for x in _of_its_abbreviations(statement, said) if x not in needed + said)
         told = {_counter_started_by(x) for x in said if (y := in_force.firm.get(x)) and y.passage.unit is passage.unit}
-        ranges = dict.fromkeys([*self._first_step(statement), *_ranges_of(said, statement), *self._members(statement)])
-        starts = (x for x in ranges if _counter_started_by(x) not in told - {None})
+        spans = dict.fromkeys([*self._first_step(statement), *_ranges_of(said, statement), *self._members(statement)])
+        starts = (x for x in spans if _counter_started_by(x) not in told - {None})
         needed += (x for x in starts if not is_pinned and x not in needed and x not in said)
         needed += () if is_pinned else (*positive_denominators(statement), *self._customs.between_norms(statement))
         needed += self._outputs.means(statement)
         needed = of_one_sort([statement, *written, *said], (x for x in needed if not fault(x)))
         local = tuple(x for x in in_force.local if x in said)
-        claim = replace(claim, local=(*local, *needed), is_pinned=is_pinned)
+        granted = (x for x in local if (y := in_force.firm[x]) and y.is_a_range)
+        ranges = (*granted, *(x for x in needed if Sort.MATRIX in {getattr(y, "sort", None) for y in free(x)}))
+        claim = replace(claim, local=(*local, *needed), ranges=ranges, is_pinned=is_pinned)
         claim = replace(claim, caveat=claim.caveat or caveat(claim, attitude, in_force, self._text.readings))
         if is_pinned:
             weakening = [x for x in said if isinstance(x, h.Random) and x.implicit]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from plsgd_sym.argument.implicit import existence
 from plsgd_sym.argument.prose.averages import given_past, step_of_noise
@@ -30,14 +30,17 @@ from plsgd_sym.terms.habits import (
     is_general,
     is_optimum,
     is_plain_point,
+    is_sign,
     is_update_rule,
     relation,
+    subjects,
     terms,
 )
-from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis, implication
+from plsgd_sym.terms.hypotheses import Assumption, Context, Hypothesis, implication, unguarded
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Node, Prop, Sort, Var
 from plsgd_sym.terms.walk import (
+    Symbol,
     free,
     is_abbreviation,
     kinds,
@@ -65,16 +68,18 @@ class Inquiry:
 def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named: frozenset[str]) -> Inquiry:
     claim, statement = step.claim, step.current
     stated = {x.span for x in (*step.context, *claim.elsewhere)}
+    in_use = frozenset[Symbol]().union(*(symbols(x.statement) for x in general))
     lines = {
         x: line
         for line in (*numeric, *general)[::-1]
-        for x in _premises(line, step)
+        for x in _premises(line, step, in_use if line in numeric else frozenset())
         if line.last.claim.span not in stated and not _is_a_setting(x, line)
     }
     offered = of_one_sort([statement, *step.context], list(lines)[::-1])
     premises = [x for x in offered if not is_about_parameters(x)]
     conditions = [x for x in offered if x not in premises]
-    elsewhere = of_one_sort([statement, *step.context, *offered], claim.elsewhere)
+    ranges = (x for premise in offered for x in _ranges_of(premise, lines[premise], step))
+    elsewhere = of_one_sort([statement, *step.context, *offered], dict.fromkeys([*claim.elsewhere, *ranges]))
     context = compatible(relevant((*step.context, *conditions, *elsewhere), [statement, *premises]))
     is_long = has_rate(statement) or _sums_over_steps(statement) or _is_by_induction(step) or _looks_back(step)
     is_argued = claim.is_prominent or bool(claim.passage and classes_named(claim.passage.sentence.text))
@@ -88,6 +93,18 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     question = Question(statement, context, tuple(premises), claim.hints, named, effort, 1, remarks, borrowed, left_out)
     sources: dict[Hypothesis, Line] = {x: lines[x] for x in offered if x not in step.context}
     return Inquiry(question, sources, tuple(x for x in elsewhere if x in context and x not in sources))
+
+
+def _ranges_of(premise: Assumption, line: Line, user: Step) -> Iterator[Hypothesis]:
+    """Where a line of the same argument applies, if that is no range of steps and the user is silent on it."""
+    if user.claim.is_pinned or line.passage.unit is not getattr(user.claim.passage, "unit", None):
+        return
+    steps, guards = set(index_letters(line.statement)), unguarded(premise.statement)[0]
+    bounded = {subjects(x) for x in user.context if not x.implicit and not is_sign(x)}
+    for x in (x for x in line.last.claim.ranges if x.says in guards and x not in user.context):
+        is_at_hand = free(x).intersection(premise.forall) <= free(user.statement) - steps
+        if is_at_hand and steps.isdisjoint(free(x)) and (isinstance(x.says, t.Member) or subjects(x) not in bounded):
+            yield replace(x, implicit=False, guessed=True, span=x.span or line.last.claim.span)
 
 
 def _is_a_setting(premise: Assumption, line: Line) -> bool:
@@ -127,8 +144,8 @@ def _sums_over_steps(statement: Prop) -> bool:
     return any(big.op in ("sum", "prod") and free(big.high) & steps for big in found(t.Big, statement))
 
 
-def _premises(line: Line, user: Step) -> Iterator[Assumption]:
-    """The line for all values of what it leaves free, under those of its conditions that are its own."""
+def _premises(line: Line, user: Step, in_use: frozenset[Symbol]) -> Iterator[Assumption]:
+    """The line for all values of what it leaves free, but for the letters `in_use`, under its own conditions."""
     claim = line.last.claim
     statement = line.current
     own = [x for x in claim.context if not x.implicit or x in claim.local]
@@ -136,7 +153,7 @@ def _premises(line: Line, user: Step) -> Iterator[Assumption]:
     names = [x for x in own if isinstance(x, h.Definition) and is_abbreviation(x)]
     names = [x for x in names if not is_about_parameters(x) or symbol(x.named) not in spoken_of]
     statement = _without_passing_names(statement, [x for x in names if x.target.sort is x.value.sort], user.context)
-    forall = _general(statement, line, user, own)
+    forall = frozenset(x for x in _general(statement, line, user, own) if is_counter(x) or symbol(x) not in in_use)
     conditions = [x for x in own if x.closed and not x.forall and not isinstance(x, h.Definition) and forall & free(x)]
     local = (x for x in claim.local if x not in user.context and not x.implicit and symbols(x) & symbols(statement))
     conditions += (x for x in local if not isinstance(x, h.Definition) or _gives_a_value(x, statement))

@@ -171,6 +171,7 @@ class Lines:
                 or not subjects(line.statement)
             )
         }
+        scores |= {x: max(scores[x], tuning.LEAST_LIKENESS) for x in scores if _is_a_property_of(x, everything)}
         scores |= dict(self._stopping_short(scores, everything)) | dict.fromkeys(self._iterated(step), tuning.CITED)
         ranked = sorted(
             (x for x in scores if scores[x] >= tuning.LEAST_LIKENESS), key=lambda x: (-scores[x], -x.last.position)
@@ -352,6 +353,15 @@ class Lines:
         return [x for x in numeric if subjects(x.statement) & wanted and self._may_serve(x, step, passage)]
 
 
+def _is_a_property_of(line: Line, features: frozenset[Hashable]) -> bool:
+    """A remark on functions or matrices that the claim has. At any point, its terms are like none of the claim's."""
+    terms = [x for x in free(line.statement) if isinstance(x, t.Fn) or x.sort in t.ARRAYS]
+    named = [x for x in terms if not is_plain_point(x)]
+    is_general = len(named) < len(terms) or all(getattr(x, "sort", None) is t.Sort.MATRIX for x in named)
+    is_remark = line.is_whole and not line.last.claim.is_prominent and line.passage.part == "text"
+    return is_remark and is_general and bool(named) and all(symbol(x) in features for x in named)
+
+
 def _unexplained(step: Step) -> frozenset[Symbol]:
     """Its constants of which no hypothesis says more than a sign."""
     constants = (x for x in free(step.statement) if isinstance(x, t.Var) and x.sort is t.Sort.REAL and not x.index)
@@ -436,8 +446,10 @@ def summary_of(run: Sequence[Step]) -> Prop | None:
     orders = {rel.op[0] for rel in rels} - {"="}
     if len(rels) < len(run) or len(orders) > 1 or "!" in orders or t.unlike(rels[0].left, rels[-1].right):
         return None
-    # `0 < γ ≤ 1/L` is two bounds.
-    if len(run) == 2 and isinstance(rels[0].left, t.Num):
+    # `0 < γ ≤ 1/L` is two bounds, and so is `μI ⪯ H ⪯ LI`.
+    if len(run) == 2 and (
+        isinstance(rels[0].left, t.Num) or (rels[0].of_matrices and isinstance(rels[0].right, t.Var))
+    ):
         return None
     op: t.Op = "=" if not orders else "<=" if orders == {"<"} else ">="
     return with_relation(run[-1].statement, Rel(op, rels[0].left, rels[-1].right))

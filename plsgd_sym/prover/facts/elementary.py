@@ -251,6 +251,20 @@ def solved_squares(search: Search, survey: Survey, known: Sequence[Fact]) -> Ite
                         yield from derived(search, frame, fact, Rel("<=", a, b), proof)
 
 
+def squared_roots(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
+    """From a rule `b_k = √a`, that `b_k² = a`."""
+    for fact in (x for x in known if x.op == "=" and isinstance(x.statement.left, Var)):
+        if isinstance(root := fact.statement.right, Call) and root.name == "sqrt":
+            term = fact.statement.left
+            statement = Rel("=", term * term, root * root)
+            proof = partial(_times, statement, fact, term + root)
+            yield from derived(search, survey.frame, fact, statement, proof)
+
+
+def _times(statement: Rel, equation: Fact, factor: Expr) -> ProofStep:
+    return combination(statement, [(factor, equation.statement, equation.proof(), None)])
+
+
 def _by_squares(equation: Fact, a: Expr, b: Expr, sign: Expr) -> ProofStep:
     inner = combination(Rel("<=", a * a, b * b), [(sign, equation.statement, equation.proof(), None)])
     return ProofStep("by_squares", (a, b, False), (inner, None))
@@ -288,7 +302,14 @@ def other_norms(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterat
 
 
 def _is_in_lengths(value: Scalar) -> bool:
-    return bool(lengths(value)) and all(is_numeric(base) or _is_length(base) for base in value.atoms)
+    """The absolute value of a term of a sequence counts too."""
+    has_length = bool(lengths(value)) or any(map(_is_a_size, value.atoms))
+    return has_length and all(is_numeric(base) or _is_length(base) for base in value.atoms)
+
+
+def _is_a_size(base: Atom) -> bool:
+    square = base.square
+    return square is not None and len(square.terms) == 1 and all(e == 2 for m in square.terms for _, e in m)
 
 
 def _squared(search: Search, frame: SearchFrame, fact: Fact) -> Iterator[Fact]:

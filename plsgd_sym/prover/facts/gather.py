@@ -174,7 +174,7 @@ def _at_site(
             found += series.identities(search, survey, found)
         return found
     found += list(matrices.facts(search, survey, found))
-    found += list(elementary.solved_squares(search, survey, found))
+    found += [*elementary.solved_squares(search, survey, found), *elementary.squared_roots(search, survey, found)]
     if breadth.equations:
         found = [x for x in found if x.op == "=" or (x.is_numeric and not depth)]
     else:

@@ -20,6 +20,7 @@ from plsgd_sym.prover.state import Failed, Search, combination, introduced
 from plsgd_sym.prover.survey import Survey, index_roles
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import found
 from plsgd_sym.terms.hypotheses import Assumption, Hypothesis
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Expr, Node, Rel, Sort, Text, Var
@@ -113,6 +114,9 @@ def values_for(search: Search, survey: Survey, var: Var, statement: Node, points
         points = [*points, *search.first(tuning.INDICES, dict.fromkeys(scales))]
     if var.sort is Sort.VECTOR and _is_only_part_of_an_argument(var, statement):
         points = [*(base.tree for x in points if is_vector(x) for base in survey.frame.vector(x).parts), *points]
+    for region in (x.of for x in found(t.Member, statement) if x.point == var and not x.of.index):
+        members = (x for x in survey.of_type(Var) if is_vector(x) and survey.frame.holds(t.Member(x, region)))
+        points = [*points, *search.first(tuning.PAIRED, map(survey.name, members))]
     if var.sort is Sort.MATRIX:
         points = [x for x in survey.of_type(Var, t.MapApply) if x.sort is Sort.MATRIX]
     if var.sort in t.ARRAYS and not _is_an_argument(var, statement):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 from plsgd_sym.kernel import ProofStep, Rejected, Scalar, Vector, linear_factors, with_factor
 from plsgd_sym.prover import tuning
@@ -327,6 +327,7 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
                 flat_turned = (y for x in turned for y in _folded_sums(search, frame, x.statement.right))
                 found += (x for other in flat_turned for x in _renumbered(search, frame, other, 0))
             found += _renumbered(search, frame, big, 1)
+    found += _aligned(search, frame, survey.ranges)
     values = [x for fact in (*facts, *found) if isinstance(x := fact.value, Scalar)]
     relations = [x for x in survey.trees if isinstance(x, Rel) and not is_vector(x.left)]
     values += [frame.scalar(x.left - x.right) for x in relations]
@@ -359,6 +360,14 @@ def _renumbered(search: Search, frame: SearchFrame, big: Big, telescoped: int) -
     shifts = [frame.scalar(x - big.var).constant for x in indices]
     if shifts and None not in shifts and abs(by := max(x or 0 for x in shifts)) > telescoped:
         yield from _identity(search, frame, "the index is shifted", "shift_range", big, t.number(-int(by)))
+
+
+def _aligned(search: Search, frame: SearchFrame, ranges: Sequence[Big]) -> Iterator[Fact]:
+    """Of two sums with as many terms, whose limits are a letter apart: the one, moved onto the range of the other."""
+    for big, other in search.first(tuning.PAIRED, combinations((x for x in ranges if x.op == "sum"), 2)):
+        gap = frame.scalar(big.low - other.low)
+        if gap.constant is None and gap == frame.scalar(big.high - other.high):
+            yield from _identity(search, frame, "the index is shifted", "shift_range", big, gap.tree)
 
 
 def _may_telescope(fact: Fact) -> bool:

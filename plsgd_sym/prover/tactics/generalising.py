@@ -7,6 +7,7 @@ from itertools import islice
 
 from plsgd_sym.kernel import ProofStep
 from plsgd_sym.prover.evident.frame import SearchFrame
+from plsgd_sym.prover.evident.scope import conclusion
 from plsgd_sym.prover.facts.gather import Breadth, gather
 from plsgd_sym.prover.outcome import Effort, Use
 from plsgd_sym.prover.state import Failed, Found, Search
@@ -20,11 +21,22 @@ from plsgd_sym.terms.walk import free, is_scalar, map_children, substitute
 
 
 def by_generalising(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
-    if goal.op == "=" or not is_scalar(goal.left) or not is_nonlinear(goal):
+    if goal.op == "=" or not is_scalar(goal.left):
         raise Failed
-    letters = _letters_for(frame, goal, quantities(goal))
+    lines = _nonlinear_lines(search, frame, goal)
+    if not lines and not is_nonlinear(goal):
+        raise Failed
+    letters = _letters_for(frame, goal, list(dict.fromkeys(x for y in (goal, *lines) for x in quantities(y))))
     evident = [*(Rel(">=", x, ZERO) for x in letters), *(x for x in conditions(goal) if isinstance(x, Rel))]
     return _in_letters(search, frame, goal, effort, letters, [x for x in evident if quantities(x)])
+
+
+def _nonlinear_lines(search: Search, frame: SearchFrame, goal: Rel) -> list[Rel]:
+    """The nearest that multiplies quantities, and has one of the goal's."""
+    if not any(is_nonlinear(conclusion(x) or x) for x in frame.scope.premises):
+        return []
+    lines = (frame.expand(x.statement) for x in gather(search, frame, goal, Breadth(ALL, lean=True)) if x.premise)
+    return [x for x in lines if is_nonlinear(x) and not set(quantities(x)).isdisjoint(quantities(goal))][:1]
 
 
 def by_naming_arguments(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:

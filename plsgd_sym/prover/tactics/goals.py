@@ -14,11 +14,13 @@ from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.outcome import Effort, Reason
 from plsgd_sym.prover.state import Failed, Found, Search, aside, combination, introduced
 from plsgd_sym.prover.tactics import induction, lookup, reductions, rounds
+from plsgd_sym.prover.tactics.coefficients import by_coefficients
 from plsgd_sym.prover.tactics.generalising import by_generalising, by_naming_arguments
 from plsgd_sym.prover.tactics.monotonicity import by_monotonicity
 from plsgd_sym.prover.tactics.substitution import by_substituting
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions, inverted
+from plsgd_sym.terms.habits import is_nonlinear
 from plsgd_sym.terms.tree import Forall, Implies, Prop, Rel
 from plsgd_sym.terms.walk import free, is_scalar, is_vector, kinds, subtrees
 
@@ -104,6 +106,8 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
     else:
         yield from [partial(by_naming_arguments, search, frame, goal, direct)] * (effort > Effort.ALGEBRA)
         yield partial(reductions.by_taking_logarithms, search, frame, goal, direct)
+        if effort > Effort.ALGEBRA:
+            yield from (partial(reduce, search, frame, goal, direct) for reduce in reductions.OF_MATRICES)
         if t.Big not in kinds(goal) or not search.is_hasty or effort is Effort.ALGEBRA:
             yield partial(rounds.between_numbers, search, frame, goal, 0)
         if effort is Effort.ALGEBRA and rounds.looks_false(search, frame, goal):
@@ -120,11 +124,14 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
         yield partial(rounds.in_rounds, search, frame, goal, usual, splitting=splitting)
         if effort > Effort.ALGEBRA:
             yield partial(rounds.between_numbers, search, frame, goal, rounds.ALL)
+            yield partial(by_coefficients, search, frame, goal, direct)
         if is_two_sided:
             yield partial(_both_ways, search, frame, goal, direct)
         yield from (partial(reduce, search, frame, goal, direct) for reduce in reductions.ALL)
         if effort is Effort.FULL and not search.is_hasty and not inductive:
             yield from (partial(x, search, frame, goal, direct) for x in (by_generalising, by_monotonicity))
+        elif effort > Effort.ALGEBRA and search.is_at_top and not is_nonlinear(goal):
+            yield partial(by_generalising, search, frame, goal, direct)
     yield partial(by_substituting, search, frame, goal, direct)
     if effort < Effort.FULL:
         if is_scalar(goal.left - goal.right) and reductions.is_about_numbers(frame, goal):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, permutations
 
-from plsgd_sym.kernel import Scalar, oriented
+from plsgd_sym.kernel import ProofStep, Scalar, oriented
 from plsgd_sym.prover.atoms import is_constant, is_numeric
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.evident.functions import belongs
@@ -92,23 +92,31 @@ def path_by_path(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) 
 
 def term_by_term(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
     bigs = [x for x in subtrees(goal) if isinstance(x, t.Big) and not is_vector(x) and x.op != "prod"]
-    for op, low, high in dict.fromkeys(
-        (x.op, x.low, x.high)
-        for x in bigs
-        if free(x.low + x.high) <= free(goal) and (effort is Effort.FULL or not is_over_family(x))
-    ):
+    for op, low, high in dict.fromkeys((x.op, x.low, x.high) for x in bigs if free(x.low + x.high) <= free(goal)):
+        own = [x for x in bigs if (x.op, x.low, x.high) == (op, low, high)]
+        # Squares are completed under a sum only around its mean, which needs a term.
+        may_be_empty = goal.op != "=" and t.Norm in kinds(goal) and not frame.holds(Rel("<=", low, high))
+        is_family = all(map(is_over_family, own))
+        if is_family and effort < Effort.FULL and not may_be_empty and not any(map(_is_nested, own)):
+            continue
         var = frame.unused(bigs[0].var, goal)
-        inner = _one_term(goal, [x for x in bigs if (x.op, x.low, x.high) == (op, low, high)], var)
+        inner = _one_term(frame, goal, own, var)
         # A term of another step cannot be spread over the sum.
-        stray = any(isinstance(x, Var) and x.index and var not in free(x) for x in free(inner))
-        if op == "sum" and (stray or not _is_nonlinear(frame.within(var, low, high), inner)):
+        stray = not is_family and any(isinstance(x, Var) and x.index and var not in free(x) for x in free(inner))
+        is_hard = may_be_empty or (goal.op == "=" and t.Big in kinds(inner))
+        if op == "sum" and (stray or not (is_hard or _is_nonlinear(frame.within(var, low, high), inner))):
             continue
         with suppress(Failed), search.using("term by term", at_most=2, not_within=["induction"]):
             return _through(search, frame, goal, effort, ("term by term: ",), "termwise", op, var, low, high, inner)
     raise Failed
 
 
-def _one_term(goal: Rel, bigs: list[t.Big], var: Var) -> Rel:
+def _is_nested(big: t.Big) -> bool:
+    """It has a sum in it whose range depends on that of another."""
+    return any(free(x.low + x.high) - free(big) for x in found(t.Big, big.body))
+
+
+def _one_term(frame: SearchFrame, goal: Rel, bigs: list[t.Big], var: Var) -> Rel:
     """What stands outside the sums is spread over their terms: evenly, or by the weights whose total divides them."""
     first, divisors = bigs[0], {x.right for x in found(t.Div, goal)}
     total = next((x for x in bigs if x in divisors and x.op == "sum" and len(set(bigs)) > 1), None)
@@ -119,7 +127,10 @@ def _one_term(goal: Rel, bigs: list[t.Big], var: Var) -> Rel:
     def spread(expr: Expr) -> Expr:
         if expr == ZERO or first.op != "sum":
             return expr
-        return expr * term_at(total, var) / total if total else expr / (first.high - first.low + 1)
+        if total:
+            return expr * term_at(total, var) / total
+        count = first.high - first.low + 1
+        return expr / count if frame.holds(Rel(">", count, ZERO)) else (frame.scalar(expr) / frame.scalar(count)).tree
 
     return Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
 
@@ -150,9 +161,12 @@ def by_taking_logarithms(search: Search, frame: SearchFrame, goal: Rel, effort: 
         for fact in conditions(search, frame)
         for x in subtrees(fact.statement)
     )
-    if goal.op == "=" or not grows or not has_logs:
+    if goal.op == "=" or not grows:
         raise Failed
     large, small = by_sign(_value(frame, goal))
+    is_monomial = len(large.terms) == len(small.terms) == 1 and all(map(is_constant, large.atoms | small.atoms))
+    if not has_logs and not (is_monomial and effort > Effort.ALGEBRA and t.Call in kinds(goal)):
+        raise Failed
     sides = (goal.left, goal.right) if goal.op in ("<", "<=") else (goal.right, goal.left)
     for a, b in dict.fromkeys([sides, (small.tree, large.tree)]):
         with suppress(Failed), search.using("logarithms"):
@@ -206,6 +220,32 @@ def by_eigenvalues(search: Search, frame: SearchFrame, goal: Rel, effort: Effort
     return _through(search, frame, goal, effort, words, "norm_of_symmetric", bound, norm.arg)
 
 
+def by_operator_norm(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
+    """A sum of matrices, such as `I − ηH`, stretches a vector by no more than its norm."""
+    match ordered(goal):
+        case t.Norm(t.Mul(t.Add() | t.Sub() as matrix, v)), t.Mul(bound, t.Norm(w)):
+            power = 1
+        case t.Pow(t.Norm(t.Mul(t.Add() | t.Sub() as matrix, v)), t.TWO), t.Mul(
+            t.Pow(bound, t.TWO), t.Pow(t.Norm(w), t.TWO)
+        ):
+            power = 2
+        case _:
+            raise Failed
+    if matrix.sort is not t.Sort.MATRIX or not is_vector(v) or not frame.same(v, w):
+        raise Failed
+    size = t.OtherNorm("op", matrix)
+    with search.using("operator norm"):
+        found = search.solve(frame, bounded := Rel("<=", size, bound), effort)
+    stretch, of_stretch = search.by(frame, "operator_norm", matrix, False, v)
+    assert isinstance(stretch, Rel)
+    plain = Rel("<=", stretch.left, bound * t.Norm(v))
+    step = combination(plain, [(ONE, stretch, of_stretch, None), (t.Norm(v), bounded, found.step, None)])
+    if power == 2:
+        step = ProofStep("power_of_larger_base", (plain.left, plain.right, t.TWO), (None, step, None))
+    reason = replace(found.reason, words=(bounded, ": ", *found.reason.words))
+    return replace(found, step=search.sealed(frame, goal, step), reason=reason)
+
+
 def along_a_segment(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
     """Bounds a value by the tangent at another point, where the function is in no class that would."""
     value = _value(frame, goal)
@@ -223,4 +263,5 @@ def along_a_segment(search: Search, frame: SearchFrame, goal: Rel, effort: Effor
     raise Failed
 
 
-ALL = (by_eigenvalues, along_a_segment, by_squaring, by_which_is_larger, by_lower_bound, path_by_path, term_by_term)
+OF_MATRICES = (by_eigenvalues, by_operator_norm)
+ALL = (along_a_segment, by_squaring, by_which_is_larger, by_lower_bound, path_by_path, term_by_term)
