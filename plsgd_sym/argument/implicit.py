@@ -19,7 +19,7 @@ from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, implication, unguarded
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import children, free, is_integer, kinds, shifted, subtrees, symbols
+from plsgd_sym.terms.walk import Symbol, children, free, is_integer, kinds, shifted, subtrees, symbol, symbols
 from plsgd_sym.theory import integrals, norms
 
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
@@ -155,17 +155,22 @@ def existence(statement: Prop, with_reals: bool) -> list[Hypothesis]:
     delayed = (
         h.Assumption(bound, implication(guards, x), implicit=True)
         for bound, guards, x in opened
-        if bound and _has_a_delay(x)
+        if bound and _has_a_delay(x, statement)
     )
     return [*map(_presupposition, dict.fromkeys(found)), *inside, *dict.fromkeys(delayed)]
 
 
-def _has_a_delay(condition: Prop) -> bool:
-    """As `k − τ_m ≥ 0` has, which no range of m settles."""
+def _has_a_delay(condition: Prop, statement: Prop) -> bool:
+    """As `k − τ_m ≥ 0` has, which no range of m settles. It must not bound a delay that stands as a number."""
     match condition:
-        case Rel(">=", t.Sub(_, Var(index=index, sort=Sort.NATURAL)), t.ZERO):
-            return bool(index)
+        case Rel(">=", t.Sub(_, Var(index=(_, *_), sort=Sort.NATURAL) as delay), t.ZERO):
+            return symbol(delay) not in _numbers(statement)
     return False
+
+
+def _numbers(node: Node) -> set[Symbol]:
+    """The symbols that stand anywhere but in an index."""
+    return {symbol(node)} if isinstance(node, Var | t.Fn) else set().union(*map(_numbers, children(node)))
 
 
 @lru_cache(maxsize=4096)

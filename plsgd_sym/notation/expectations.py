@@ -119,7 +119,7 @@ def _given(parser: Parser, atom: Scripted, conditions: list[list[Scripted]], bod
     if not (script := atom.sub or atom.sup):
         return tuple(given)
     script = script[0].body if len(script) == 1 and script[0].is_(Kind.GROUP, "(") else script
-    if _is_over_all_steps(script) and not given:
+    if _is_over_all_steps(script) and not given and any(x.index for x in subtrees(body) if isinstance(x, t.Var)):
         parser.relied.add("over everything")
         return ()
     over = split([*split(split(script, Kind.BAR)[0], Kind.RELATION)[0]], Kind.COMMA)
@@ -242,14 +242,21 @@ def _is_filtration(parser: Parser, atom: Scripted) -> bool:
     return has_one_script and core(atom.value) == "F" and (atom.value, 1) not in parser.vocabulary.roles
 
 
-def _is_the_draw_of_a_step(parser: Parser, term: Expr) -> bool:
-    """As in `E_{u_k}`, if no other such letter is averaged over. A Greek one may name a law."""
+def _may_be_a_draw(parser: Parser, term: t.Var) -> bool:
+    """As in `E_{u_k}`. A Greek letter may name a law."""
+    is_iterate = any(term.name == name for taken in parser.vocabulary.usage.arguments.values() for name, _ in taken)
+    return parser.vocabulary.is_loose and len(term.index) == 1 and len(core(term.name)) == 1 and not is_iterate
+
+
+def _has_another_draw(parser: Parser, draw: t.Var, body: Expr) -> bool:
+    """The text has a sample, or calls things independent and has this draw beside another vector that is no iterate."""
     usage = parser.vocabulary.usage
-    if not isinstance(term, t.Var) or len(term.index) != 1 or not parser.vocabulary.is_loose:
-        return False
-    is_iterate = any(term.name == name for taken in usage.arguments.values() for name, _ in taken)
-    is_stepped = any(x.name in usage.steps for x in free(term.index[0]))
-    return is_stepped and not is_iterate and len(core(term.name)) == 1 and usage.averaged_in_steps == {term.name}
+    iterates = {name for taken in usage.arguments.values() for name, _ in taken}
+    terms = {x.name for x in free(body) if x.index == draw.index and parser.vocabulary.leans(symbol(x)) is Sort.VECTOR}
+    is_beside = usage.speaks_of_independence and draw.name in terms and len(terms - iterates) > 1
+    return (
+        is_beside or any(name != draw.name for name, _ in usage.samples) or not usage.indexed.isdisjoint(SAMPLE_LETTERS)
+    )
 
 
 def _is_over_all_steps(script: list[Scripted]) -> bool:
@@ -285,12 +292,17 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
         if isinstance(first, t.Var) and names_member and not is_step:
             return (t.AllBut(first),)
         if is_step or all(symbol(x) in vocabulary.usage.indices for x in letters):
-            return (t.Past(first),)
+            return (t.Past(_led(parser, first) if vocabulary.usage.has_means_of_fields else first),)
     if isinstance(first, t.Uninterpreted | t.Opaque):
         return None
-    if len(over) == 1 and _is_the_draw_of_a_step(parser, first):
-        parser.relied.add("over a step")
-        return (t.Past(getattr(first, "index")[0]),)  # noqa: B009
+    if len(over) == 1 and isinstance(first, t.Var) and _may_be_a_draw(parser, first):
+        if _has_another_draw(parser, first, body):
+            parser.relied.add("over a draw")
+            return (t.AllBut(first),)
+        is_stepped = any(x.name in vocabulary.usage.steps for x in free(first.index[0]))
+        if is_stepped and vocabulary.usage.averaged_in_steps == {first.name}:
+            parser.relied.add("over a step")
+            return (t.Past(first.index[0]),)
     named = [x for x in over if isinstance(x, t.Var)]
     if len(named) == len(over) > 1 and len({x.index for x in named}) == 1 and len(named[0].index) == 1:
         # The draws of one step.

@@ -95,7 +95,7 @@ def _names_a_function(script: list[Scripted], vocabulary: Vocabulary, bound: Bou
         return False
     named, usage = (script[0].value, 0), vocabulary.usage
     is_a_number = named in usage.bare or named in usage.indices or named[0] in usage.steps or named[0] == "T"
-    return vocabulary.is_loose and named in usage.functions and not is_a_number
+    return vocabulary.is_loose and named in usage.functions | usage.called and not is_a_number
 
 
 def is_half_step(name: str, of: str) -> bool:

@@ -149,6 +149,8 @@ class Usage:
     coins: dict[str, tuple[object, Symbol | None]] = field(default_factory=dict)
     # 1 if the text's F_k has the draw of step k in it.
     filtration_lead: int = 0
+    # It defines E_k as the expectation given that F_k.
+    has_means_of_fields: bool = False
 
 
 @dataclass

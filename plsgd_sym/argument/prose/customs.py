@@ -45,7 +45,8 @@ _NOT_GLOBAL = re.compile(
     r"Ⓥ[^.]{0,20}(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|локальн)"
 )
 _NOT_A_CONVEX_SET = re.compile(
-    rf"{NOT_CONVEX.pattern}(?: (?:\w+ )?(?:sub)?set [ⓈⓍ]|(?! (?:Ⓕ|function|objective|loss|problem|optimi|функци)))"
+    rf"{NOT_CONVEX.pattern}(?: (?:\w+ )?(?:(?:sub)?set|множеств\w+) [ⓈⓍ]|(?! (?:Ⓕ|function|objective|loss|problem|"
+    rf"optimi|функци)))"
 )
 _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
 _CONSTANT_STEP = re.compile(

@@ -70,6 +70,7 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             usage.matrices.update(x.value for x in heads if x.kind is Kind.NAME and is_capital(x.value))
         for cut, chain in ((cuts[id(x.formula)], y) for x in sentence.spots for y in cuts[id(x.formula)].chains):
             _note_region(cut, chain, vocabulary)
+            usage.has_means_of_fields |= _defines_a_mean_by_its_field(chain, vocabulary)
         is_about_bars = any(_is_bare_norm(cuts[id(spot.formula)]) for spot in sentence.spots)
         if is_about_bars and _names_another_norm(sentence, cuts):
             vocabulary.has_general_norm = True
@@ -154,3 +155,11 @@ def _knows_the_next_iterate(sentence: Sentence, cuts: Mapping[int, Cut], vocabul
             if (letter, shift + 1) in known:
                 return 1
     return 0
+
+
+def _defines_a_mean_by_its_field(chain: Chain, vocabulary: Vocabulary) -> bool:
+    """As `E_k[·] = E[· | F_k]` does."""
+    means = [side.atoms for side in chain.sides if side.atoms and side.atoms[0].value == "E"]
+    if len(means) != 2 or not (step := _lead(means[0][0].sub)) or any(x.kind is Kind.NAME for x in walk(means[0][1:])):
+        return False
+    return any(_is_a_field(x, vocabulary) and _lead(x.sub or x.sup) == step for x in walk(means[1]))

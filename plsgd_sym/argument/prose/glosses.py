@@ -22,6 +22,7 @@ _CONVEX_KINDS = re.compile(
     r"(?<!non)(?<!non-)convex|\b(?:ball|box|cube|simplex|(?:sub|half-? ?)space|hyperplane|affine|polyhedr|polytop|"
     r"orthant|interval|ellipsoid|выпукл|шар|симплекс|подпространств)"
 )
+_PART_OF_A_SET = re.compile(r"\W*(?:an?|the|its) (?:\w+ )?(?:boundary|complement|union|exterior|surface|vertices)\b")
 _ANY_SET = re.compile(
     r"(?:\W|[ⒻⒼⓈⓋⓍ]|\b(?:an?|the|its|any|some|and|of|in|with|our|given|fixed|feasible|constraint|decision|action|"
     r"parameter|closed|compact|bounded|non-?empty|diameter|(?:sub)?set|domain|region|problem|замкнут\w+|допустим\w+|"
@@ -55,7 +56,8 @@ class Glosses:
             case h.Declaration(symbol=named, kind=h.CONVEX_SET):
                 words, built = self._words[symbol(named)], self._built[symbol(named)]
                 is_special = bool(built) or not all(map(_ANY_SET.fullmatch, words))
-                return is_special and not any(map(_CONVEX_KINDS.search, (*words, *built)))
+                is_a_part = any(map(_PART_OF_A_SET.match, words))
+                return is_a_part or (is_special and not any(map(_CONVEX_KINDS.search, (*words, *built))))
             case h.Definition(named=named) if is_update_rule(custom):
                 return bool(self._words[symbol(named)])
         return False

@@ -326,8 +326,8 @@ def _jacobian(reading: SentenceReading, match: re.Match[str], survey: Census) ->
 
 
 @_rule(
-    r"(?P<fn>Ⓕ)[^ⒻⓍ.]{0,40}(?:bounded (?:from )?below|lower[- ]bounded) by (?P<value>[ⓈⓍ])",
-    rf"(?P<value>[ⓈⓍ]){_IS} (?:an?y?|some) (?:\w+ )?lower bound (?:on|for|of) (?P<fn>Ⓕ)",
+    r"(?P<fn>Ⓕ)[^ⒻⓍ.]{0,40}(?:bounded (?:from )?below|lower[- ]bounded) by (?P<value>[ⓈⓍ])(?! (?:on|over|in|near) )",
+    rf"(?P<value>[ⓈⓍ]){_IS} (?:an?y?|some) (?:\w+ )?lower bound (?:on|for|of) (?P<fn>Ⓕ)(?! (?:on|over|in|near) )",
 )
 def _floor(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     fn, value, point = reading.at(match.start("fn")).functions[0], _value(reading, match), Var("x", Sort.VECTOR)
@@ -336,7 +336,7 @@ def _floor(reading: SentenceReading, match: re.Match[str], survey: Census) -> It
 
 
 _KIND_OF_MATRIX = (
-    r"(?P<kind>(?:symmetric|diagonal|positive[- ](?:semi-?)?definite)(?:,? (?:and )?(?:symmetric|diagonal|positive[- ]"
+    r"(?P<kind>(?:symmetric|positive[- ](?:semi-?)?definite)(?:,? (?:and )?(?:symmetric|positive[- ]"
     r"(?:semi-?)?definite))?)"
 )
 
@@ -344,6 +344,7 @@ _KIND_OF_MATRIX = (
 @_rule(
     r"(?P<subjects>[ⓍⓈⓋ](?:(?:,|,? and) [ⓍⓈⓋ])*(?= be| are)|[ⓍⓈⓋⒻ])"
     rf" (?:is|be|are) (?:an? )?(?:\w+ )?{_KIND_OF_MATRIX}",
+    r"(?P<subjects>[ⓍⓈⓋ]) (?:is|be) (?:an? )?(?P<kind>diagonal)(?: matrix)?(?=\s*(?:[,.;:]|$)| (?:and|with) )",
     rf"{_KIND_OF_MATRIX} (?:\w+ )?(?P<subjects>[ⓍⓈⓋ](?:(?<=matrices .),? and [ⓍⓈⓋ])?)",
 )
 def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
@@ -389,17 +390,29 @@ def _signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> I
 
 _TREND = r"(?:monotonically |strictly )?(?P<trend>(?:non-? ?)?(?:in|de)creasing|(?:не)?(?:убыва|возраста)\w+)"
 _SEQUENCE = (
-    r"(?:(?:positive|non-?negative|sequences?|of|step[- ]?sizes?|learning rates?|weights|numbers|reals),? ){0,5}"
+    r"(?:(?:positive|non-?negative|sequences?|of|step[- ]?sizes?|learning rates?|weights|numbers|reals),? ){1,5}"
 )
+# An adjective says all that there is to say, if only this follows it.
+_IN_FULL = (
+    r"(?=\s*(?:[,.;:]|$)| (?:and (?!then|after|later)|with|such|numbers?|constants?|reals?|scalars?|parameters?|step|"
+    r"learning|sequences?|weights?))"
+)
+_GOVERNED = re.compile(r"\b(?<!sequence )(?:of|between|to|by|in|on|from|over|than) (?:the |an? )?(?:\w+ )?$")
 _ARE = r"(?P<subjects>[ⓈⓍ](?:(?:,|,? and) [ⓈⓍ])*) (?:is|be|are) (?:an? |all |both )?"
+
+
+def _subjects(reading: SentenceReading, match: re.Match[str]) -> Iterator[Occurrence]:
+    """In "the inverse of η is positive", η is none."""
+    start, end = match.span("subjects")
+    if start > match.start() or not _GOVERNED.search(reading.marked, 0, start):
+        yield from (x for spot, x in reading.spots.items() if start <= spot.offset < end)
 
 
 def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Var]:
     """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`. Within a proof, what "is" so has to be shown."""
-    start, end = match.span("subjects")
-    if reading.passage.part == "proof" and reading.stance.of_words(start) is not Mood.SUPPOSED:
+    if reading.passage.part == "proof" and reading.stance.of_words(match.start()) is not Mood.SUPPOSED:
         return
-    for part in (x for spot, x in reading.spots.items() if start <= spot.offset < end):
+    for part in _subjects(reading, match):
         is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
         for atom in letters(part.head[0].body if is_enclosed else part.head):
             named = resolve(atom, part.scope.vocabulary, {})
@@ -409,18 +422,15 @@ def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Censu
                 yield from [term] * (letters_of(term) is not None)
 
 
-@_rule(
-    rf"{_ARE}(?:strictly |[\w-]*creasing,? (?:and )?)?(?P<sign>positive|non-?negative)"
-    r"(?![- ](?:semi|defin|integer|part|for|if|when|only|at|on|in))"
-)
+@_rule(rf"{_ARE}(?:strictly |[\w-]*creasing,? (?:and )?)?(?P<sign>positive|non-?negative){_IN_FULL}")
 def _called_signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     for term in _numbers_named(reading, match, survey):
         yield h.Assumption(letters_of(term) or (), Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO))
 
 
 @_rule(
-    rf"{_ARE}(?:(?:positive|non-?negative),? (?:and )?)?{_TREND}(?! (?:in|for|after|until|from|when|if|function))",
-    rf"\b(?<!non-)(?<!non ){_TREND},? {_SEQUENCE}(?P<subjects>[ⓈⓍ])",
+    rf"{_ARE}(?:(?:positive|non-?negative),? (?:and )?)?{_TREND}{_IN_FULL}",
+    rf"\b(?:an?|any|the|with|uses?|positive,?) {_TREND},? {_SEQUENCE}(?P<subjects>[ⓈⓍ])",
     r"(?P<subjects>[ⓈⓍ]) (?=не )(?P<trend>не (?:убыва|возраста)\w+)",
 )
 def _monotone(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
@@ -511,10 +521,12 @@ def _independent(reading: SentenceReading, match: re.Match[str], survey: Census)
 def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     field = reading.at(match.start("field" if match["field"] else "other"))
     past = expectations.past_named(Parser(field.place.cut.places, field.scope.vocabulary), field.head)
-    start, end = match.span("subjects")
-    for part in (x for spot, x in reading.spots.items() if start <= spot.offset < end and past):
-        term = _as_in_claims(part, survey)
-        if term and past and term.index and symbol(term) not in survey.defined:
+    terms = filter(None, (_as_in_claims(part, survey) for part in _subjects(reading, match)))
+    for term in (x for x in terms if x.index and symbol(x) not in survey.defined):
+        if not past:
+            # It depends on something, which may be more than the past.
+            yield h.Random(letters_of(term) or (), term, implicit=True)
+        else:
             known = t.Known(
                 replace(term, index=tuple(map(survey.resorted, term.index))), (t.Past(survey.resorted(past.step)),)
             )
@@ -526,6 +538,7 @@ def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) 
 @_rule(
     r"(?P<subject>[ⓈⓋ]) (?:is|be|are) (?:an? )?(?:random|stochastic)\b",
     r"(?P<subject>[ⓈⓋ]) (?:\w+ )?depends? on the (?:\w+ )?(?:sample|draw|noise|(?:mini-?)?batch|stochastic gradient)",
+    r"(?P<subject>Ⓥ) (?:be|is|denotes?) the (?:output|result) of (?:an?|the) (?:inner|local|sub)",
     r"(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)s? (?P<subject>Ⓢ)",
     r"(?P<subject>Ⓢ) (?:[a-z]+ ){1,4}(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)",
     r"(?:random (?:variable|vector)s?|случайн\w+ (?:величин|вектор)\w*) (?P<subject>[ⓈⓋ])",

@@ -13,7 +13,10 @@ from plsgd_sym.source.document import Begin, End, Formula, Heading, Item, Prose
 from plsgd_sym.terms.span import Span
 
 FORMULA = "§"
-NOT_CONVEX = re.compile(r"(?:\b(?:non-? ?|not (?:\w+ ){0,2})convex|невыпукл\w*)")
+NOT_CONVEX = re.compile(
+    r"(?:\b(?:non-? ?|not (?:\w+ ){0,2}|star-? ?|weakly[- ]|geodesically )convex|(?:не|не обязательно |"
+    r"слабо )выпукл\w*)"
+)
 
 _STOP = re.compile(r"[.!?][\"”')]*(?:\s+|$)|[。！？]\s*|\n\n\s*")
 _ABBREVIATION = re.compile(

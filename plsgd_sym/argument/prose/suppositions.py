@@ -51,6 +51,9 @@ _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для не
 # What holds when an algorithm ends need not hold at each step.
 _ENDS = re.compile(r"\b(?:until|output|return|stop|terminate|break|exit)\b")
 _LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|such that) $")
+_DERIVES = re.compile(
+    r"\b(?:obtain|get|giv|yield|impl|follow|show|deduc|conclud|hence|thus|therefore|so\b|then\b|by\b|since|получ|следов)"
+)
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
@@ -256,7 +259,7 @@ class Suppositions:
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
         if reading.stance.hedge(spot):
             return False
-        if isinstance(rel.left, t.Expect):
+        if isinstance(rel.left, t.Expect) and t.Expect not in kinds(rel.right) and not _DERIVES.search(before):
             sampled = {symbol(x) for x in found(Fn, rel.left) if x.separators} - self._defined - self._averaged
             is_noise = any(x.sort is Sort.VECTOR and is_general(x) and x == rel.left.body for x in new)
             if (sampled and any(map(is_plain_point, free(rel.left)))) or (is_noise and rel.op == "="):

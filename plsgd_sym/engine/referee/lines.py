@@ -90,6 +90,15 @@ def _own_features(node: Node) -> Iterator[Hashable]:
         yield type(node).__name__, frozenset(symbol(x) for x in about if not is_plain_point(x))
 
 
+def _at_any_point(statement: Prop) -> frozenset[Hashable]:
+    """The features that a lemma would have, of which what changes in this statement is an instance."""
+    rel = relation(statement)
+    parts = set(subtrees(rel.left)) ^ set(subtrees(rel.right)) if rel else set(subtrees(statement))
+    quantities = [x for part in parts if _is_small(part) for x in subtrees(part) if isinstance(x, _QUANTITIES)]
+    functions = ((type(x).__name__, frozenset(symbol(y) for y in free(x) if isinstance(y, t.Fn))) for x in quantities)
+    return frozenset([*functions, "any point"] if quantities else ())
+
+
 def _changed(statement: Prop) -> frozenset[Hashable]:
     """The features of what stands on only one side."""
     if not (rel := relation(statement)):
@@ -160,8 +169,17 @@ class Lines:
         bonus = dict.fromkeys(spelt_out, tuning.BESIDE) | dict(reversed(list(self._named_by(step, passage, place))))
         found = dict.fromkeys([*bonus, *(x for feature in changed for x in self._sharing(feature, place))])
         unexplained = _unexplained(step)
+        instances = _at_any_point(statement)
+
+        def likeness(line: Line) -> float:
+            if "any point" not in _features(line.statement) or not any(
+                isinstance(x, t.Fn) for x in free(line.statement)
+            ):
+                return self._likeness(line, changed, everything)
+            return self._likeness(line, changed | instances, everything | instances)
+
         scores = {
-            line: bonus.get(line, 0) + self._likeness(line, changed, everything) * self._nearness(line, passage, place)
+            line: bonus.get(line, 0) + likeness(line) * self._nearness(line, passage, place)
             for line in found
             if (line in bonus or self._is_for_reuse(line, step, passage, place) or _explains(line, unexplained))
             and self._may_serve(line, step, passage, is_cited=bonus.get(line, 0) >= tuning.CITED)
