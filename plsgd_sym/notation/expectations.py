@@ -252,7 +252,7 @@ def _has_another_draw(parser: Parser, draw: t.Var, body: Expr) -> bool:
     """The text has a sample, or calls things independent and has this draw beside another vector that is no iterate."""
     usage = parser.vocabulary.usage
     iterates = {name for taken in usage.arguments.values() for name, _ in taken}
-    terms = {x.name for x in free(body) if x.index == draw.index and parser.vocabulary.leans(symbol(x)) is Sort.VECTOR}
+    terms = {x.name for x in free(body) if isinstance(x, t.Var) and x.index == draw.index and len(core(x.name)) == 1}
     is_beside = usage.speaks_of_independence and draw.name in terms and len(terms - iterates) > 1
     return (
         is_beside or any(name != draw.name for name, _ in usage.samples) or not usage.indexed.isdisjoint(SAMPLE_LETTERS)
