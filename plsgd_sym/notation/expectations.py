@@ -30,6 +30,8 @@ def expectation(parser: Parser, atom: Scripted, run: Run) -> Factor:
     bracket = run.next if _is_delimited(parser, atom, run, end) else None
     atoms = run.take().body if bracket else run.take_until(end)
     stretches = split(atoms, Kind.BAR) if bracket else [atoms]
+    if [x.value for x in stretches[0]] == ["cdot"]:
+        return Factor(parser.opaque("a placeholder", atom.start, run.end), atom.start, run.end)
     if len(stretches) == 1 and not atom.sup and (mean := _mean(parser, atom, atoms)):
         return parser.scripted(mean, atom.start, bracket, run) if bracket else Factor(mean, atom.start, run.end)
     body = parser.expression(stretches[0], atom)
@@ -220,7 +222,7 @@ def _condition(parser: Parser, atoms: list[Scripted], owner: Scripted) -> t.Past
 
 
 def past_named(parser: Parser, atoms: list[Scripted]) -> t.Past | None:
-    is_field = len(atoms) == 1 and atoms[0].kind is Kind.NAME and _is_filtration(parser, atoms[0])
+    is_field = len(atoms) == 1 and atoms[0].kind is Kind.NAME and atoms[0].has_scripts
     return past if is_field and isinstance(past := _condition(parser, atoms, atoms[0]), t.Past) else None
 
 

@@ -26,7 +26,10 @@ _DECLARED = (
     re.compile(rf"\b(?P<vectors>)(?:definite|symmetric) (?P<subjects>{_LIST})"),
     re.compile(rf"(?P<subjects>{_LIST}) (?:be|is|are) (?P<vectors>)(?:symmetric|positive[- ](?:semi-?)?definite)"),
 )
-_DERIVATIVE = re.compile(r"\b(?:jacobian|hessian|якобиан\w*|гессиан\w*)(?: matrix)? §")
+_DERIVATIVE = re.compile(
+    r"\b(?:jacobian|hessian|якобиан\w*|гессиан\w*)(?: matrix)? (§)|(§) (?:be|is|denotes?) (?:its|the) (?:jacobian|"
+    r"hessian)"
+)
 _ANY_NORM = re.compile(r"\b(?:arbitrary|general|any|some|be a|is a|произвольн\w+) (?:norm|норм\w+)\b")
 _DUAL_NORM = re.compile(
     r"\b(?:(?:dual|conjugate) (?:\w+ )?norms?|norms? (?:\w+ )?dual|(?:двойственн|сопряженн)\w+ норм)"
@@ -63,7 +66,7 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
                 elif named.symbol not in usage.vectors and named.symbol not in usage.scalars:
                     usage.matrices.add(atom.value)
         for match in _DERIVATIVE.finditer(sentence.text):
-            spot = next(x for x in sentence.spots if x.offset == match.end() - 1)
+            spot = next(x for x in sentence.spots if x.offset == match.start(match.lastindex or 1))
             heads = (
                 x for chain in cuts[id(spot.formula)].chains[:1] for side in chain.sides[:1] for x in side.atoms[:1]
             )

@@ -60,6 +60,7 @@ _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|�
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
+_FOR_GOOD = re.compile(r"\b(?:throughout|from now on|henceforth|in what follows|in the sequel|всюду далее)\b")
 _TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
@@ -226,8 +227,9 @@ class Extents:
             is_case = mood is Mood.SUPPOSED and not is_naming and bool(_SUPPOSES.search(passage.sentence.text))
             return replace(made, end=self._end_of_case(passage) if is_case else self._until(passage, "unit"))
         is_particular = is_of_any_point and named is None and not _is_for_all_points(stated, reading, mood)
-        if is_particular:
-            return replace(made, end=self._until(passage, "paragraph"))
+        is_placed = isinstance(stated.says, t.Member)
+        if is_particular and not (is_placed and _FOR_GOOD.search(passage.sentence.text, 0, offset)):
+            return replace(made, end=self._until(passage, "paragraph"), lingers=is_placed and mood is not Mood.RANGE)
         if not is_naming and _FOR_NOW.search(passage.sentence.text):
             return replace(made, end=self._until(passage, "paragraph"), lingers=True)
         return replace(made, reach=Reach.LASTING)

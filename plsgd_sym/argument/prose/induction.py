@@ -19,7 +19,7 @@ from plsgd_sym.terms.walk import free, plus, shifted, substitute, symbol, symbol
 
 ANNOUNCES_INDUCTION = re.compile(
     rf"{INDUCTION.pattern}|\b(?:assume|suppose|if) (?:that )?(?:it|the (?:claim|bound|statement))"
-    r"(?: holds| is true)? (?:for some|up to) "
+    r"(?: holds| is true)? (?:for some |up to |(?:at|for) §,? then)"
 )
 _SUPPOSING = re.compile(
     r"\b(?:suppose|assum(?:e|ing)|if|пусть|предположим)\b[^.]{0,80}?\b(?:holds?|true|valid|верн\w+|выполн\w+|"

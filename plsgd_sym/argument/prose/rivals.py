@@ -209,6 +209,8 @@ class Choice:
                 return Rank.STANDING if is_sure else rank
             case h.Assumption() if is_own and (x.lingers or x.reach is not Reach.LOCAL):
                 return rank
+            case h.Assumption(statement=t.Member()) if is_standing and x.lingers and at.number < passage.number:
+                return rank
             case h.Assumption() if is_standing and _is_all_that_is_said(x, others):
                 return Rank.STANDING
             case h.Assumption() if is_standing and not is_about_parameters(stated) and stated.forall:

@@ -72,8 +72,7 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
                 for stated in said:
                     if isinstance(stated, h.Random):
                         yield Supposition(replace(stated, span=span), reading.passage, Reach.LASTING, introduces=True)
-                    elif isinstance(stated.says, t.Known) and mood is Mood.RECALLED:
-                        # As a reason, it may be what has to be shown.
+                    elif _is_argued(stated, rule, reading, mood, survey):
                         yield as_fallback(
                             Supposition(replace(stated, span=span, guessed=True), reading.passage, Reach.LOCAL)
                         )
@@ -86,6 +85,14 @@ def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
                             or _is_of_another_subject(reading, match, stated.fn)
                         )
                         yield replace(placed, introduces=is_name, limit=Limit.WORDS if is_of_another else placed.limit)
+
+
+def _is_argued(stated: Hypothesis, rule: Rule, reading: SentenceReading, mood: Mood, survey: Census) -> bool:
+    """A sign, a trend or a timing that is given as a reason, or follows from a formula, has to be shown."""
+    if rule not in (_called_signed, _monotone, _measurable):
+        return False
+    is_claimed = is_asserted(mood) and (mood is not Mood.STATED or reading.passage.part == "proof")
+    return is_claimed or (mood is not Mood.SUPPOSED and not survey.defined.isdisjoint(symbols(stated)))
 
 
 def _is_of_another_subject(reading: SentenceReading, match: re.Match[str], fn: Fn) -> bool:
@@ -316,6 +323,7 @@ def _within(owner: Occurrence, atoms: list[Scripted], bound: Expr | None, survey
 @_rule(
     r"(?P<fn>Ⓕ)(?=(?:[^.]{0,80}?|[^.Ⓕ]*?)"
     r"(?<!approximate )(?<!estimated )\bjacobian(?: matrix)?(?: is)?(?: denoted)?(?: by)? (?P<value>[ⒻⓍ]))",
+    r"(?P<fn>Ⓕ)(?=[^.Ⓕ]*(?P<value>[ⒻⓍ]) (?:be|is|denotes?) its jacobian)",
     r"\bjacobian(?: matrix)? (?P<value>[ⒻⓍ]) of (?P<fn>[ⒻⓋⓈⓍ])",
     r"(?P<value>[ⒻⓍ])(?=[^.]{0,20}\bjacobian(?: matrix)? of (?P<fn>Ⓕ))",
 )
@@ -370,7 +378,10 @@ def _zero(reading: SentenceReading, match: re.Match[str], survey: Census) -> Ite
         yield h.Assumption((), Rel("=", t.MapApply(fn, point), t.ZeroVector()))
 
 
-@_rule(r"\b(?:start\w*|initiali[sz]\w+) (?:from|at|with) (?:the same|a common) (?:\w+ ){1,2}(?P<subject>Ⓥ)")
+@_rule(
+    r"\b(?:start\w*|initiali[sz]\w+) (?:from|at|with) (?:the same|a common) (?:\w+ ){1,2}(?P<subject>Ⓥ)",
+    r"\b(?:all|each|every) (?:the )?\w+ (?:starts?|(?:is|are) initiali[sz]ed) (?:from|at|with) (?P<subject>[ⓋⓈ])",
+)
 def _common_start(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     start = _symbol(reading, match, survey)
     own = start and survey.terms.get((start.name, 2))
@@ -409,16 +420,14 @@ def _subjects(reading: SentenceReading, match: re.Match[str]) -> Iterator[Occurr
 
 
 def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Var]:
-    """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`. Within a proof, what "is" so has to be shown."""
-    if reading.passage.part == "proof" and reading.stance.of_words(match.start()) is not Mood.SUPPOSED:
-        return
+    """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`."""
     for part in _subjects(reading, match):
         is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
         for atom in letters(part.head[0].body if is_enclosed else part.head):
             named = resolve(atom, part.scope.vocabulary, {})
             term = None if named.power else survey.terms.get(named.symbol)
             is_general = all(len(x) == 1 and x[0].kind is Kind.NAME for x in named.index)
-            if isinstance(term, Var) and term.sort is Sort.REAL and is_general and symbol(term) not in survey.defined:
+            if isinstance(term, Var) and term.sort is Sort.REAL and is_general:
                 yield from [term] * (letters_of(term) is not None)
 
 

@@ -90,6 +90,7 @@ _CUES = {
 _EVENT = re.compile(
     "|".join(rf"(?P<{name}>(?:(?<!\w)|(?=,))(?:{words})(?!\w))" for name, words in _CUES.items())
     + rf"|(?P<clause>;|,(?= (?:the|we|it|there|one)\b))|(?P<comma>,)|(?P<stop>\.(?=\s*{FORMULA}))|"
+    r"(?P<opening>\()|(?P<closing>\))|"
     rf"(?P<formula>{FORMULA})"
 )
 _CLAUSES = {"condition": Mood.CONDITION, "chosen": Mood.CHOSEN, "glossed": Mood.GLOSSED, "range": Mood.RANGE}
@@ -172,8 +173,16 @@ class Stance:
         opening = Mood.TERMINOLOGY if is_naming else Mood.SUPPOSED if self._is_fixed else Mood.STATED
         self._offsets, self._states = [0], [_State(opening, is_waiting=self._is_fixed)]
         self._last = max((offset for offset, form in forms.items() if form is not Form.TERM), default=-1)
+        interrupted: list[tuple[int, _State]] = []
         for event in _EVENT.finditer(self.text):
-            self._states.append(self._after(self._states[-1], event.lastgroup or "", event.start()))
+            state = self._after(self._states[-1], event.lastgroup or "", event.start())
+            if event.lastgroup == "opening":
+                interrupted.append((event.start(), state))
+            elif event.lastgroup == "closing" and interrupted:
+                # A remark leaves the sentence as it was, unless it opens a condition.
+                start, before = interrupted.pop()
+                state = state if FORMULA in self.text[start : event.start()] and state.clause else before
+            self._states.append(state)
             self._offsets.append(event.end())
 
     def _after(self, state: _State, event: str, at: int) -> _State:

@@ -198,8 +198,9 @@ class Suppositions:
                 symbols(claim.readings[0]) & reading.spots[spot].scope.vocabulary.draws
             )
             return None if is_drawn or (spot.stands_alone and mood is Mood.CLAIMED) else "assume"
-        # "at", "for" and "substitute" bring in a value, not a display that says more of a sequence which has its rule.
-        is_shown = mood in (Mood.RANGE, Mood.CHOSEN) and spot.stands_alone and part == "proof"
+        # "at", "for" and "substitute" bring in a value, and do not say more of a sequence which has its rule.
+        is_ruled = isinstance(subject, Var) and subject.sort is Sort.VECTOR and symbol(subject) in self._ruled
+        is_shown = mood in (Mood.RANGE, Mood.CHOSEN) and (spot.stands_alone or is_ruled) and part == "proof"
         if is_asserted(mood) or (is_shown and subject and is_general(subject) and symbol(subject) in self._defined):
             if subject and link.number == 0 and self._defines(subject, claim, reading, mood):
                 return "let"
@@ -253,17 +254,16 @@ class Suppositions:
         is_plain = reading.moods[spot] is Mood.STATED
         before = passage.sentence.text[: spot.offset]
         has_constants = (is_plain and _HAS_CONSTANTS.search(before)) or _LEAST_CONSTANT.search(before)
-        if has_constants and spot.stands_alone and rel.op != "=":
+        if has_constants and spot.stands_alone and rel.op != "=" and t.Apply in kinds(rel):
             # "For some L and all x, y": an inequality for a function says what its constant is.
             is_of_any_point = any(is_plain_point(x.arg) for x in found(t.Apply, rel))
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
+        if reading.stance.hedge(spot) and not has_constants:
+            return False
+        if not _DERIVES.search(before) and self._describes_noise_or_map(rel, new, is_plain):
+            return True
         if reading.stance.hedge(spot):
             return False
-        if isinstance(rel.left, t.Expect) and t.Expect not in kinds(rel.right) and not _DERIVES.search(before):
-            sampled = {symbol(x) for x in found(Fn, rel.left) if x.separators} - self._defined - self._averaged
-            is_noise = any(x.sort is Sort.VECTOR and is_general(x) and x == rel.left.body for x in new)
-            if (sampled and any(map(is_plain_point, free(rel.left)))) or (is_noise and rel.op == "="):
-                return True
         if isinstance(rel.left, t.Pow) and rel.left.base in new and rel.left.exponent == t.TWO:
             # A variance is named by its square.
             return is_asserted(reading.moods[spot]) and rel.op == "=" and rel.left.base not in free(rel.right)
@@ -287,6 +287,17 @@ class Suppositions:
             case t.Big("sum", _, _, _, Var() as weight), t.ONE:
                 return rel.op == "=" and symbol(weight) not in self._seen_before | self._defined
         return False
+
+    def _describes_noise_or_map(self, rel: t.Rel, new: set[Var], is_plain: bool) -> bool:
+        """It gives the mean of new noise or of an oracle, or bounds a new map at any one point."""
+        points = [x for x in free(rel.left) if is_plain_point(x) and not any(x in y.index for y in found(Fn, rel))]
+        if isinstance(rel.left, t.Expect) and t.Expect not in kinds(rel.right):
+            sampled = {symbol(x) for x in found(Fn, rel.left) if x.separators} - self._defined - self._averaged
+            is_noise = any(x.sort is Sort.VECTOR and is_general(x) and x == rel.left.body for x in new)
+            return bool(sampled and points) or (is_noise and rel.op == "=")
+        maps = {symbol(x.fn) for x in found(t.MapApply, rel.left)}
+        is_new = len(maps) == len(points) == 1 and maps.isdisjoint(self._seen_before | self._defined)
+        return is_new and is_plain and rel.op == "<=" and kinds(rel).isdisjoint((t.Apply, t.Grad, t.Expect))
 
     def _is_objective(self, occurrence: Occurrence, link: Link) -> bool:
         """As `f = (1/n) Σ f_i` is, which reads as no claim since its functions have no arguments."""

@@ -8,10 +8,11 @@ from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_counter, is_general
 from plsgd_sym.terms.tree import Rel, Sort, Var
-from plsgd_sym.terms.walk import fresh, plus, shifted, substitute, symbol, symbols
+from plsgd_sym.terms.walk import free, fresh, plus, replaced, shifted, substitute, symbol, symbols
 
 
 def with_tables(stated: Sequence[Supposition]) -> list[Supposition]:
+    stated = [replace(x, hypothesis=named) if (named := _for_any_member(x)) else x for x in stated]
     rules = {id(x): rule for x in stated if (rule := _replacement(x.hypothesis))}
     for x in (x for x in stated if id(x) in rules):
         beside = (y for y in stated if abs(y.passage.number - x.passage.number) <= 1)
@@ -21,6 +22,18 @@ def with_tables(stated: Sequence[Supposition]) -> list[Supposition]:
     tables = {symbol(rule.named) for rule in rules.values()}
     others = (x for x in stated if id(x) in rules or not _keeps_an_entry(x.hypothesis, tables))
     return [replace(x, hypothesis=rules[id(x)], introduces=True) if id(x) in rules else x for x in others]
+
+
+def _for_any_member(supposition: Supposition) -> h.Definition | None:
+    """A name that an argument gives to a term of the drawn member, at that step, is no table."""
+    match stated := supposition.hypothesis:
+        case h.Assumption(_, Rel("=", Var(index=(Var() as step, Var() as draw)) as term, value)) if is_general(draw):
+            is_a_name = supposition.is_named and supposition.passage.part != "algorithm"
+            if is_a_name and draw in free(value) and symbol(term) not in symbols(value):
+                member = fresh(Var("j", Sort.NATURAL), symbols(stated) | symbols(step))
+                target, value = (replaced(x, draw, member) for x in (term, value))
+                return h.Definition((step, member), target, value, span=stated.span, guessed=True)
+    return None
 
 
 def _replacement(stated: h.Hypothesis) -> h.Definition | None:

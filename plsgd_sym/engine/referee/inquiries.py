@@ -173,7 +173,8 @@ def _premises(line: Line, user: Step, in_use: frozenset[Symbol]) -> Iterator[Ass
     shared = [x for x in conditions if x in user.context and not x.implicit and not is_about_parameters(x)]
     if shared and line.passage.unit is getattr(user.claim.passage, "unit", None):
         fixed = frozenset().union(*map(free, shared))
-        here = implication([x.closed for x in conditions if x.closed and x not in user.context], statement)
+        still_open = (x for x in conditions if x not in user.context or not (forall - fixed).isdisjoint(free(x)))
+        here = implication([x.closed for x in still_open if x.closed], statement)
         yield Assumption(tuple(x for x in variables(here) if x in forall - fixed), here, span=claim.span)
     guards = [
         x.closed

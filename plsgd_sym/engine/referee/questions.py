@@ -91,7 +91,7 @@ class Question:
 
     def goal(self, unfolded: frozenset[Hypothesis]) -> prover.Goal:
         """With only some of the equations for symbols. What is random stays as all of them make it."""
-        premises = tuple(x for x in self.premises if x in unfolded or not _is_optional(x))
+        premises = tuple(x for x in self.premises if x in unfolded or not self._may_be_left_out(x))
         context = tuple(x for x in self.hypotheses if x in unfolded or not self._may_be_left_out(x))
         context = relevant(tuple(x for x in context if x not in self._idle), [self.statement, *premises])
         policy = Policy(premises=any(map(_rewrites, premises)))
@@ -116,7 +116,17 @@ class Question:
 
     def _may_be_left_out(self, stated: Hypothesis) -> bool:
         is_value = isinstance(stated, h.Definition) and isinstance(stated.target, Var)
-        return _is_optional(stated) or (is_value and (stated in self.borrowed or stated in self._summarised))
+        is_closed_form = stated in self.premises and bool(_rewrites(stated)) and _defined(stated) in self._recurrences
+        return (
+            _is_optional(stated)
+            or is_closed_form
+            or (is_value and (stated in self.borrowed or stated in self._summarised))
+        )
+
+    @cached_property
+    def _recurrences(self) -> frozenset[Symbol]:
+        rules = (x for x in self.context if isinstance(x, h.Definition) and x.named.index)
+        return frozenset(symbol(x.named) for x in rules if symbol(x.named) in symbols(x.value))
 
     @cached_property
     def _summarised(self) -> frozenset[Hypothesis]:
@@ -133,6 +143,9 @@ class Question:
         bounded = frozenset[Symbol]().union(*map(symbols, (*goal.premises, *(x for x in recursions if not x.implicit))))
         kept = present if is_about_parameters(self.statement) else present & bounded
         hidden = [x for x in names if symbol(x.named) in kept and isinstance(x.target, Var)]
+        if losses := [x for x in names if _is_a_loss(x) and symbols(x) & present == {symbol(x.named)}]:
+            # Such a function is at first known by its class alone, along the steps that are taken.
+            hidden, goal = losses, self.goal(self.unfoldings[:2][-1])
         context = relevant(tuple(x for x in goal.context if x not in hidden), [self.statement, *goal.premises])
         return replace(goal, context=context) if hidden else None
 
@@ -199,6 +212,11 @@ class Question:
             # The rule for a matrix says what those for its rows do, and is easier to add up.
             levels.append(frozenset(definitions).difference(x for x in rules if x.target.sort is Sort.VECTOR))
         return list(dict.fromkeys(levels))
+
+
+def _is_a_loss(definition: h.Definition) -> bool:
+    """It gives a function by way of a map, so that its gradient brings in a Jacobian."""
+    return isinstance(definition.target, t.Apply) and t.MapApply in kinds(definition.value)
 
 
 def _gives_all_terms(definition: h.Definition) -> bool:

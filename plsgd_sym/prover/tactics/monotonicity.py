@@ -10,7 +10,7 @@ from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.outcome import Effort, Reason
 from plsgd_sym.prover.state import Failed, Found, Search, combination, introduced
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import ordered
+from plsgd_sym.terms.habits import is_about_parameters, ordered
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Rel
 from plsgd_sym.terms.walk import is_scalar, subtrees, term_at
 
@@ -66,7 +66,8 @@ class _Comparison:
         return combination(Rel("<=", a, b), links), [*leaves, *[(last, rest)] * bool(rest.step)]
 
     def _sign(self, frame: SearchFrame, term: Expr) -> ProofStep | None:
-        return self.search.solve(frame, Rel(">=", term, ZERO), Effort.ALGEBRA).step
+        is_a_difference = isinstance(term, t.Sub) and is_about_parameters(term)
+        return self.search.solve(frame, Rel(">=", term, ZERO), self.effort if is_a_difference else Effort.ALGEBRA).step
 
     def _added(self, frame: SearchFrame, goal: Rel, weighted: Sequence[tuple[Expr, Pair]]) -> Shown:
         if not weighted:
