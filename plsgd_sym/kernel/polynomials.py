@@ -110,6 +110,9 @@ def multiply(a: Poly, b: Poly) -> Poly:
     if len(a) * len(b) > MAX_PRODUCT_TERMS:
         raise TooLarge("an expression has too many terms once it is expanded")
     workspace().spend(2 + len(a) * len(b))
+    if len(a) == len(b) == 1:
+        [(m, c)], [(n, d)] = a.items(), b.items()
+        return {times(m, n) if m and n else m or n: product} if (product := c * d) else {}
     return add_into({}, [(times(m, n) if m and n else m or n, c * d) for m, c in a.items() for n, d in b.items()])
 
 

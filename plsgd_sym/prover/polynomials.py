@@ -29,8 +29,14 @@ def rows(value: Scalar, parameters: Container[Atom]) -> dict[Monomial, Scalar]:
 def numerators(value: Scalar, parameters: Container[Atom]) -> dict[Monomial, Poly]:
     found: dict[Monomial, Poly] = defaultdict(dict)
     for monomial, c in value.terms.items():
-        row = tuple([x for x in monomial if x[0] not in parameters])
-        found[row][tuple([x for x in monomial if x[0] in parameters])] = c
+        row: Monomial = ()
+        rest: Monomial = ()
+        for power in monomial:
+            if power[0] in parameters:
+                rest += (power,)
+            else:
+                row += (power,)
+        found[row][rest] = c
     return found
 
 

@@ -1,4 +1,4 @@
-"""The way in: searches for a certificate, and has the kernel replay it. Nothing is kept from one goal to the next."""
+"""The way in: searches for a certificate, and has the kernel replay it. No goal bears on the outcome of the next."""
 
 from __future__ import annotations
 
@@ -24,6 +24,9 @@ from plsgd_sym.terms.hypotheses import Assumption, Context
 from plsgd_sym.terms.tree import Expr, Prop
 from plsgd_sym.terms.walk import free, shifted
 
+# One search after another builds much the same terms.
+_NODES: t.Made = {}
+
 
 @dataclass(frozen=True)
 class Goal:
@@ -45,9 +48,17 @@ class Goal:
 def searching(
     scope: Scope, policy: Policy, budget: float, hints: Sequence[Expr] = (), named: frozenset[str] = frozenset()
 ) -> Iterator[tuple[Search, SearchFrame]]:
+    """Neither the search nor its frames may be used afterwards."""
     space, frame = Workspace(divisors, budget * tuning.WORK_PER_UNIT), SearchFrame(scope, policy)
-    with np.errstate(all="ignore"), space.active():
-        yield Search(Replay(scope.context, Notebook(frame, space)), hints, goals.solve, named), frame
+    search = Search(Replay(scope.context, Notebook(frame, space)), hints, goals.solve, named)
+    if len(_NODES) > tuning.SHARED_NODES:
+        _NODES.clear()
+    try:
+        with np.errstate(all="ignore"), space.active(), t.sharing(_NODES):
+            yield search, frame
+    finally:
+        search.forget()
+        frame.dismantle()
 
 
 def prove(goal: Goal, effort: Effort = Effort.FULL) -> Proved | Stuck:

@@ -90,6 +90,10 @@ class Search:
         found: T = self._memory[key]
         return found
 
+    def forget(self) -> None:
+        """Its facts refer back to it, and so would wait for the garbage collector."""
+        self._memory.clear()
+
     @contextmanager
     def using(self, tactic: str, at_most: int = 1, not_within: Sequence[str] = ()) -> Iterator[None]:
         """Bounds how deeply a tactic nests, in itself and in others."""

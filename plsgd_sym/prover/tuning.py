@@ -25,6 +25,8 @@ CONSISTENCY_BUDGET = 700
 CONSISTENCY_STEPS_OF_Z3 = 2_000_000
 WORK_PER_UNIT = 100
 WORK_PER_ANSWER = 12
+# Past this many, the nodes that searches share are let go. It bears on time and memory, and on no outcome.
+SHARED_NODES = 40_000
 
 # ---- Cut-offs ----
 

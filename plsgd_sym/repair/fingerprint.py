@@ -3,17 +3,17 @@
 It only decides what is worth trying, so a rare collision does no harm.
 """
 
-from functools import lru_cache
 from hashlib import blake2b
 
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Node
 from plsgd_sym.terms.walk import children
 
 PRIME = 2**61 - 1
 
 
-@lru_cache(maxsize=1 << 15)
+@kept
 def fingerprint(node: Node) -> int:
     return _value(node) % PRIME
 

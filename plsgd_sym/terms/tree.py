@@ -6,13 +6,14 @@ fields are: keyword-only fields (spans, spelling) record how the author wrote a 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
-from typing import ClassVar, Literal, TypeVar, dataclass_transform, get_args
+from functools import lru_cache
+from typing import Any, ClassVar, Literal, TypeVar, dataclass_transform, get_args
 
 from plsgd_sym.terms.lazy import lazy
 from plsgd_sym.terms.span import Span
@@ -33,6 +34,10 @@ VECTORS: Sorts = frozenset({Sort.VECTOR})
 MATRICES: Sorts = frozenset({Sort.MATRIX})
 ARRAYS, ANY_SORT = VECTORS | MATRICES, frozenset(Sort)
 _DRAFTING = ContextVar("drafting", default=False)
+# Nodes by the identities of their parts. Each keeps its parts alive, so no other object can take such an identity.
+Made = dict[tuple[object, ...], Any]
+_MADE: ContextVar[Made | None] = ContextVar("made", default=None)
+shared_nodes, is_drafting = _MADE.get, _DRAFTING.get
 
 
 class IllSorted(TypeError):
@@ -49,9 +54,20 @@ def drafting() -> Iterator[None]:
         _DRAFTING.reset(token)
 
 
+@contextmanager
+def sharing(made: Made) -> Iterator[None]:
+    """A node that is built again from the very same parts is the same object, with all that is kept on it."""
+    token = _MADE.set(made)
+    try:
+        yield
+    finally:
+        _MADE.reset(token)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Node:
     __match_args__: ClassVar[tuple[str, ...]]
+    may_be_shared: ClassVar[bool] = True
     # For each field that holds terms, the sorts that they may have.
     signature: ClassVar[Mapping[str, Sorts]] = {}
 
@@ -59,7 +75,7 @@ class Node:
     span: Span | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        if (fault := self.fault()) and not _DRAFTING.get():
+        if (fault := self.fault()) and not is_drafting():
             raise IllSorted(fault)
 
     def fault(self) -> str:
@@ -93,6 +109,13 @@ class Node:
     def __getstate__(self) -> dict[str, object]:
         return {name: self.__dict__[name] for name in self.__dataclass_fields__ if name in self.__dict__}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _blank, (type(self),), self.__getstate__()
+
+
+def _blank(kind: type[N]) -> N:
+    return object.__new__(kind)
+
 
 def _spell(value: object) -> str:
     return str(value) if type(value) in (Fraction, Sort) else repr(value)
@@ -104,7 +127,32 @@ NODE_TYPES: dict[str, type[Node]] = {}
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 def node(cls: type[N]) -> type[N]:
     NODE_TYPES[cls.__name__] = cls
-    return dataclass(frozen=True, eq=False, repr=False)(cls)
+    dataclass(frozen=True, eq=False, repr=False)(cls)
+    if cls.may_be_shared:
+        # It is filled as it is made, so that one that is shared is not filled again.
+        cls.__new__, cls.__init__ = _constructor(cls, cls.__init__), object.__init__  # type: ignore[method-assign, assignment]
+    return cls
+
+
+def _constructor(own: type[N], fill: Callable[..., None]) -> Callable[..., N]:
+    def construct(kind: type[N], /, *parts: Any, **named: Any) -> N:
+        if kind is not own:
+            # A subclass has an `__init__` of its own.
+            return object.__new__(kind)
+        if (made := shared_nodes()) is None or named or is_drafting():
+            fill(built := object.__new__(kind), *parts, **named)
+            return built
+        if len(parts) == 2 and type(parts[1]) is not tuple and type(parts[0]) is not str:
+            recipe: tuple[object, ...] = kind, id(parts[0]), id(parts[1])
+        else:
+            recipe = kind, *[x if type(x) is str else tuple(map(id, x)) if type(x) is tuple else id(x) for x in parts]
+        found: N | None = made.get(recipe)
+        if found is None:
+            fill(found := object.__new__(kind), *parts)
+            made[recipe] = found
+        return found
+
+    return construct
 
 
 # Prose with formulas in it, which each output typesets in its own way.
@@ -344,6 +392,8 @@ class Norm(Expr):
     single_bars: bool = field(default=False, kw_only=True)
     frobenius: bool = field(default=False, kw_only=True)
 
+    # The prover tells one that is squared from an equal one that is not by their identities.
+    may_be_shared: ClassVar = False
     signature: ClassVar = {"arg": ANY_SORT}
 
 
@@ -731,8 +781,13 @@ class OpaqueProp(Prop):
     what: str
 
 
-def number(value: int | Fraction) -> Num:
+@lru_cache(maxsize=1 << 10)
+def _shared_number(value: int | Fraction) -> Num:
     return Num(Fraction(value))
+
+
+def number(value: int | Fraction) -> Num:
+    return Num(Fraction(value)) if shared_nodes() is None else _shared_number(value)
 
 
 def _as_expr(value: Expr | int) -> Expr:

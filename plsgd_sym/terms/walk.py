@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import lru_cache
+from operator import is_not
+from typing import Any, TypeVar
 
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Definition, Hypothesis
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Sort, Var
 
+T = TypeVar("T")
 Symbol = tuple[str, int]
 # The one field in which each binder's variable is bound.
 _SCOPES: Mapping[type[Node], str] = {t.Big: "body", t.InfOver: "body", t.Forall: "body", t.Independent: "term"}
@@ -28,7 +31,7 @@ def children(node: Node) -> Sequence[Node]:
             found.append(value)
         elif isinstance(value, tuple):
             found.extend(value)
-    return found
+    return tuple(found)
 
 
 def subtrees(node: Node) -> Iterator[Node]:
@@ -37,13 +40,27 @@ def subtrees(node: Node) -> Iterator[Node]:
     while stack:
         current = stack.pop()
         yield current
-        stack.extend(reversed(children(current)))
+        stack += children(current)[::-1]
 
 
 @kept
 def kinds(node: Node) -> frozenset[type[Node]]:
     """The types of the node and of everything below it."""
-    return frozenset([type(node)]).union(*map(kinds, children(node)))
+    return _kinds_with(type(node), *map(kinds, children(node)))
+
+
+@lru_cache(maxsize=1 << 13)
+def _kinds_with(own: type[Node], *below: frozenset[type[Node]]) -> frozenset[type[Node]]:
+    return _united([*below, frozenset([own])])
+
+
+def _united(sets: Iterable[frozenset[T]]) -> frozenset[T]:
+    """Most nodes add nothing to one of their children, and so need no set of their own."""
+    whole: frozenset[T] = frozenset()
+    for part in sets:
+        if not part <= whole:
+            whole = whole | part if whole else part
+    return whole
 
 
 @kept
@@ -62,11 +79,21 @@ def map_children(node: N, change: Callable[[Any], Node]) -> N:
                 changed[name] = new
         elif isinstance(value, tuple):
             items = tuple([change(item) for item in value])
-            if any(a is not b for a, b in zip(items, value, strict=True)):
+            if any(map(is_not, items, value)):
                 changed[name] = items
     if not changed:
         return node
-    # As `dataclasses.replace`, at a third of the cost.
+    if (made := t.shared_nodes()) is None or not node.may_be_shared or t.is_drafting():
+        return _rebuilt(node, changed)
+    recipe = (id(node), *changed, *[tuple(map(id, x)) if type(x) is tuple else id(x) for x in changed.values()])
+    if (found := made.get(recipe)) is None:
+        found = made[recipe] = _rebuilt(node, changed), node
+    rebuilt: N = found[0]
+    return rebuilt
+
+
+def _rebuilt(node: N, changed: Mapping[str, Any]) -> N:
+    """As `dataclasses.replace`, at a third of the cost."""
     rebuilt = object.__new__(type(node))
     rebuilt.__dict__.update(node.__getstate__(), span=None, **changed)
     # A draft stays a draft.
@@ -166,12 +193,18 @@ def free(node: Node) -> frozenset[Var | Fn]:
         return (free(node.body) - {node.var}) | free(node.low) | free(node.high)
     if isinstance(node, t.Independent):
         return (free(node.term) - {node.var}).union(*map(free, node.given))
-    return frozenset().union(*map(free, children(node))).difference(bound_by(node))
+    below, bound = _united(map(free, children(node))), bound_by(node)
+    return below.difference(bound) if bound else below
 
 
 @kept
 def symbols(node: Node) -> frozenset[Symbol]:
-    return frozenset(map(symbol, free(node)))
+    return _symbols_of(free(node))
+
+
+@lru_cache(maxsize=1 << 12)
+def _symbols_of(named: frozenset[Var | Fn]) -> frozenset[Symbol]:
+    return frozenset(map(symbol, named))
 
 
 def variables(node: Node) -> list[Var]:
@@ -188,32 +221,26 @@ def fresh(var: Var, taken: frozenset[Symbol]) -> Var:
 
 def substitute(node: N, values: Mapping[Var, Expr]) -> N:
     """Puts terms for variables without an index, all at once, renaming binders that would capture."""
+    if (made := t.shared_nodes()) is None or t.is_drafting():
+        return _substituted(node, values)
+    # A search puts the same few values into the same terms again and again.
+    recipe = (substitute, id(node), *map(id, values), *map(id, values.values()))
+    if (found := made.get(recipe)) is None:
+        found = made[recipe] = _substituted(node, values), node, *values, *values.values()
+    instance: N = found[0]
+    return instance
+
+
+def _substituted(node: N, values: Mapping[Var, Expr]) -> N:
     occurring = free(node)
-    pairs = tuple([pair for pair in values.items() if pair[0] in occurring])
-    if not pairs:
+    if occurring.isdisjoint(values):
         return node
     if isinstance(node, Var) and not node.index:
         return values[node]  # type: ignore[return-value]
-    # A search puts the same few indices into the same terms again and again. An index has only one spelling.
-    made = _instances(node) if all(_is_index(value) for _, value in pairs) else {}
-    if (found := made.get(key := tuple([x.key for pair in pairs for x in pair]))) is None:
-        inner = dict(pairs)
-        if bound_by(node):
-            found = _under_binder(node, inner, frozenset().union(*map(symbols, inner.values())))
-        else:
-            found = map_children(node, lambda child: substitute(child, inner))
-        made[key] = found
-    return found  # type: ignore[return-value]
-
-
-@kept
-def _instances(node: Node) -> dict[tuple[str, ...], Node]:
-    return {}
-
-
-@kept
-def _is_index(term: Expr) -> bool:
-    return is_integer(term) and not any(x.index for x in free(term))
+    inner = values if len(values) == 1 else {var: x for var, x in values.items() if var in occurring}
+    if bound_by(node):
+        return _under_binder(node, inner, frozenset().union(*map(symbols, inner.values())))
+    return map_children(node, lambda child: substitute(child, inner))
 
 
 def _under_binder(node: N, values: Mapping[Var, Expr], avoided: frozenset[Symbol]) -> N:

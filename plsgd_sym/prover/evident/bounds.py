@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from plsgd_sym.kernel import (
     ALLOWED,
+    Atom,
     ProofStep,
     Rejected,
     Scalar,
@@ -43,47 +44,73 @@ class Bound(NamedTuple):
 
 def bounds_on(frame: SearchFrame, value: Scalar) -> Iterator[Bound]:
     """The local assumptions and the hypotheses that share an atom with `value`, the simplest first."""
-    terms = sorted(frozenset[Var | t.Fn]().union(*(free(base.tree) for base in value.atoms)), key=repr)
-    names, place = frozenset(map(symbol, terms)), frame
-    is_plain = all(isinstance(base.tree, Var) for base in value.atoms)
+    atoms, scope, place = value.atoms, frame.scope, frame
+    indexed, names, is_plain, hypotheses = _bearing_on(scope, atoms)
     while place.parent:
         local = place.assumed[-1]
-        is_usable = isinstance(local[0], Rel) and not (is_plain and _has_operators(frame.scope, local[0]))
-        if is_usable and not names.isdisjoint(_bounded_by(frame.scope, local[0])):
+        is_near = isinstance(local[0], Rel) and not names.isdisjoint(_bounded_by(scope, local[0]))
+        if is_near and not (is_plain and _has_operators(scope, local[0])):
             for bound in _assumed(place.parent, local[0]) or ():
-                if bound.value.atoms & value.atoms:
+                if not atoms.isdisjoint(bound.value.atoms):
                     frame.trail.used.add(local)
                     yield bound
         place = place.parent
-    index = _comparisons(frame.scope)
-    for _, hypothesis in sorted({entry for name in names for entry in index.get(name, ())}, key=lambda entry: entry[0]):
-        if is_plain and _has_operators(frame.scope, hypothesis) and (frame.trail.evaluating or is_integer(value.tree)):
+    for hypothesis, has_operators in hypotheses:
+        if has_operators and (frame.trail.evaluating or is_integer(value.tree)):
             continue
-        if hypothesis.forall and _has_one_constant(hypothesis):
+        if not hypothesis.forall:
+            found = _stated(frame if isinstance(hypothesis.says, t.Implies) else frame.root, hypothesis, ()) or []
+        elif _has_one_constant(hypothesis):
             members = tuple(t.ONE if var.sort in t.SCALARS else t.zero_like(var) for var in hypothesis.forall)
             found = _stated(frame.root, hypothesis, members) or []
         elif call := _bounded_call(hypothesis):
-            values = (match(frame, hypothesis.forall, call, base.tree) for base in sorted(value.atoms))
+            values = (match(frame, hypothesis.forall, call, base.tree) for base in sorted(atoms))
             at = (tuple(x[var] for var in hypothesis.forall) for x in values if x and len(x) == len(hypothesis.forall))
             found = [x for points in at for x in _stated(frame, hypothesis, points) or ()]
-        elif hypothesis.forall:
-            indexed = (term for term in terms if term.index)
-            found = [x for term in indexed for x in _at_term(frame.outside_binders_of(term), hypothesis, term) or ()]
         else:
-            found = _stated(frame if isinstance(hypothesis.says, t.Implies) else frame.root, hypothesis, ()) or []
-        yield from (bound for bound in found if bound.value.atoms & value.atoms)
+            found = [x for term in indexed for x in _at_term(frame.outside_binders_of(term), hypothesis, term) or ()]
+        for bound in found:
+            if not atoms.isdisjoint(bound.value.atoms):
+                yield bound
+
+
+class _Bearing(NamedTuple):
+    indexed_terms: list[Var | t.Fn]
+    names: frozenset[Symbol]
+    # The atoms are all symbols.
+    is_plain: bool
+    # Each with whether it has sums or expectations, while the atoms are plain.
+    hypotheses: list[tuple[h.Hypothesis, bool]]
+
+
+def _bearing_on(scope: Scope, atoms: frozenset[Atom]) -> _Bearing:
+    if (found := _bearing_so_far(scope).get(atoms)) is None:
+        terms = sorted(frozenset[Var | t.Fn]().union(*(free(base.tree) for base in atoms)), key=repr)
+        names, is_plain = frozenset(map(symbol, terms)), all(isinstance(base.tree, Var) for base in atoms)
+        index = _comparisons(scope)
+        numbered = dict(entry for name in names for entry in index.get(name, ()))
+        hypotheses = [(x, is_plain and _has_operators(scope, x)) for _, x in sorted(numbered.items())]
+        found = _bearing_so_far(scope)[atoms] = _Bearing([x for x in terms if x.index], names, is_plain, hypotheses)
+    return found
+
+
+@kept
+def _bearing_so_far(scope: Scope) -> dict[frozenset[Atom], _Bearing]:
+    return {}
 
 
 def _has_operators(scope: Scope, statement: t.Node) -> bool:
     return not kinds(scope.expand(getattr(statement, "says", None) or statement)).isdisjoint((t.Expect, t.Big))
 
 
+@kept
 def _bounded_call(hypothesis: h.Hypothesis) -> t.Apply | None:
     """In `f(x) ≥ 0` for all x."""
     sides = ordered(hypothesis.says) if isinstance(hypothesis.says, Rel) and hypothesis.forall else None
     return sides[1] if sides and sides[0] == ZERO and isinstance(sides[1], t.Apply) else None
 
 
+@kept
 def _has_one_constant(hypothesis: h.Hypothesis) -> bool:
     said = hypothesis.says
     return (
@@ -109,9 +136,9 @@ def _comparisons(scope: Scope) -> dict[Symbol, list[tuple[int, h.Hypothesis]]]:
 
 def _bounded_by(scope: Scope, about: t.Node) -> frozenset[Symbol]:
     """Its symbols, but for numbers that stand only inside an operator: their own signs are needed to evaluate it."""
-    if about not in (known := _bounded_so_far(scope)):
-        known[about] = scope.reach(symbols(about)) - scope.numbers | _through_numbers(scope, about)
-    return known[about]
+    if (found := (known := _bounded_so_far(scope)).get(about)) is None:
+        found = known[about] = scope.reach(symbols(about)) - scope.numbers | _through_numbers(scope, about)
+    return found
 
 
 @kept

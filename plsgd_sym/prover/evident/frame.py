@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from plsgd_sym.kernel import ALLOWED, Frame, Rejected, Scalar, Value, normal_form, oriented
 from plsgd_sym.prover.evident import chance, functions, signs, unfolding
-from plsgd_sym.prover.evident.memory import Memo, Proof, Trail, in_notes, remembered
+from plsgd_sym.prover.evident.memory import Proof, Trail, in_notes, remembered
 from plsgd_sym.prover.evident.scope import Equation, Scope
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import inverted
@@ -36,8 +35,17 @@ class SearchFrame(Frame):
 
     def _enter(self) -> None:
         super()._enter()
-        self.memory: dict[Any, Memo] = {}
         self.locals = frozenset(self.assumed)
+
+    def dismantle(self) -> None:
+        """Frames and their answers refer to each other. Taken apart, they are freed without the garbage collector."""
+        frames = list(self._twins.values())
+        for root in frames:
+            root.trail.answers.clear()
+            root.trail.provisional.clear()
+        while frames:
+            frames += (frame := frames.pop())._children.values()
+            vars(frame).clear()
 
     def under(self, policy: Policy) -> SearchFrame:
         """The same place, with other equations applied."""

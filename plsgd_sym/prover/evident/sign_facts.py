@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from plsgd_sym.kernel import (
@@ -65,6 +65,11 @@ def combined(operation: Callable[[Signs, Signs], Signs], a: Sign, b: Sign) -> Si
 
 
 product_of, sum_of = partial(combined, cache(signs_of_product)), partial(combined, cache(signs_of_sum))
+
+
+@lru_cache(maxsize=1 << 10)
+def times_power(signs: Signs, of_base: Signs, exponent: int) -> Signs:
+    return signs_of_product(signs, of_base if exponent == 1 else signs_of_power(of_base, exponent))
 
 
 def power_of(sign: Sign, exponent: int) -> Sign:

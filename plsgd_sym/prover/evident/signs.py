@@ -42,6 +42,7 @@ from plsgd_sym.prover.evident.sign_facts import (
     power_of,
     product_of,
     sum_of,
+    times_power,
 )
 from plsgd_sym.prover.polynomials import rows
 from plsgd_sym.terms import tree as t
@@ -177,12 +178,12 @@ def _below(frame: SearchFrame, value: Scalar, depth: int) -> Iterator[Sign]:
 
 
 def _of_term(frame: SearchFrame, monomial: Monomial, positive: bool, depth: int) -> Sign:
-    found = Sign(POSITIVE if positive else NEGATIVE)
+    signs, facts = POSITIVE if positive else NEGATIVE, UNKNOWN.facts
     for base, exponent in monomial:
         # While its sign is being narrowed, it still has its own.
-        sign = _of_atom(frame, base, depth) or _of_atom(frame, base, -1) or UNKNOWN
-        found = product_of(found, sign if exponent == 1 else power_of(sign, exponent))
-    return found
+        own, more = _of_atom(frame, base, depth) or _of_atom(frame, base, -1) or UNKNOWN
+        signs, facts = times_power(signs, own, exponent), facts + more
+    return Sign(signs, facts)
 
 
 def _compared(frame: SearchFrame, value: Scalar, bound: Bound, depth: int) -> Sign:
@@ -201,10 +202,11 @@ def _compared(frame: SearchFrame, value: Scalar, bound: Bound, depth: int) -> Si
     below = [t.Pow(Scalar(dict(f)).tree, t.number(e)) for f, e in quantity.below.items()]
     cleared = (power_of(_nonzero(frame, Scalar(dict(f)), depth), e) for f, e in quantity.below.items())
     top_sign, found = reduce(product_of, cleared, bound.sign), UNKNOWN
+    inverses, spend = [(inverse(theirs), d) for theirs, d in sorted(top.terms.items())], workspace().spend
     for ours, c in sorted(value.terms.items()):
-        for theirs, d in sorted(top.terms.items()):
-            workspace().spend(4)
-            ratio = times(ours, inverse(theirs))
+        for inverted, d in inverses:
+            spend(4)
+            ratio = times(ours, inverted)
             if any(
                 a.square is not None or 0 in (_of_atom(frame, a, depth) or UNKNOWN).signs for a, e in ratio if e < 0
             ):
