@@ -252,8 +252,8 @@ class Frame(ABC):
         """`E[f_i(x)]` at `x_k` is not `E[f_i(x_k)]`, unless `x_k` is known to that expectation."""
         if not is_about_all_paths(statement):
             return False
-        bound = {symbol(var) for part in subtrees(statement) for var in bound_by(part)}
-        for part in (x for x in subtrees(statement) if isinstance(x, t.Expect | t.Law)):
+        bound = _bound_within(statement)
+        for part in _about_all_paths_within(statement):
             what = t.Expect(t.ZERO, part.given if isinstance(part, t.Expect) else ())
             for var in (var for var in values if var in free(part)):
                 is_apart = var not in free(what) and bound.isdisjoint(symbols(what))
@@ -278,6 +278,16 @@ def _conditions(node: Node) -> tuple[Prop, ...]:
 @kept
 def is_about_all_paths(node: Node) -> bool:
     return any(issubclass(kind, t.Expect | t.Law) for kind in kinds(node))
+
+
+@kept
+def _bound_within(node: Node) -> frozenset[Symbol]:
+    return frozenset(symbol(var) for part in subtrees(node) for var in bound_by(part))
+
+
+@kept
+def _about_all_paths_within(node: Node) -> tuple[Node, ...]:
+    return tuple(x for x in subtrees(node) if isinstance(x, t.Expect | t.Law))
 
 
 def _has_guards(node: Node) -> bool:

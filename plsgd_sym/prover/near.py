@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import isfinite
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from plsgd_sym.prover import tuning
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.evident.scope import Scope
 from plsgd_sym.prover.facts.gather import Breadth, gather
-from plsgd_sym.prover.prover import Goal, lookback, searching
+from plsgd_sym.prover.prover import Goal, lookback, searching, uncollected
 from plsgd_sym.prover.solvers import programs, squares
 from plsgd_sym.prover.solvers.parameters import Parameters, with_conditions
 from plsgd_sym.prover.solvers.problem import Problem, problems
@@ -40,6 +41,7 @@ class Fit:
     misfits: int = 0
 
 
+@uncollected()
 def fitting(goal: Goal, terms: Sequence[Expr], variants: Callable[[Sequence[Expr]], Iterable[Prop]]) -> list[Fit]:
     """`variants` is given those of the goal's `terms` in which an edit could help."""
     scope, fits = Scope(goal.context, goal.premises), []
@@ -131,8 +133,8 @@ class _AtSample:
 
     def entries(self, expr: Expr) -> dict[Monomial, float]:
         parameters, at = self._system.parameters, self._system.sample
-        found = parameters.samples.coefficients(self._frame.scalar(expr), parameters.atoms)
-        return {row: float(column[at]) for row, column in found if not abs(column[at]) <= _TOLERANCE}
+        found = parameters.samples.coefficients(self._frame.scalar(expr), parameters.atoms, at)
+        return {row: coefficient for row, coefficient in found if not abs(coefficient) <= _TOLERANCE}
 
     def mentions(self, row: Monomial) -> bool:
         return bool(self._matrix[self._system.rows[row]].any())
@@ -146,7 +148,7 @@ class _AtSample:
         entries, rows = self.entries(oriented(rel)[0]), self._system.rows
         if not entries:
             return 0, 0
-        if not np.isfinite(list(entries.values())).all():
+        if not all(map(isfinite, entries.values())):
             return None
         if all(row in rows for row in entries):
             target = np.zeros(len(self._matrix))

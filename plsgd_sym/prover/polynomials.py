@@ -29,15 +29,21 @@ def rows(value: Scalar, parameters: Container[Atom]) -> dict[Monomial, Scalar]:
 def numerators(value: Scalar, parameters: Container[Atom]) -> dict[Monomial, Poly]:
     found: dict[Monomial, Poly] = defaultdict(dict)
     for monomial, c in value.terms.items():
-        row: Monomial = ()
-        rest: Monomial = ()
-        for power in monomial:
-            if power[0] in parameters:
-                rest += (power,)
-            else:
-                row += (power,)
+        row, rest = split(monomial, parameters)
         found[row][rest] = c
     return found
+
+
+def split(monomial: Monomial, parameters: Container[Atom]) -> tuple[Monomial, Monomial]:
+    """The powers of the other atoms, and those of the parameters."""
+    row: Monomial = ()
+    rest: Monomial = ()
+    for power in monomial:
+        if power[0] in parameters:
+            rest += (power,)
+        else:
+            row += (power,)
+    return row, rest
 
 
 def in_denominator(value: Scalar) -> set[Atom]:

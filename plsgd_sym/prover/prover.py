@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -42,6 +43,10 @@ class Goal:
     haste: float | None = None
     # Its sides are compared part by part before anything else is tried.
     by_parts: bool = False
+    # No effort or haste gives it more than this.
+    ceiling: float = inf
+    # Whether anyone will ask why it failed.
+    wants_diagnosis: bool = True
 
 
 @contextmanager
@@ -61,20 +66,37 @@ def searching(
         frame.dismantle()
 
 
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """For a bounded search. What it allocates lives until its end, so a collection would find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@uncollected()
 def prove(goal: Goal, effort: Effort = Effort.FULL) -> Proved | Stuck:
     scope = Scope(goal.context, goal.premises)
     policy = replace(goal.policy, lookback=lookback(scope, goal.statement))
-    with searching(scope, policy, goal.haste or tuning.BUDGETS[effort], goal.hints, goal.named) as (search, frame):
+    budget = min(goal.haste or tuning.BUDGETS[effort], goal.ceiling)
+    with searching(scope, policy, budget, goal.hints, goal.named) as (search, frame):
         search.is_hasty, search.by_parts = goal.haste is not None, goal.by_parts
-        outcome = _outcome(search, frame, goal.statement, effort)
+        outcome = _outcome(search, frame, goal, effort)
         return replace(outcome, work=workspace().work // tuning.WORK_PER_UNIT)
 
 
-def _outcome(search: Search, frame: SearchFrame, statement: Prop, effort: Effort) -> Proved | Stuck:
+def _outcome(search: Search, frame: SearchFrame, goal: Goal, effort: Effort) -> Proved | Stuck:
+    statement = goal.statement
     try:
         try:
             found = goals.solve(search, frame, statement, effort)
         except Failed as failure:
+            if not goal.wants_diagnosis:
+                return Stuck("no proof", ())
             return diagnosis.of_failure(search, frame, statement, failure, effort)
         return replayed(search, frame, statement, found)
     except (OutOfBudget, RecursionError, OverflowError):

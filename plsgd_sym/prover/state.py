@@ -91,8 +91,9 @@ class Search:
         return found
 
     def forget(self) -> None:
-        """Its facts refer back to it, and so would wait for the garbage collector."""
+        """Its facts refer back to it, and its replay to itself, so all they hold would wait for the collector."""
         self._memory.clear()
+        vars(self.replay.notes).clear()
 
     @contextmanager
     def using(self, tactic: str, at_most: int = 1, not_within: Sequence[str] = ()) -> Iterator[None]:

@@ -46,7 +46,7 @@ def subtrees(node: Node) -> Iterator[Node]:
 @kept
 def kinds(node: Node) -> frozenset[type[Node]]:
     """The types of the node and of everything below it."""
-    return _kinds_with(type(node), *map(kinds, children(node)))
+    return _kinds_with(type(node), *map(kinds, children(node)))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=1 << 13)

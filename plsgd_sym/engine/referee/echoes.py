@@ -1,6 +1,7 @@
 """Whether an edit gives a line a form that the text has elsewhere: a slip is typed once, the right form many times."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.step import Step
@@ -19,7 +20,7 @@ _UNTELLING = (SlipKind.RELATION, SlipKind.EXPECTATION, SlipKind.CONDITIONING, Sl
 class Echoes:
     def __init__(self, step: Step, written: Prop, elsewhere: Sequence[Node], may_revert: bool) -> None:
         """`may_revert`: an edit may also bring back what its left side has."""
-        self._written = written
+        self._written, self._aspects_as_written = written, cache(_aspects)
         own = _sides(step.statement)
         # A side that two links share is written once.
         shared = {(x, x.span) for x in own}
@@ -34,7 +35,7 @@ class Echoes:
         with t.drafting():
             pairs = list(zip(_around(self._written, path), _around(change.apply(self._written), path), strict=False))
         for old, new in pairs:
-            for before, after in zip(_aspects(old), _aspects(new), strict=True):
+            for before, after in zip(self._aspects_as_written(old), _aspects(new), strict=True):
                 if (form := fingerprint(before)) == fingerprint(after):
                     continue
                 if form in self._familiar or isinstance(before, t.Num):

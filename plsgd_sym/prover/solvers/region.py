@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from zlib import crc32
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from plsgd_sym.kernel import Atom, Monomial, Poly, Scalar, Signs, workspace
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.evident.frame import SearchFrame
-from plsgd_sym.prover.polynomials import cleared, coefficients, numerators
+from plsgd_sym.prover.polynomials import cleared, coefficients, split
 from plsgd_sym.terms import tree as t
 
 Array = NDArray[np.float64]
@@ -35,17 +36,20 @@ class Samples:
     def __init__(self, frame: SearchFrame, columns: dict[Atom, Array], size: int) -> None:
         self.frame, self.columns, self.size = frame, columns, size
         self._monomials: dict[Monomial, Array] = {(): np.ones(size)}
-        self._coefficients: dict[tuple[Scalar, frozenset[Atom]], list[tuple[Monomial, Array]]] = {}
+        self._coefficients: dict[tuple[Scalar, frozenset[Atom], int], list[tuple[Monomial, float]]] = {}
+        # Each monomial as its row, and the value of the rest.
+        self._terms: dict[tuple[frozenset[Atom], int], dict[Monomial, tuple[Monomial, float]]] = defaultdict(dict)
         self._computed: dict[Atom, Array] = {}
 
     def chosen(self, which: Mask | NDArray[np.intp]) -> Samples:
         return Samples(self.frame, {a: x[which] for a, x in self.columns.items()}, len(np.arange(self.size)[which]))
 
     def of_monomial(self, monomial: Monomial) -> Array:
-        if monomial not in self._monomials:
+        if (found := self._monomials.get(monomial)) is None:
             base, exponent = monomial[-1]
-            self._monomials[monomial] = self.of_monomial(monomial[:-1]) * self._of_atom(base) ** exponent
-        return self._monomials[monomial]
+            found = self._of_atom(base) if exponent == 1 else self._of_atom(base) ** exponent
+            found = self._monomials[monomial] = self.of_monomial(monomial[:-1]) * found if monomial[1:] else found
+        return found
 
     def _of_atom(self, base: Atom) -> Array:
         if base in self.columns:
@@ -69,6 +73,9 @@ class Samples:
         if len(poly) == 1:
             [(monomial, c)] = poly.items()
             return (term := self.of_monomial(monomial) * float(c)), np.abs(term)
+        if len(poly) == 2:
+            first, second = [self.of_monomial(monomial) * float(c) for monomial, c in poly.items()]
+            return first + second, np.abs(first) + np.abs(second)
         terms = np.array([self.of_monomial(m) for m in poly]) * np.array([float(c) for c in poly.values()])[:, None]
         return terms.sum(axis=0), np.abs(terms).sum(axis=0)
 
@@ -81,20 +88,27 @@ class Samples:
     def of(self, value: Scalar) -> Array:
         return self._of_poly(value.terms)[0] / self.denominator(value)
 
-    def coefficients(self, value: Scalar, parameters: frozenset[Atom]) -> list[tuple[Monomial, Array]]:
-        """The coefficient of each product of the other atoms."""
-        if (value, parameters) not in self._coefficients:
-            below = self.denominator(value)
-            sums = [(row, self._of_poly(poly)) for row, poly in numerators(value, parameters).items()]
-            self._coefficients[value, parameters] = [
-                (row, np.where(abs(x) > 1e-13 * size, x, 0) / below) for row, (x, size) in sums
-            ]
-        return self._coefficients[value, parameters]
+    def coefficients(self, value: Scalar, parameters: frozenset[Atom], sample: int) -> list[tuple[Monomial, float]]:
+        """The coefficient of each product of the other atoms, at one sample."""
+        if (found := self._coefficients.get(key := (value, parameters, sample))) is None:
+            terms, totals = self._terms[parameters, sample], dict[Monomial, tuple[float, float]]()
+            for monomial, c in value.terms.items():
+                if (parts := terms.get(monomial)) is None:
+                    row, rest = split(monomial, parameters)
+                    parts = terms[monomial] = row, float(self.of_monomial(rest)[sample])
+                (total, size), term = totals.get(parts[0], (0.0, 0.0)), parts[1] * float(c)
+                totals[parts[0]] = total + term, size + abs(term)
+            # NumPy's own number, which may be divided by when it is zero.
+            below = self.denominator(value)[sample] if value.below else 1.0
+            found = [(row, (x if abs(x) > 1e-13 * size else 0.0) / below) for row, (x, size) in totals.items()]
+            self._coefficients[key] = found
+        return found
 
     def relative(self, value: Scalar) -> Array:
         """The value on a scale from -1 to 1, on which cancellation shows as nearly 0."""
         total, size = self._of_poly(value.terms)
-        return total / np.where(size > 0, size, 1) * np.sign(self.denominator(value))
+        scaled: Array = total / np.where(size > 0, size, 1)
+        return scaled * np.sign(self.denominator(value)) if value.below else scaled
 
     def is_nonnegative(self, value: Scalar, strict: bool = False) -> bool:
         found = self.relative(value)

@@ -29,15 +29,15 @@ class System:
 
     def entries(self, value: Scalar) -> dict[int, float]:
         """The value's coefficients at the sample. It may bring new rows."""
-        found = self.parameters.samples.coefficients(value, self.parameters.atoms)
-        return {self.rows.setdefault(row, len(self.rows)): column[self.sample] for row, column in found}
+        found = self.parameters.samples.coefficients(value, self.parameters.atoms, self.sample)
+        return {self.rows.setdefault(row, len(self.rows)): coefficient for row, coefficient in found}
 
     def dense(self, columns: Sequence[dict[int, float]]) -> Array:
         if len(self.rows) * len(columns) > tuning.MOST_ENTRIES:
             raise OutOfBudget
         found = np.zeros((len(self.rows), len(columns)))
-        for place, column in enumerate(columns):
-            found[list(column), place] = list(column.values())
+        places = [place for place, column in enumerate(columns) for _ in column]
+        found[[row for column in columns for row in column], places] = [x for c in columns for x in c.values()]
         return np.where(np.isfinite(found), found, 0.0)
 
     @cached_property
