@@ -16,8 +16,8 @@ class Limit(NamedTuple):
 # ---- Budgets, in units of about what it costs to state one small fact ----
 
 BUDGETS = {Effort.SIGHT: 600, Effort.ALGEBRA: 2_000, Effort.LEMMAS: 2_500, Effort.DIRECT: 4_000, Effort.FULL: 16_000}
-# To gather the facts that edits of a goal are held against, and then to go through the edits.
-NEAR_FACTS_BUDGET, NEAR_EDITS_BUDGET = 900, 1_600
+# To gather the facts that edits of a goal are held against, and then to go through the edits, the likeliest first.
+NEAR_FACTS_BUDGET, NEAR_EDITS_BUDGET = 900, 600
 # An edit that fits is tried at this many more values of the parameters.
 OTHER_SAMPLES = 3
 MIGRATION_BUDGET = 50_000

@@ -7,8 +7,9 @@ the line follow, where no missing fact would do the same.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from plsgd_sym.argument.prose.unread import speaks_of_equality
@@ -16,6 +17,7 @@ from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee import indices, signals
 from plsgd_sym.engine.referee.echoes import Echoes
 from plsgd_sym.engine.referee.edits import EditSearch, Exact
+from plsgd_sym.engine.referee.guesses import fitted, hunch
 from plsgd_sym.engine.referee.loose import loose_edits
 from plsgd_sym.engine.referee.omissions import omitted
 from plsgd_sym.engine.referee.plausibility import (
@@ -29,9 +31,10 @@ from plsgd_sym.engine.referee.plausibility import (
     takes_the_other_extreme,
     undoes_a_premise,
 )
+from plsgd_sym.engine.referee.questions import Question
 from plsgd_sym.engine.referee.settling import Followed, Referee
 from plsgd_sym.engine.referee.trials import Trial, Trials
-from plsgd_sym.engine.slip import Rewrite, Slip
+from plsgd_sym.engine.slip import Oddity, Rewrite, Slip
 from plsgd_sym.engine.step import Step
 from plsgd_sym.prover.outcome import Reason, Use
 from plsgd_sym.refuter.counterexample import Counterexample
@@ -97,33 +100,39 @@ class Doubts:
     def _slip_in(self, step: Step) -> Slip | None:
         if change := signals.correction(step):
             return self._adopted(step, step.statement, Trial(change, change.apply(step.statement), None))
-        if any(
-            self.trials.follows(step, other, is_brief=True) for other in step.claim.readings if other != step.statement
-        ):
+        if not (raised := self._suspicion(step)):
             return None
+        others = (x for x in step.claim.readings if x != step.statement)
+        return None if any(self.trials.follows(step, x, _briefly) for x in others) else raised()
+
+    def _suspicion(self, step: Step) -> Callable[[], Slip | None] | None:
+        """How to raise the doubt that there is. Nothing is noted until then."""
         for written in dict.fromkeys([self._carried.get(step, step.statement), step.statement]):
             if self._is_telling(step) and (best := self._best_edit(step, written)):
-                return self._unless_explained(step, written, best)
+                return partial(self._unless_explained, step, written, best)
         if self._is_worth_guessing(step) and (loose := self._best_loose_edit(step)):
-            return self._unless_explained(step, step.statement, loose)
-        if step.claim.is_prominent and (bound := self._as_a_bound(step)):
-            return self._adopted(step, step.statement, bound)
-        if step.claim.is_prominent and (change := self._out_of_line(step)):
+            return partial(self._unless_explained, step, step.statement, loose)
+        if not step.claim.is_prominent:
+            return None
+        adopted = partial(self._adopted, step, step.statement)
+        if bound := self._as_a_bound(step):
+            return partial(adopted, bound)
+        if change := self._out_of_line(step):
             after, following = change.apply(step.statement), next(self.board.following_links(step), None)
             carried = (
                 following and self._is_suspect(following) and carried_on(step.statement, after, following.statement)
             )
             link = (following, carried) if following and carried else None
-            return self._adopted(step, step.statement, Trial(change, after, None, link))
-        if step.claim.is_prominent and (change := self._misprint(step)):
-            return self._adopted(step, step.statement, Trial(change, change.apply(step.statement), None))
-        return self._odd(step) if step.claim.is_prominent else None
-
-    def _odd(self, step: Step) -> Slip | None:
-        """An argument that repeats an oddity is told of it once."""
+            return partial(adopted, Trial(change, after, None, link))
+        if change := self._misprint(step):
+            return partial(adopted, Trial(change, change.apply(step.statement), None))
         oddity = indices.escaped_index(step) or indices.idle_index(step, self.board.steps)
+        return partial(self._odd, step, oddity) if oddity else None
+
+    def _odd(self, step: Step, oddity: Oddity) -> Slip | None:
+        """An argument that repeats an oddity is told of it once."""
         told = (x.oddity for x in self.slips if isinstance(x.subject, Step) and _share_a_unit(x.subject, step))
-        if not oddity or oddity in told:
+        if oddity in told:
             return None
         step.is_doubted = True
         return Slip(step, is_doubt=True, oddity=oddity)
@@ -146,7 +155,7 @@ class Doubts:
             return False
         halfway = t.Rel(before.op, before.left + after.left, before.right + after.right)
         change = next(x for x in sites(written) if x.node is before).becomes(halfway, trial.change.kind, 1)
-        return self.trials.follows(step, change.apply(written), is_brief=True) is not None
+        return self.trials.follows(step, change.apply(written), _briefly) is not None
 
     def _misprint(self, step: Step) -> Change | None:
         around = self.referee.lines.around(step)
@@ -158,7 +167,7 @@ class Doubts:
         rel = relation(step.statement)
         if not rel or rel.op != "=" or not is_scalar(rel.left) or not (change := self._weakening(step, rel)):
             return None
-        followed = self.trials.follows(step, weaker := change.apply(step.statement), is_brief=True)
+        followed = self.trials.follows(step, weaker := change.apply(step.statement), _briefly)
         uses = _uses(followed.proof.reason) if followed and _rests_on_its_argument(step, followed) else []
         bounds = (
             x for x in uses if x.kind != "square" and direction(x.statement) and not is_about_parameters(x.statement)
@@ -241,7 +250,7 @@ class Doubts:
     def _best_loose_edit(self, step: Step) -> Trial | None:
         """With something to spare, an edit may merely weaken the line. So what follows from it must still do so."""
         for change in self._loose_edits(step):
-            trial = self.trials.of(step, step.statement, change, is_brief=True)
+            trial = self.trials.of(step, step.statement, change, hunch)
             if trial and (trial.link or self._is_borne_out(step, trial)):
                 return trial
         return None
@@ -259,7 +268,8 @@ class Doubts:
         return not self.trials.is_missed_later(step, trial.statement)
 
     def _tried(self, step: Step, written: Prop, edit: Exact) -> Trial | None:
-        trial = self.trials.of(step, written, edit.change)
+        posed = hunch if edit.misfits else partial(fitted, depth=edit.depth)
+        trial = self.trials.of(step, written, edit.change, posed)
         # Any line can be turned round to agree with one that is itself wrong or misread.
         if trial and trial.followed and edit.change.kind is SlipKind.RELATION:
             return trial if _rests_on_no_open_line(trial.followed) else None
@@ -317,6 +327,10 @@ class Doubts:
             return None
         lines = (x for x in question.premises if x not in asked.lines or not all(y.proof for y in asked.lines[x].links))
         return self.board.refuter.refute(step.statement, (*question.context, *(x for x in lines if symbols(x) & about)))
+
+
+def _briefly(question: Question) -> Question:
+    return question.briefly(tuning.EDIT_ALLOWANCE)
 
 
 def _uses(reason: Reason) -> list[Use]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, tee
 from typing import Literal
 
 from plsgd_sym.engine import tuning
@@ -38,6 +38,8 @@ class Exact:
     inequalities: int
     equations: int
     misfits: int = 0
+    # How many of the question's unfoldings were tried until it fitted.
+    depth: int = 1
 
     @property
     def cost(self) -> float:
@@ -65,8 +67,17 @@ def _exact_edits(search: EditSearch) -> list[Exact]:
         return []
     vocabulary = Lexicon(statement, search.neighbours, question.context, are_all_meant=True)
     made: dict[Prop, Change] = {}
+    # One unfolding after another mostly has the same suspects.
+    listed: dict[tuple[int, ...], Iterator[tuple[Prop, Change]]] = {}
 
     def variants(suspects: Sequence[Expr]) -> Iterator[Prop]:
+        key = tuple(map(id, suspects))
+        listed[key], again = tee(listed.get(key) or edited(suspects))
+        for variant, change in again:
+            made[variant] = change
+            yield variant
+
+    def edited(suspects: Sequence[Expr]) -> Iterator[tuple[Prop, Change]]:
         seen = {fingerprint(statement)}
         staying = set(map(id, terms(getattr(rel, search.kept)))) if search.kept else set()
         suspects = [x for x in suspects if id(x) not in staying]
@@ -77,15 +88,14 @@ def _exact_edits(search: EditSearch) -> list[Exact]:
             is_allowed = not search.kept or getattr(relation(variant), search.kept, None) == getattr(rel, search.kept)
             if variant and is_allowed and fingerprint(variant) not in seen:
                 seen.add(fingerprint(variant))
-                made[variant] = change
-                yield variant
+                yield variant, change
 
     goals = [question.goal(unfolded) for unfolded in question.unfoldings[:3]]
     # Where much is in force, the facts may be too many to gather.
-    for goal in (*goals, *filter(None, [question.narrow])):
+    for depth, goal in enumerate((*goals, *filter(None, [question.narrow])), 1):
         fits = near.fitting(goal, [*terms(rel.left), *terms(rel.right)], variants)
         found = [
-            Exact(made[x.variant], x.inequalities, x.equations, x.misfits)
+            Exact(made[x.variant], x.inequalities, x.equations, x.misfits, depth)
             for x in fits
             if not is_degenerate(statement, x.variant)
         ]

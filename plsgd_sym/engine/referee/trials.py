@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from plsgd_sym.engine import tuning
+from plsgd_sym.engine.referee.questions import Question
 from plsgd_sym.engine.referee.settling import Followed, Referee
 from plsgd_sym.engine.step import Step
 from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.repair.changes import Change
 from plsgd_sym.repair.search import carried_back, carried_on
 from plsgd_sym.terms.tree import Prop
+
+# Says how much work a question is worth.
+Posing = Callable[[Question], Question]
 
 
 @dataclass(frozen=True)
@@ -40,17 +44,16 @@ class Trials:
                 for link in line.links:
                     self.users[link].append(user)
 
-    def follows(self, step: Step, statement: Prop, is_brief: bool = False) -> Followed | None:
+    def follows(self, step: Step, statement: Prop, posed: Posing = lambda question: question) -> Followed | None:
         if not (asked := self.referee.inquiries.get(step)):
             return None
         question = replace(asked.question, statement=statement, effort=max(asked.question.effort, Effort.DIRECT))
-        question = question.briefly(tuning.EDIT_ALLOWANCE) if is_brief else question
-        outcome = self.referee.ask(replace(asked, question=question))
+        outcome = self.referee.ask(replace(asked, question=posed(question)))
         return outcome if isinstance(outcome, Followed) else None
 
-    def of(self, step: Step, written: Prop, change: Change, is_brief: bool = False) -> Trial | None:
+    def of(self, step: Step, written: Prop, change: Change, posed: Posing) -> Trial | None:
         statement = change.apply(written)
-        if not (followed := self.follows(step, statement, is_brief)) or self.referee.absurd(step, followed):
+        if not (followed := self.follows(step, statement, posed)) or self.referee.absurd(step, followed):
             return None
         trial = Trial(change.within(written), statement, followed)
         for link, carried in self.sharing_a_side(step, written, statement):
