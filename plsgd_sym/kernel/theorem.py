@@ -16,7 +16,7 @@ from plsgd_sym.kernel.rules import RULES, ProofStep, Rejected, insist
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.codec import conforms
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
-from plsgd_sym.terms.tree import Expr, Forall, Implies, Prop, Rel
+from plsgd_sym.terms.tree import Expr, Forall, Implies, Prop, Rel, sharing
 from plsgd_sym.terms.walk import Symbol, fault, of_two_sorts, symbols
 
 _KERNEL = object()
@@ -72,7 +72,8 @@ def prove(context: Context, statement: Prop, proof: ProofStep | None, notes: Not
             frame.read.factors[polynomial] = found
         return found
 
-    with Workspace(divisors, MAX_WORK).active():
+    # Every term of the replay is built anew, so nothing rests on a table that the search has filled.
+    with Workspace(divisors, MAX_WORK).active(), sharing(None):
         frame.check(statement, proof)
     hypotheses = tuple(x for x in dict.fromkeys(context) if x in frame.cited)
     if mixed := of_two_sorts([statement, *hypotheses]):

@@ -31,7 +31,7 @@ def _for_any_member(supposition: Supposition) -> h.Definition | None:
             is_a_name = supposition.is_named and supposition.passage.part != "algorithm"
             if is_a_name and draw in free(value) and symbol(term) not in symbols(value):
                 member = fresh(Var("j", Sort.NATURAL), symbols(stated) | symbols(step))
-                target, value = (replaced(x, draw, member) for x in (term, value))
+                target, value = replaced(term, draw, member), replaced(value, draw, member)
                 return h.Definition((step, member), target, value, span=stated.span, guessed=True)
     return None
 

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
-from math import log
+from math import fsum, log
 
 from plsgd_sym.argument.prose.induction import ANNOUNCES_INDUCTION
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
@@ -294,11 +294,11 @@ class Lines:
     def _likeness(self, line: Line, changed: frozenset[Hashable], everything: frozenset[Hashable]) -> float:
         """It should speak of what changes, and of little else."""
         own = _features(line.statement)
-        total = sum(map(self._weight, own)) or 1
-        covered = sum(map(self._weight, own & everything)) / total
+        total = fsum(map(self._weight, own)) or 1
+        covered = fsum(map(self._weight, own & everything)) / total
         return (
             covered**2
-            * min(1, sum(map(self._weight, _changed(line.statement) & changed)) / total * 2)
+            * min(1, fsum(map(self._weight, _changed(line.statement) & changed)) / total * 2)
             * (1 if line.is_whole else 0.6)
         )
 

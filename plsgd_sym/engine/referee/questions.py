@@ -19,6 +19,7 @@ from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
     is_nonlinear,
+    is_update_rule,
     ordered,
     relation,
     subjects,
@@ -167,8 +168,15 @@ class Question:
         is_enough |= (
             sides is not None and t.OtherNorm in kinds(self.statement) and subjects(sides[1]) <= subjects(sides[0])
         )
-        is_worth_it = is_enough and left_out >= tuning.WORTH_LEAVING_OUT
-        return bare if is_worth_it else None
+        if not is_enough or left_out < tuning.WORTH_LEAVING_OUT:
+            return None
+        # A sum over the steps may add up the rule of a sequence that stands outside it.
+        outside = (
+            {symbol(x) for x in free(self.statement)} if self.effort is Effort.FULL and not bare.premises else set()
+        )
+        rules = (x for x in self.hypotheses if isinstance(x, h.Definition) and is_update_rule(x))
+        own = [x for x in rules if symbol(x.named) in outside and subjects(x) <= subjects(self.statement)]
+        return replace(bare, context=(*bare.context, *own))
 
     @cached_property
     def unfoldings(self) -> list[frozenset[Hypothesis]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
@@ -147,10 +148,9 @@ def _is_length(base: Atom) -> bool:
 def unsquared(survey: Survey) -> list[Expr]:
     """What stands between bars that no square undoes."""
     nodes = [node for tree in survey.trees for node in subtrees(tree)]
-    squared = {id(x.base) for x in nodes if isinstance(x, Pow) and x.exponent == t.TWO}
-    return list(
-        dict.fromkeys(x.arg for x in nodes if isinstance(x, Norm) and id(x) not in squared and x in survey.nodes)
-    )
+    squared = Counter(x.base for x in nodes if isinstance(x, Pow) and x.exponent == t.TWO)
+    norms = Counter(x for x in nodes if isinstance(x, Norm))
+    return list(dict.fromkeys(x.arg for x, count in norms.items() if count > squared[x] and x in survey.nodes))
 
 
 def _bounded_operands(survey: Survey, known: Sequence[Fact]) -> list[Expr]:

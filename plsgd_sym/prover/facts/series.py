@@ -123,7 +123,7 @@ def under_one_mean(search: Search, survey: Survey) -> Iterator[Fact]:
 def nested_sums(survey: Survey) -> Iterator[Big]:
     """Each sum whose limit is the variable of one around it, as a sum of sums with all factors inside."""
     for big in (x for x in survey.ranges if x.op == "sum" and Big in kinds(x.body)):
-        for term in (x for x in subtrees(big.body) if isinstance(x, Expr) and _is_a_term(x, big.body)):
+        for term in terms(big.body):
             for inner, others in linear_factors(term):
                 is_nested = isinstance(inner, Big) and inner.op == "sum" and big.var in free(inner.high)
                 if is_nested and isinstance(inner, Big) and not any(inner.var in free(x) for x in others):
@@ -134,12 +134,6 @@ def exchanged(search: Search, survey: Survey) -> Iterator[Fact]:
     """Each sum over a triangle, with its two variables in the other order."""
     for whole in nested_sums(survey):
         yield from _identity(search, survey.frame, "the sums are exchanged", "swap_triangle", whole)
-
-
-def _is_a_term(part: Expr, whole: Expr) -> bool:
-    if isinstance(whole, t.Add | t.Sub | t.Neg):
-        return any(_is_a_term(part, x) for x in children(whole) if isinstance(x, Expr))
-    return part is whole
 
 
 def extended(search: Search, frame: SearchFrame, sums: Sequence[Big], others: Sequence[Big]) -> Iterator[Fact]:
