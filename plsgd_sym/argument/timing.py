@@ -97,8 +97,11 @@ class _Timing:
         self.sources |= {name: lag for name, lag in _stated_lags(context) if name not in self.given}
         self.noise: list[Symbol] = []
         stated = [mean for x in context for mean in _means(x)]
-        for mean in sorted(stated, key=size):
-            self._explain(mean, is_stated=True)
+        # To name a mean, as `r_k = E[f(x_k)]` does, says of nothing more that it is noise.
+        naming = {mean for x in context if isinstance(_subject(x), Var) for mean in _means(x) if not mean.given}
+        for mean in sorted(stated, key=lambda x: (x in naming, size(x))):
+            if mean not in naming or not self._is_random(_sources(mean.body)):
+                self._explain(mean, is_stated=True)
         self._tie()
         for mean in sorted(means, key=lambda x: (not x.given, size(x))):
             self._explain(mean, is_stated=False)

@@ -133,11 +133,16 @@ def _power_of_factor(frame: Frame, base: Scalar, exponent: Scalar) -> Scalar:
         return _atom(frame, t.Pow(base.tree, exponent.tree))
     if isinstance(base.tree, t.Call) and base.tree.name == "exp":
         return frame.scalar(t.Call("exp", (base.tree.args[0] * exponent.tree,)))
-    return product(
-        (_power(frame, base, part) if part.constant in (1, mpq(1, 2)) else _atom(frame, t.Pow(base.tree, part.tree)))
-        ** count
-        for part, count in _multiples(exponent)
-    )
+    return product(_power_of_term(frame, base, part) ** count for part, count in _multiples(exponent))
+
+
+def _power_of_term(frame: Frame, base: Scalar, exponent: Scalar) -> Scalar:
+    """The exponent is one term with numerator 1. If that is a fraction, the base is positive."""
+    if exponent.constant in (1, mpq(1, 2)):
+        return _power(frame, base, exponent)
+    if list(exponent.terms.values()) == [mpq(1, 2)] and not exponent.below:
+        return _root(frame, _power(frame, base, exponent + exponent))
+    return _atom(frame, t.Pow(base.tree, exponent.tree))
 
 
 def _exp(frame: Frame, term: Scalar) -> Scalar:

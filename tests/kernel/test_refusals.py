@@ -53,6 +53,8 @@ from tests.kernel.notation import (
         (eq(call("exp", call("log", a)), a), gt(a, 0)),
         (eq(t.Pow(a, -ONE) * a, 1), ne(a, 0)),
         (eq(t.Pow(a, b) * t.Pow(a, -b), 1), gt(a, 0)),
+        (eq(t.Pow(a, n / 2), call("sqrt", t.Pow(a, n))), gt(a, 0)),
+        (eq(t.Pow(a * a, n / 2), t.Pow(a, n)), gt(a, 0)),
         (ge(t.Pow(a, n), 0), ge(a, 0)),
         (gt(t.Pow(a * a, n), 0), gt(a, 0)),
         (gt(t.squared_norm(u), 0), ne(u, t.ZeroVector())),

@@ -524,7 +524,7 @@ def _independent(reading: SentenceReading, match: re.Match[str], survey: Census)
 
 
 @_rule(
-    r"(?P<subjects>[ⓋⓈ](?:(?:,|,? and)(?: the)? [ⓋⓈ])*) (?:is|be|are) (?:all |both )?"
+    r"(?P<subjects>[ⓋⓈⓍ](?:(?:,|,? and)(?: the)? [ⓋⓈⓍ])*) (?:is|be|are) (?:all |both )?"
     rf"(?:(?P<field>{_ANY})[- ]+measurable|measurable (?:with respect to|w\.r\.t\.?) (?P<other>{_ANY}))"
 )
 def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:

@@ -21,11 +21,12 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
     for rule in (x for x in context if isinstance(x, h.Definition) and _names_a_length(x)):
         sign = Assumption(rule.forall, Rel(">=", rule.target, t.ZERO), span=rule.span, guessed=True)
         yield from [[sign]] * (symbol(rule.named) in symbols(statement) and sign not in context)
-    for rule in (x for x in context if isinstance(x, h.Definition) and is_unwieldy(x) and not is_extremum(x)):
-        signs = [
-            Assumption(rule.forall, Rel(op, rule.target, t.ZERO), span=rule.span, guessed=True) for op in (">", ">=")
-        ]
-        yield from [signs] * (symbol(rule.named) in symbols(statement))
+    for rule in (x for x in context if isinstance(x, h.Definition) and _is_worth_a_sign(x, statement)):
+        positive = Rel(">", rule.target, t.ZERO)
+        # A step size may be made of a sum that is empty at first.
+        later = [t.Implies(Rel(">=", x, t.ONE), positive) for x in rule.forall[:1] if x.sort is Sort.NATURAL]
+        signs = (positive, *later, replace(positive, op=">="))
+        yield [Assumption(rule.forall, x, span=rule.span, guessed=True) for x in signs]
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_recurrence(x)):
         assert isinstance(rule.target, Var)
         term = replace(rule.target, index=rule.forall, span=None)
@@ -40,7 +41,7 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
                 following = replace(term, index=(plus(rule.forall[0], 1),))
                 options.append([Rel(">=", following, term), Rel("<=", following, term)])
         is_unrolled = bool(firsts) and not any(
-            symbol(x) == symbol(term) and is_general(x) for x in found(Var, statement)
+            symbol(x) == symbol(term) and is_general(x) for x in free(statement) if free(x) <= free(statement)
         )
         options += ([x] for x in _as_running_sum(rule, term, start, statement) if is_unrolled)
         guards = [Rel(">=", rule.forall[0], t.number(start))] * bool(start)
@@ -78,6 +79,15 @@ def is_unwieldy(rule: h.Definition) -> bool:
     return is_extremum(rule) or (
         is_name and not kinds(rule.value).isdisjoint((t.Call, t.Big)) and is_about_parameters(rule)
     )
+
+
+def _is_worth_a_sign(rule: h.Definition, statement: Prop) -> bool:
+    """A number that the statement divides by may be any positive one, as in Young's inequality."""
+    if symbol(rule.named) not in symbols(statement) or is_extremum(rule):
+        return False
+    inverses = (x.base for x in found(t.Pow, statement) if isinstance(x.exponent, t.Neg))
+    is_a_divisor = rule.target in (*inverses, *(x.right for x in found(t.Div, statement)))
+    return is_unwieldy(rule) or (is_a_divisor and not rule.forall and is_about_parameters(rule))
 
 
 def _bounds(rule: h.Definition) -> Iterator[tuple[tuple[Var, ...], Prop]]:

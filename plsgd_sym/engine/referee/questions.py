@@ -13,6 +13,8 @@ from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.prover import prover
 from plsgd_sym.prover.evident.frame import Policy
 from plsgd_sym.prover.outcome import Effort, Proved, Stuck
+from plsgd_sym.prover.tactics.induction import is_inductive
+from plsgd_sym.repair.terms import has_rate
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -295,14 +297,18 @@ def _attempts(question: Question) -> Iterator[tuple[prover.Goal, Effort]]:
         yield replace(narrow, haste=tuning.NARROW_BUDGET * question.patience), question.effort
     if abstract := question.abstract:
         yield replace(abstract, haste=tuning.LATER_BUDGET * question.patience), max(question.effort, Effort.LEMMAS)
+    rel = relation(question.statement)
+    inductions = question.unfoldings[: min(question.patience, 2)] if question.effort is Effort.FULL else []
+    if rel and question.premises and is_inductive(rel) and has_rate(rel) and inductions:
+        # A rate follows from a recursion, which the attempts below do not unroll.
+        yield replace(question.goal(inductions.pop(0)), haste=tuning.INDUCTION_BUDGET * question.patience), Effort.FULL
     for number, unfolded in enumerate(question.unfoldings):
         budget = tuning.LATER_BUDGET if number else tuning.FIRST_BUDGET
         yield replace(question.goal(unfolded), haste=budget * question.patience), min(question.effort, Effort.DIRECT)
-    if (rel := relation(question.statement)) and (_are_built_alike(rel) or _has_a_side_of(rel, question.premises)):
+    if rel and (_are_built_alike(rel) or _has_a_side_of(rel, question.premises)):
         values = (x for x in question.context if isinstance(x, h.Definition) and is_about_parameters(x))
         unfolded = question.unfoldings[:2][-1].union(x for x in values if is_abbreviation(x))
         goal, budget = question.goal(unfolded), tuning.FIRST_BUDGET * question.patience
         yield replace(goal, haste=budget, by_parts=True), min(question.effort, Effort.DIRECT)
-    if question.effort is Effort.FULL:
-        for unfolded in question.unfoldings[: min(question.patience, 2)]:
-            yield replace(question.goal(unfolded), haste=tuning.INDUCTION_BUDGET * question.patience), Effort.FULL
+    for unfolded in inductions:
+        yield replace(question.goal(unfolded), haste=tuning.INDUCTION_BUDGET * question.patience), Effort.FULL

@@ -21,6 +21,7 @@ from plsgd_sym.prover.tactics.substitution import by_substituting
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions, inverted
 from plsgd_sym.terms.habits import is_nonlinear
+from plsgd_sym.terms.progressions import ratio_of
 from plsgd_sym.terms.tree import Forall, Implies, Prop, Rel
 from plsgd_sym.terms.walk import free, is_scalar, is_vector, kinds, subtrees
 
@@ -118,8 +119,12 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
             # If its factor may be negative, attempts with the function classes only find case after case.
             first = usual[: 1 if induction.safe_case(search, frame, goal) else -1]
             yield partial(rounds.in_rounds, search, frame, goal, first, splitting=False)
-            yield partial(induction.by_iterating, search, frame, goal)
-            yield partial(induction.by_induction, search, frame, goal, direct)
+            unrolling: list[Tactic] = [
+                partial(induction.by_iterating, search, frame, goal),
+                partial(induction.by_induction, search, frame, goal, direct),
+            ]
+            # With the sum that unrolling gives, the goal is its own induction hypothesis.
+            yield from unrolling[::-1] if _has_a_geometric_sum(goal) else unrolling
         splitting = not inductive or bool(frame.parent) or effort is Effort.FULL
         yield partial(rounds.in_rounds, search, frame, goal, usual, splitting=splitting)
         if effort > Effort.ALGEBRA:
@@ -149,6 +154,10 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
     elif is_two_sided:
         yield partial(_both_ways, search, frame, goal, effort)
     yield partial(induction.by_induction, search, frame, goal, effort)
+
+
+def _has_a_geometric_sum(goal: Rel) -> bool:
+    return any(isinstance(x, t.Big) and x.op == "sum" and ratio_of(x.body, x.var) for x in subtrees(goal))
 
 
 def _is_plain_identity(frame: SearchFrame, goal: Rel) -> bool:
