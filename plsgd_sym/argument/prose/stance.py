@@ -94,6 +94,7 @@ _EVENT = re.compile(
     rf"(?P<formula>{FORMULA})"
 )
 _CLAUSES = {"condition": Mood.CONDITION, "chosen": Mood.CHOSEN, "glossed": Mood.GLOSSED, "range": Mood.RANGE}
+_OBSERVES = re.compile(r"(?:note|notice|observe|заметим)\b")
 _MAIN = {"announced": Mood.ANNOUNCED, "goal": Mood.GOAL, "claimed": Mood.CLAIMED}
 _MAIN |= dict.fromkeys(("recalled", "recalling"), Mood.RECALLED)
 _ASSERTED = (Mood.STATED, Mood.CLAIMED, Mood.RECALLED, Mood.ANNOUNCED)
@@ -248,7 +249,8 @@ class Stance:
         is_first = state.is_waiting and not any(
             state.start < x < at and form is not Form.TERM and state.clause is None for x, form in self._forms.items()
         )
-        return is_first and event == "claimed" and state.main is Mood.SUPPOSED
+        is_supposed = event == "claimed" and state.main is Mood.SUPPOSED and not _OBSERVES.match(self.text, at)
+        return is_first and is_supposed
 
     def _at(self, offset: int) -> _State:
         return self._states[bisect_right(self._offsets, offset) - 1]

@@ -152,10 +152,8 @@ def by_squaring(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -
 
 
 def by_taking_logarithms(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:
-    grows = any(
-        (isinstance(x, t.Call) and x.name == "exp") or (isinstance(x, t.Pow) and free(x.exponent))
-        for x in subtrees(goal)
-    )
+    bases = [x.base for x in subtrees(goal) if isinstance(x, t.Pow) and free(x.exponent)]
+    grows = bool(bases) or any(isinstance(x, t.Call) and x.name == "exp" for x in subtrees(goal))
     has_logs = any(
         isinstance(x, t.Call) and x.name == "log"
         for fact in conditions(search, frame)
@@ -167,6 +165,9 @@ def by_taking_logarithms(search: Search, frame: SearchFrame, goal: Rel, effort: 
     is_monomial = len(large.terms) == len(small.terms) == 1 and all(map(is_constant, large.atoms | small.atoms))
     if not has_logs and not (is_monomial and effort > Effort.ALGEBRA and t.Call in kinds(goal)):
         raise Failed
+    for base in () if has_logs else bases:
+        # Where a base may be zero, the search for the sign of its power would use up the budget.
+        search.solve(frame, Rel(">", base, t.ZERO), Effort.ALGEBRA)
     sides = (goal.left, goal.right) if goal.op in ("<", "<=") else (goal.right, goal.left)
     for a, b in dict.fromkeys([sides, (small.tree, large.tree)]):
         with suppress(Failed), search.using("logarithms"):
