@@ -5,10 +5,10 @@ from functools import lru_cache
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.engine import judging
 from plsgd_sym.prover.outcome import Effort, Proved
-from plsgd_sym.terms.habits import is_about_parameters, ordered, relation
+from plsgd_sym.terms.habits import is_about_parameters, is_recursive, ordered, relation
 from plsgd_sym.terms.hypotheses import Context, Definition, Hypothesis
 from plsgd_sym.terms.tree import Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, symbol
 
 
 def as_printed(claim: Claim) -> Context:
@@ -22,7 +22,7 @@ def as_printed(claim: Claim) -> Context:
 def _not_implied(context: Context, printed: Context) -> Context:
     bounded = frozenset[Symbol]().union(*map(_bounded_above, printed))
     # What a recurrence gives is no parameter, and a bound on it is the hypothesis of an induction.
-    bounded -= {symbol(x.named) for x in context if isinstance(x, Definition) and symbol(x.named) in symbols(x.value)}
+    bounded -= {symbol(x.named) for x in context if isinstance(x, Definition) and is_recursive(x)}
     rivals = [x for x in context if not x.implicit and x not in printed and _isolated(x) in bounded]
     rest = (*(x for x in context if x not in rivals), *printed)
     unproved = (

@@ -189,7 +189,7 @@ def _history(parser: Parser, items: list[list[Scripted]], owner: Scripted, body:
     latest = max(terms, key=lambda x: not isinstance(x.index[0], t.Num))
     if min(starts) and (replace(latest, index=(t.ZERO,)) in free(body) or not parser.vocabulary.is_loose):
         return []
-    is_iterate = any(latest.name == name for taken in parser.vocabulary.usage.arguments.values() for name, _ in taken)
+    is_iterate = latest.name in parser.vocabulary.usage.iterates
     if min(starts) > 1 and not is_iterate:
         return []
     listed = {item[0].value for item in items if item}
@@ -246,16 +246,15 @@ def _is_filtration(parser: Parser, atom: Scripted) -> bool:
 
 def _may_be_a_draw(parser: Parser, term: t.Var) -> bool:
     """As in `E_{u_k}`. A Greek letter may name a law."""
-    is_iterate = any(term.name == name for taken in parser.vocabulary.usage.arguments.values() for name, _ in taken)
+    is_iterate = term.name in parser.vocabulary.usage.iterates
     return parser.vocabulary.is_loose and len(term.index) == 1 and len(core(term.name)) == 1 and not is_iterate
 
 
 def _has_another_draw(parser: Parser, draw: t.Var, body: Expr) -> bool:
     """The text has a sample, or calls things independent and has this draw beside another vector that is no iterate."""
     usage = parser.vocabulary.usage
-    iterates = {name for taken in usage.arguments.values() for name, _ in taken}
     terms = {x.name for x in free(body) if isinstance(x, t.Var) and x.index == draw.index and len(core(x.name)) == 1}
-    is_beside = usage.speaks_of_independence and draw.name in terms and len(terms - iterates) > 1
+    is_beside = usage.speaks_of_independence and draw.name in terms and len(terms - usage.iterates) > 1
     return (
         is_beside or any(name != draw.name for name, _ in usage.samples) or not usage.indexed.isdisjoint(SAMPLE_LETTERS)
     )

@@ -152,6 +152,11 @@ class Usage:
     # It defines E_k as the expectation given that F_k.
     has_means_of_fields: bool = False
 
+    @property
+    def iterates(self) -> set[str]:
+        """The sequences that a function is applied to."""
+        return {name for taken in self.arguments.values() for name, _ in taken}
+
 
 @dataclass
 class Vocabulary:

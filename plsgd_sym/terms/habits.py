@@ -70,6 +70,10 @@ def is_general(term: Var | Fn) -> bool:
     return any(free(index) for index in term.index)
 
 
+def is_recursive(definition: Definition) -> bool:
+    return symbol(definition.named) in symbols(definition.value)
+
+
 def is_update_rule(stated: Node) -> bool:
     """It gives each term of a sequence of points from earlier ones."""
     if not isinstance(stated, Definition) or not isinstance(stated.target, Var):

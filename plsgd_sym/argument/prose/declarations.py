@@ -149,10 +149,9 @@ def _includes_its_step(sentence: Sentence, cuts: Mapping[int, Cut], vocabulary: 
 
 def _knows_the_next_iterate(sentence: Sentence, cuts: Mapping[int, Cut], vocabulary: Vocabulary) -> int:
     """1 where it calls x_k measurable with respect to F_{k−1}."""
-    iterates = {name for taken in vocabulary.usage.arguments.values() for name, _ in taken}
     for match in _MEASURABLE.finditer(sentence.text):
         fields = _subjects(sentence, *match.span("before" if match["before"] else "after"), cuts)
-        points = (x for x in _subjects(sentence, *match.span("subjects"), cuts) if x.value in iterates)
+        points = (x for x in _subjects(sentence, *match.span("subjects"), cuts) if x.value in vocabulary.usage.iterates)
         known = {_lead(x.sub or x.sup) for x in points}
         for letter, shift in filter(None, (_lead(x.sub or x.sup) for x in fields if _is_a_field(x, vocabulary))):
             if (letter, shift + 1) in known:

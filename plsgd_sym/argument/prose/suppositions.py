@@ -258,11 +258,11 @@ class Suppositions:
             # "For some L and all x, y": an inequality for a function says what its constant is.
             is_of_any_point = any(is_plain_point(x.arg) for x in found(t.Apply, rel))
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
-        if reading.stance.hedge(spot) and not has_constants:
-            return False
-        if not _DERIVES.search(before) and self._describes_noise_or_map(rel, new, is_plain):
+        is_hedged = bool(reading.stance.hedge(spot))
+        may_describe = (has_constants or not is_hedged) and not _DERIVES.search(before)
+        if may_describe and self._describes_noise_or_map(rel, new, is_plain):
             return True
-        if reading.stance.hedge(spot):
+        if is_hedged:
             return False
         if isinstance(rel.left, t.Pow) and rel.left.base in new and rel.left.exponent == t.TWO:
             # A variance is named by its square.

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_general
+from plsgd_sym.terms.habits import found, is_about_parameters, is_general, is_recursive
 from plsgd_sym.terms.hypotheses import Assumption, Context, implication
 from plsgd_sym.terms.tree import Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, fresh, is_abbreviation, kinds, plus, shifted, substitute, symbol, symbols
@@ -122,7 +122,7 @@ def _names_a_length(rule: h.Definition) -> bool:
 
 def _is_recurrence(rule: h.Definition) -> bool:
     is_sequence = isinstance(rule.target, Var) and len(rule.target.index) == len(rule.forall) == 1
-    return is_sequence and symbol(rule.named) in symbols(rule.value)
+    return is_sequence and is_recursive(rule)
 
 
 def _first_step(said: Prop, term: Var) -> int | None:

@@ -21,6 +21,7 @@ from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
     is_nonlinear,
+    is_recursive,
     is_update_rule,
     ordered,
     relation,
@@ -129,7 +130,7 @@ class Question:
     @cached_property
     def _recurrences(self) -> frozenset[Symbol]:
         rules = (x for x in self.context if isinstance(x, h.Definition) and x.named.index)
-        return frozenset(symbol(x.named) for x in rules if symbol(x.named) in symbols(x.value))
+        return frozenset(symbol(x.named) for x in rules if is_recursive(x))
 
     @cached_property
     def _summarised(self) -> frozenset[Hypothesis]:
@@ -217,7 +218,7 @@ class Question:
             else levels[-1]
         )
         definitions = [x for x in equations if isinstance(x, h.Definition)]
-        rules = [x for x in definitions if symbol(x.named) in symbols(x.value)]
+        rules = [x for x in definitions if is_recursive(x)]
         if any(x.target.sort is Sort.MATRIX for x in rules):
             # The rule for a matrix says what those for its rows do, and is easier to add up.
             levels.append(frozenset(definitions).difference(x for x in rules if x.target.sort is Sort.VECTOR))
