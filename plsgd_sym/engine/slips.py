@@ -76,12 +76,14 @@ class Slips:
             if not self.board.refuter.fails_quickly(statement, step.context):
                 proof = mender.prove(statement, Effort.FULL)
                 mend = Mend(RankedEdit(way, statement, familiarity=1.0), proof) if proof else None
-        if not mend and not step.proof and self.strays.may_be_slips(mender.undeclared, step):
+        # Unless the claim is false for some value of the stray, that may be any number.
+        if not mend and step.counterexample and self.strays.may_be_slips(mender.undeclared, step):
             mend = mender.edit() if self._may_search() else None
         # Some declared symbol will make almost any loose bound true.
         if mend and mend.is_convincing:
             step.refuted = step.counterexample is not None
             self._adopt(step, mend, mender)
+            self.found[-1].is_doubt = not step.refuted and step not in self.inherited
         elif step.counterexample:
             step.excuse = why_open(step)
 

@@ -243,9 +243,14 @@ class Frame(ABC):
         insist(not self.averages_over(statement, values), "a point depends on a draw that is averaged over")
         instance = substitute(statement, values)
         # `b^a` asks more of b than `b^1` does. Under an expectation, no guard excuses that.
-        for condition in (substitute(x, values) for x in _conditions(statement)):
-            if condition not in _conditions(instance):
-                self._require([_unguarded(condition) if is_about_all_paths(statement) else condition], statement)
+        if is_about_all_paths(statement):
+            powers = (x for x in subtrees(statement) if isinstance(x, t.Pow) and not free(x.exponent).isdisjoint(values))
+            # The instance may have the same condition for another term, outside the expectation.
+            asks_less = any(_lost(x, values) for x in powers)
+            needed = [substitute(x, values) for x in _conditions(statement)] if asks_less else _lost(statement, values)
+            self._require(map(_unguarded, needed), statement)
+        else:
+            self._require(_lost(statement, values), statement)
         return instance
 
     def averages_over(self, statement: Node, values: Mapping[Var, Expr]) -> bool:
@@ -273,6 +278,12 @@ def _conditions(node: Node) -> tuple[Prop, ...]:
         return conditions(node)
     except Meaningless as error:
         raise Rejected(str(error)) from None
+
+
+def _lost(node: Node, values: Mapping[Var, Expr]) -> list[Prop]:
+    """Its side conditions at these values, which its instance does not have."""
+    instances = (substitute(x, values) for x in _conditions(node))
+    return [x for x in instances if x not in _conditions(substitute(node, values))]
 
 
 @kept

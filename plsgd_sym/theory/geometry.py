@@ -1,6 +1,6 @@
 """Membership of a class in another geometry, or only on a region, as the inequalities that define it there."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from plsgd_sym.terms import hypotheses as h
@@ -44,7 +44,8 @@ def restated(stated: h.Property, geometry: Geometry) -> Iterator[h.Hypothesis]:
         yield h.Assumption(stated.forall, t.Rel(">=" if geometry.reference else ">", stated.constant, t.ZERO))
     if "convex" in entry.implies and not geometry.inside and not geometry.reference:
         yield h.Property(stated.forall, stated.fn, "convex")
-    taken = symbols(stated) | symbols(geometry.inside(t.ZeroVector()) if geometry.inside else t.ZERO)
+    region = geometry.inside and geometry.inside(t.ZeroVector())
+    taken = symbols(stated).union(*(symbols(x) for x in (region, geometry.weights, geometry.reference) if x))
     is_bare = geometry.reference or geometry.is_one_sided
     for name in (entry.definition, *(() if is_bare else _ALSO.get(stated.kind, ()))):
         inequality = INEQUALITIES[name]
@@ -53,7 +54,7 @@ def restated(stated: h.Property, geometry: Geometry) -> Iterator[h.Hypothesis]:
         points = [fresh(Var(letter, Sort.VECTOR), taken) for letter in "xy"[: len(inequality.sites)]]
         slopes = [t.Grad(stated.fn, points[0])] * (inequality.sites[0] is Operand.SLOPE)
         constants = [stated.constant] if stated.constant else []
-        said = _measured(inequality.formula(stated.fn, *constants, points[0], *slopes, *points[1:]), geometry)
+        said = _measured(inequality.formula(stated.fn, *constants, points[0], *slopes, *points[1:]), geometry, points)
         guards = [geometry.inside(point) for point in points if geometry.inside]
         # The quadratic bounds come from the gradient along a segment, which must not leave the region.
         is_integrated = stated.kind == "smooth" and name != entry.criterion and not geometry.reference
@@ -86,9 +87,11 @@ def _convex_if(inside: Prop, point: Var) -> list[Prop] | None:
     return None
 
 
-def _measured(node: N, geometry: Geometry) -> N:
-    """Gradients are measured in the dual norm."""
+def _measured(node: N, geometry: Geometry, points: Sequence[Var]) -> N:
+    """Gradients are measured in the dual norm. A norm within a constant or an index stays as it was written."""
     match node:
+        case _ if free(node).isdisjoint(points):
+            return node
         case t.Pow(t.Norm(t.Sub(x, y)), t.TWO) if geometry.reference:
             return t.TWO * bregman(geometry.reference, x, y)  # type: ignore[return-value]
         case t.Norm(vector) if geometry.norm:
@@ -96,7 +99,7 @@ def _measured(node: N, geometry: Geometry) -> N:
         case t.Norm(vector) if geometry.weights:
             matrix = t.Pow(geometry.weights, -t.ONE) if t.Grad in kinds(vector) else geometry.weights
             return t.Operation("weighted norm", (vector, matrix))  # type: ignore[return-value]
-    return map_children(node, lambda child: _measured(child, geometry))
+    return map_children(node, lambda child: _measured(child, geometry, points))
 
 
 _SOME_SUBGRADIENT = word_label("sub")

@@ -33,6 +33,7 @@ from tests.kernel.notation import (
     n,
     ne,
     s,
+    searching_under,
     theorem,
     total,
     u,
@@ -538,3 +539,30 @@ def test_the_sort_of_a_bound_variable_is_printed_beside_it():
 def test_the_letter_for_outcomes_has_its_sort_printed_where_it_is_free():
     statement = ge(h.OUTCOME, 0)
     assert "natural" in printed((), statement, by("by_signs", statement, ()))
+
+
+def test_a_definition_says_nothing_where_its_left_side_does_not_exist():
+    g, region = t.Fn("g"), t.Fn("C")
+    objective = h.Definition((x,), Apply(t.Fn("F", (a / a,)), x), Apply(g, x) + Apply(f, x))
+    least = t.Minimizes(u, t.Fn("F", (ONE,)), region)
+    classes = (t.InClass(g, "differentiable"), t.InClass(f, "convex"), t.InClass(region, h.CONVEX_SET))
+    facts = [h.Assumption((), said) for said in (t.Member(v, region), least, *classes)]
+    member, optimal, smooth, convex, closed = (by("hypothesis", fact, ()) for fact in facts)
+    premises = (member, None, smooth, convex, None, optimal, closed)
+    proof = by("composite_optimality", objective, (), f, ONE, least, v, proofs=premises)
+    with pytest.raises(Undefined):
+        bare((objective, *facts), ge(Apply(f, v) - Apply(f, u) + t.Inner(t.Grad(g, u), v - u), 0), proof)
+
+
+def test_a_condition_under_an_expectation_is_not_met_by_its_copy_under_a_random_range():
+    member = Var("A", Sort.MATRIX, (j,))
+
+    def traces(matrix):
+        return total(j, ONE, n, t.Operation("trace", (matrix,)))
+
+    general = h.Assumption((a,), ge(traces(Expect(t.Pow(member, a))) + ZERO * traces(t.Pow(member, b)), 0))
+    properties = (t.symmetric(member), gt(member, t.zero_like(member)))
+    in_range = [h.Assumption((j,), h.implication([ge(j, 1), le(j, n)], said)) for said in properties]
+    context = (general, *in_range)
+    with searching_under(context) as (search, _), pytest.raises(Undefined):
+        prove(context, ge(traces(Expect(member)), 0), by("hypothesis", general, (ONE,)), search.replay.notes)

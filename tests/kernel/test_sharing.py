@@ -3,6 +3,7 @@ from copy import copy
 
 import pytest
 
+from plsgd_sym.kernel import Notes, Rejected, prove
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import substitute
 
@@ -48,3 +49,15 @@ def test_a_copy_is_a_node_of_its_own():
         for node in (X + Y, t.Identity()):
             for other in (copy(node), pickle.loads(pickle.dumps(node))):
                 assert other == node and other is not node
+
+
+def test_the_kernel_replays_with_no_node_shared():
+    shared = []
+
+    class Watching(Notes):
+        def step(self, frame, question):
+            shared.append(X + Y is X + Y)
+
+    with t.sharing({}), pytest.raises(Rejected):
+        prove((), t.Rel("<=", K, N), None, Watching())
+    assert shared and not any(shared)

@@ -84,7 +84,8 @@ class Question:
             bounded = replace(goal, haste=goal.haste and min(max(goal.haste, saved), allowance - spent))
             if isinstance(outcome := prover.prove(bounded, effort), Proved):
                 return outcome
-            spent += outcome.work
+            # A replay that the kernel rejects has no budget, and must not cost the later attempts theirs.
+            spent += min(outcome.work, int(bounded.haste or outcome.work))
             if is_telling and (first is None or first.cause == "budget"):
                 first = outcome
         return replace(first or outcome, work=spent)

@@ -63,6 +63,7 @@ def formula_of(frame: Frame, definition: Definition, indices: Sequence[Expr]) ->
     inside = frame.binding(point)
     fn, body = inside.instantiate(target.fn, values), inside.instantiate(definition.value, values)
     insist(point not in free(fn), "the function depends on the point")
+    frame.require_defined(fn)
     where = [t.Forall(point, inside.instantiate(condition, values)) for condition in definition.where]
     return fn, point, body, [*where, t.Forall(point, Rel("=", body, body))]
 
