@@ -13,6 +13,7 @@ from plsgd_sym.argument.idioms import respelt
 from plsgd_sym.argument.prose.declarations import note_declarations
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline
+from plsgd_sym.argument.prose.problems import note_problems
 from plsgd_sym.argument.prose.reals import Reals
 from plsgd_sym.argument.prose.sampling import note_sampling
 from plsgd_sym.argument.prose.text import ProseReader
@@ -51,6 +52,7 @@ def _read(document: Document) -> Reading:
     usage = survey((chain for formula in formulas for chain in formula.chains), subjects)
     vocabulary, outline = Vocabulary(usage, dict.fromkeys(sorted(usage.bold), Role.VECTOR)), Outline(document)
     note_declarations(outline, cuts, vocabulary)
+    note_problems(outline, cuts, usage)
     forms = {x.form for x in said.values()} - {"macros"}
     is_strict = bool(forms) and "draft" not in forms
     vocabulary.is_loose = not is_strict

@@ -244,7 +244,9 @@ class Frame(ABC):
         instance = substitute(statement, values)
         # `b^a` asks more of b than `b^1` does. Under an expectation, no guard excuses that.
         if is_about_all_paths(statement):
-            powers = (x for x in subtrees(statement) if isinstance(x, t.Pow) and not free(x.exponent).isdisjoint(values))
+            powers = (
+                x for x in subtrees(statement) if isinstance(x, t.Pow) and not free(x.exponent).isdisjoint(values)
+            )
             # The instance may have the same condition for another term, outside the expectation.
             asks_less = any(_lost(x, values) for x in powers)
             needed = [substitute(x, values) for x in _conditions(statement)] if asks_less else _lost(statement, values)

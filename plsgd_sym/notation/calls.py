@@ -252,7 +252,8 @@ def _derived(parser: Parser, atom: Scripted, named: Named, run: Run) -> Factor |
     vocabulary, call = parser.vocabulary, run.peek(Kind.GROUP, "(")
     if "*" in (named.upper, named.lower) and named.symbol not in vocabulary.usage.redefined:
         plain = replace(named, upper=named.upper.strip("*"), lower=named.lower.strip("*"))
-        if _is_known_function(parser, plain) and (fn := function(parser, atom, plain)):
+        is_another_value = plain.name in vocabulary.usage.not_minimised and not plain.index and not call
+        if not is_another_value and _is_known_function(parser, plain) and (fn := function(parser, atom, plain)):
             if call and not _looks_scalar(parser, call.body):
                 return skipped(parser, "a convex conjugate", atom, run)
             end = _name_end(atom, named)

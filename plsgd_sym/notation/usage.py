@@ -235,11 +235,13 @@ class _Surveyor:
                 self.usage.sets.add(self._named(atom.sub[0]).symbol)
             if (
                 atom.kind is Kind.WORD
-                and atom.value.endswith("min")
+                and (atom.value.endswith("min") or atom.value in ("inf", "an optimisation problem"))
                 and [x.value for x in atom.sub or ()][1:-1] == ["in"]
             ):
                 point, _, region = atom.sub or list[Scripted]()
-                if _is_set(region) and (atom.value != "min" or self._named(point).symbol in self.usage.vectors):
+                if _is_set(region) and (
+                    atom.value not in ("min", "inf") or self._named(point).symbol in self.usage.vectors
+                ):
                     self.usage.sets.add(self._named(region).symbol)
                     self.usage.feasible.add(self._named(region).symbol)
 

@@ -111,7 +111,9 @@ class Usage:
     sets: set[Symbol] = field(default_factory=set)
     # Those of them over which something is minimised.
     feasible: set[Symbol] = field(default_factory=set)
-    # Those that the words call convex.
+    # The functions of a posed problem that is more than to minimise them: a maximum, a sum, or one with constraints.
+    not_minimised: set[str] = field(default_factory=set)
+    # Sets that the words call convex.
     convex_sets: set[Symbol] = field(default_factory=set)
     # Those that the words take from their usual meaning: an `f^*` that is no infimum, an I that is no identity.
     redefined: set[Symbol] = field(default_factory=set)

@@ -38,3 +38,21 @@ def test_a_proof_by_contradiction_in_words_is_not_refuted(check):
 def test_what_is_half_typed_does_not_stop_the_check(check, text):
     checked = check(f"%: let $A$ be a matrix\n%: let $x$ be a vector\n{text}\n$\\|x\\|^2 \\ge 0$\n")
     assert checked.verdicts[-1] == "proved"
+
+
+def test_a_missing_independence_of_the_workers_is_no_slip(check):
+    checked = check(r"""
+        Let $\mathbb{E}_k[g_k^i] = \nabla f(x_k)$ and $\mathbb{E}_k\|g_k^i - \nabla f(x_k)\|^2 \le \sigma^2$. Then
+        \[ \mathbb{E}_k\Big\|\frac1n\sum_{i=1}^n g_k^i - \nabla f(x_k)\Big\|^2 \le \frac{\sigma^2}{n}. \]
+    """)
+    assert checked.verdicts[-1] == "open"
+    assert "does-not-follow" not in checked.codes
+
+
+def test_an_undeclared_exponent_of_a_true_claim_is_no_mix_up(check):
+    checked = check(r"""
+        %: assume $\kappa \ge 1$
+        %: let $\tau = 1/\sqrt{\kappa}$
+        \[ (1-\tau)^k \le \exp(-k/\sqrt\kappa) \]
+    """)
+    assert checked.codes == ["undeclared-symbol"]

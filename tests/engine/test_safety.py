@@ -108,7 +108,7 @@ def test_a_term_in_the_text_is_not_rewritten_to_match_a_claim(check):
     [
         "Since the two vectors are orthogonal, CLAIM",
         "By orthogonality, CLAIM",
-        "Assume now that $x$ and $y$ are orthogonal. Then CLAIM",
+        "Assume now that $x$ and $y$ are at right angles. Then CLAIM",
         "In the first case the angle is right. Then CLAIM",
         r"\begin{remark} Pythagoras has CLAIM \end{remark}",
     ],
@@ -125,7 +125,7 @@ def test_an_equation_under_a_condition_in_words_is_not_rewritten(check, text):
         r"\[ CHAIN, \] because the two vectors are orthogonal.",
         r"\[ CHAIN \quad \text{(orthogonality)} \]",
         r"\[ CHAIN. \] The last step uses that $u$ is orthogonal to $v$.",
-        r"Since $u$ is orthogonal to $v$, \[ CHAIN. \]",
+        r"Since $u$ is normal to $v$, \[ CHAIN. \]",
     ],
 )
 def test_a_link_with_a_reason_in_words_is_not_rewritten(check, text):

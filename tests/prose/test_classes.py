@@ -91,7 +91,7 @@ def test_the_authors_own_convention_for_the_constant_wins(draft):
 
 def test_a_lipschitz_constant_is_the_gradients_where_the_formulas_say_so(draft):
     text = r"""
-        $h$ has Lipschitz constant $K$, hence
+        $h$ has Lipschitz constant $K$, that is,
         \[ h(u) \le h(v) + \nabla h(v)^T (u - v) + \frac{K}{2}\|u - v\|^2 \]
     """
     assert draft(text).at() == ["h is K-smooth"]

@@ -1,8 +1,10 @@
 """Expectations as authors mean them: a plain one may be conditional, and one over ξ speaks of every sample ξ_k."""
 
-from collections.abc import Collection, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.directives.samples import at_sample, generic_samples
 from plsgd_sym.notation.elisions import has_hidden_draw
@@ -13,6 +15,17 @@ from plsgd_sym.terms.habits import found, is_general
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Prop, Sort, Var
 from plsgd_sym.terms.walk import Symbol, children, free, kinds, map_children, plus, replaced, shifted, symbol
+
+_CALLED_TOTAL = re.compile(
+    r"§ (?:is|be|denotes?|stands for) the (?:total|full|unconditional) expectation|"
+    r"where the expectation is (?:taken )?over (?:the (?:whole|entire)|all)"
+)
+
+
+def are_called_total(readings: Iterable[SentenceReading]) -> bool:
+    """The text says that its plain expectations are given nothing."""
+    passages = (x.passage for x in readings if x.spots and x.passage.part in ("text", "assumption"))
+    return any(_CALLED_TOTAL.search(x.sentence.text) for x in passages)
 
 
 def step_meant(chain: Sequence[Prop], iterates: Collection[Symbol]) -> Expr | None:

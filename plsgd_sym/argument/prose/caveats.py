@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Passage
@@ -10,7 +11,7 @@ from plsgd_sym.argument.prose.reach import InForce
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.suppositions import Attitude
-from plsgd_sym.argument.prose.unread import follows_a_denial
+from plsgd_sym.argument.prose.unread import follows_a_denial, is_of_a_special_kind, opens_with_a_setting
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms.habits import is_about_parameters, is_plain_point, ordered, relation, subjects
 from plsgd_sym.terms.tree import Fn, Norm, Text, Var
@@ -62,6 +63,10 @@ def caveat(claim: Claim, attitude: Attitude, in_force: InForce, readings: Sequen
         is_cited = bool(_CITES_ASSUMPTIONS.match(reading.marked, start, end))
         if not has_formula and not understood and not is_cited and _SAYS_SOMETHING.search(reading.marked, start, end):
             return ("its sentence has a condition in words that was not understood",)
+    if opens_with_a_setting(reading):
+        return ("its sentence opens with a setting that was not understood",)
+    if is_of_a_special_kind(claim, readings[max(passage.number - tuning.SENTENCES_BACK, 0) : passage.number + 1]):
+        return ("the words give one of its symbols a property that was not understood",)
     if described := _described(claim, passage, in_force, readings):
         return ("what the text says of ", described, " in words was not understood")
     return ()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition
+from plsgd_sym.argument.prose.extents import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.geometries import geometry_after, guards_of, in_geometry
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.shapes import shape_of
@@ -18,11 +18,11 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters, ordered, relation
 from plsgd_sym.terms.hypotheses import Property
 from plsgd_sym.terms.tree import Expr, Fn, Node, Var
-from plsgd_sym.terms.walk import free, kinds, symbol
+from plsgd_sym.terms.walk import Symbol, free, kinds, symbol
 from plsgd_sym.theory.classes import CLASSES
 from plsgd_sym.theory.geometry import Geometry
 
-_CONVEX = r"(?:convex(?:ity|[eao]?s?)|konvex\w{0,2}|convess[aoie]|выпукл\w*|볼록|凸)"
+_CONVEX = r"(?:convex(?:ity|[eao]?s?)|konvex\w{0,2}|convess[aoie]|выпукл\w*\b(?! вверх)|볼록|凸)"
 # Beyond the wording of directives.
 _WORDS = {
     "strongly convex": rf"(?:strong(?:ly)?|fortemente?|stark|fuertemente|сильн\w+|[强強강])[- ]*{_CONVEX}",
@@ -57,7 +57,9 @@ _NO_FUNCTION = re.compile(
     r"conjugates?|optimi|analysis|program|region|constraint|feasible|body|case|setting|problem|hessian|множеств|集)"
 )
 _DENIAL = re.compile(
-    r"(?:\b(?:not|never|neither|nor|without(?! loss)|no longer|except|drop|dropping|dispense with|nicht|pas|не)\b|"
+    r"(?:\b(?:not|never|neither|nor|without(?! loss)|no longer|except|drop|dropping|dispense with|in place of|"
+    r"instead of|"
+    r"rather than|вместо|nicht|pas|не)\b|"
     r"n't)(?! only)"
     r"(?:(?!\bbut\b)[^,;)ⓈⓍⓋ]){0,30}$|"
     r"(?:\bnon[- ]?|\bне|[非비])$"
@@ -80,6 +82,16 @@ _OF_A_NOUN = re.compile(
     r"\b(?:the|its|their) (?:[\w-]+ ){0,2}(?!(?:function(?:al)?|objective|loss|cost|risk|gradient|derivative|summand|"
     r"component|term|mean|average|sum|which|that|to|them|it)(?:e?s)? )[a-z]{2,} (?:is|are|be) (?:an? )?$"
 )
+# It is said of something that the function has or is part of, or of only some members of a family.
+_OF_A_PART = re.compile(
+    r"\b(?!(?:gradients?|derivatives?|each|all|both|every|any) )[a-z]+ of (?:the )?Ⓕ (?:is|are|be) (?:an? )?$|"
+    r"\b(?:at least one|some|one)(?: of the)? Ⓕ (?:is|are|be) $"
+)
+_HAVING = re.compile(r"Ⓕ[^ⒻⒼ]*\b(?:with|has|having) (?:an? )?$")
+_OTHER_NOUN = re.compile(r" (?!and\b|continuous|gradient|derivative|constant|parameter|modulus|on\b|in\b)[a-z]+")
+_COMBINED = re.compile(r"(?: function)? (?:composed|plus|minus|times|multiplied)\b")
+_THE_LOSS = re.compile(r"\bthe loss is $")
+_ANY_SUCH = re.compile(r"\ban? (?:[\w-]+,? ){0,2}$")
 # "A function is smooth if …"
 _EXPLAINS = re.compile(r"^\W*an? [\w -]*function\b[^,]* is [^,]*$|\bcalls?\b")
 _RELATIVE = re.compile(r"relative(?:ly)?[- ]*(?:Ⓢ[- ]*)?$")
@@ -213,9 +225,10 @@ def _mentioned(
             )
             if is_denied or mood is Mood.TERMINOLOGY or _EXPLAINS.search(before):
                 placed = replace(placed, limit=Limit.NONE)
-            elif _MODIFIED.search(marked, 0, start) or _OF_A_NOUN.search(marked, 0, start):
+            elif _may_be_of_another(marked, start, match.end(), symbol(fn) in survey.defined):
                 placed = replace(placed, limit=Limit.WORDS)
-            is_recalled = not is_put and not is_denied and reading.passage.unit.is_result
+            is_generic = mood is Mood.RECALLED and bool(_ANY_SUCH.search(marked, 0, start))
+            is_recalled = not is_put and not is_denied and (reading.passage.unit.is_result or is_generic)
             # Of a function that has a formula, a class that is only stated or recalled is a claim.
             is_claimed = symbol(fn) in survey.defined and not introduces and not is_denied
             is_claimed &= is_asserted(mood) and (not is_opening or _is_last(reading))
@@ -227,6 +240,15 @@ def _mentioned(
                 ),
                 geometry,
             )
+
+
+def _may_be_of_another(marked: str, start: int, end: int, has_a_formula: bool) -> bool:
+    """The words around its name make it another class, or that of something else than the function."""
+    is_had = (
+        _HAVING.search(marked, 0, start) and _OTHER_NOUN.match(marked, end) and not _SUBJECT_AFTER.match(marked, end)
+    )
+    before = (_MODIFIED, _OF_A_NOUN, _OF_A_PART, *[_THE_LOSS] * has_a_formula)
+    return bool(is_had or _COMBINED.match(marked, end)) or any(x.search(marked, 0, start) for x in before)
 
 
 def _is_last(reading: SentenceReading) -> bool:
@@ -272,6 +294,7 @@ def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var
     measured = ((x.constant, _MEASURES.get(x.kind, x.kind)) for x in stated if isinstance(x, Property) and x.constant)
     explained: set[tuple[Node | None, str]] = {(y, kind) for x, kind in measured for y in (x, *free(x))}
     convex = {x.hypothesis.fn for x in worded if isinstance(x.hypothesis, Property) and "convex" in x.hypothesis.kind}
+    named: set[Symbol] = set()
     for reading in text.readings:
         for spot, occurrence in reading.spots.items():
             for claim in (x for x in occurrence.claims.values() if x.readings and x in text.attitudes):
@@ -279,7 +302,12 @@ def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var
                 for (fn, kind, letter, factor, is_generic), measure in _shapes(rel) if rel else ():
                     meaning = letter, _MEASURES.get(kind, kind)
                     is_put = is_generic and not is_asserted(mood) and mood is not Mood.GOAL
+                    # What is concluded about a constant that the text already has does not say what that constant is.
+                    is_derived = letter is not None and mood is Mood.CLAIMED and symbol(letter) in named
+                    # Some authors call a function Lipschitz and mean its gradient.
+                    is_loose = is_derived and kind == "smooth" and (letter, "Lipschitz") in explained
                     is_first = letter is not None and meaning not in explained and reading.passage.part == "text"
+                    is_first &= is_loose or not is_derived
                     if is_put or (is_first and is_generic):
                         known = replace(of_family(fn, kind, letter and _scaled(factor, letter)), span=claim.span)
                         placed = text.extents.placed(known, reading, mood, spot.offset, spot.offset + 1)
@@ -287,9 +315,11 @@ def _shaped(text: Suppositions, worded: list[Supposition]) -> Iterator[tuple[Var
                         is_one_sided = kind == "smooth" and t.Jacobian in kinds(claim.readings[0]) and fn not in convex
                         inside = guards_of(claim.readings[0], beside)
                         geometry = replace(measure, inside=inside, is_one_sided=is_one_sided)
-                        yield letter, (replace(placed, lingers=letter is not None), geometry)
+                        placed = replace(placed, lingers=letter is not None)
+                        yield (None, (as_fallback(placed), geometry)) if is_loose else (letter, (placed, geometry))
                         explained.add(meaning)
                         convex.update([fn] * ("convex" in kind))
+            named |= occurrence.symbols
 
 
 def _shapes(rel: t.Rel) -> Iterator[tuple[tuple[Fn, str, Var | None, Fraction, bool], Geometry]]:

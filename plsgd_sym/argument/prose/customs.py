@@ -10,7 +10,7 @@ from itertools import permutations
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.glosses import Glosses
-from plsgd_sym.argument.prose.sentences import NOT_CONVEX
+from plsgd_sym.argument.prose.sentences import CORRELATED, NOT_CONVEX
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.tokens import walk
@@ -38,7 +38,10 @@ from plsgd_sym.theory import norms
 from plsgd_sym.theory.coordinates import basis_vector, orthonormal
 from plsgd_sym.theory.geometry import bregman, picks_subgradients
 
-_OTHER_SAMPLING = re.compile(r"importance sampling|non-?uniform|cyclic|shuffl|gauss-southwell|permutation|перестанов")
+_OTHER_SAMPLING = re.compile(
+    r"importance sampling|non-?uniform|cyclic|shuffl|gauss-southwell|permutation|(?:in proportion|"
+    r"proportional(?:ly)?) to|перестанов"
+)
 _DRAWN_BY = re.compile(r"\b(?:from|according to|probabilit\w+|distribution|weights|вероятност\w+) §")
 _NOT_GLOBAL = re.compile(
     r"(?:local(?:ly)? (?:minim|optim)|stationary|critical|saddle|arbitrary|any|локальн)[^.]{0,30}Ⓥ|"
@@ -60,7 +63,7 @@ class Customs:
     def __init__(self, text: Suppositions, survey: Census, stated: Sequence[Supposition]) -> None:
         self._text, self._survey = text, survey
         self._stated, self._steps = [x.hypothesis for x in stated], survey.vocabulary.usage.steps
-        self.glosses = Glosses(text.readings)
+        self.glosses = Glosses(text.readings, survey.vocabulary.usage)
         self._made: dict[tuple[Symbol, object], list[Hypothesis]] = {}
 
     def about(self, key: Symbol, present: set[Symbol], in_force: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -184,7 +187,7 @@ class Customs:
             yield h.Minimizer((), term, objective, self._feasible)
         elif is_optimum(term, Sort.REAL) and not self._feasible and (fn := self._least_values.get(key)):
             yield h.Definition((), term, t.Inf(fn))
-        elif is_drawn and len(letters) > 1 and survey.vocabulary.usage.draws_without_replacement:
+        elif is_drawn and self._depends_on_the_past(term):
             yield h.Random(letters, term, implicit=True)
         elif is_drawn and t.Expect in survey.kinds:
             ends = survey.ranges.get(symbol(survey.samples[key]) if key in survey.samples else (term.name, 0))
@@ -216,6 +219,12 @@ class Customs:
                 yield h.Definition(letters, term, constant)
             else:
                 yield h.Assumption(letters, Rel(">=" if len(letters) > 1 else ">", term, t.ZERO))
+
+    def _depends_on_the_past(self, draw: Var) -> bool:
+        if len(draw.index) > 1 and self._survey.vocabulary.usage.draws_without_replacement:
+            return True
+        said = (x for x in self._text.readings if x.spots and CORRELATED.search(x.passage.sentence.text))
+        return any(symbol(draw) in y.subjects for x in said for y in x.spots.values())
 
     @cached_property
     def _distributions(self) -> list[t.Big]:
@@ -334,7 +343,19 @@ class Customs:
                 positive -= {key for x in near if x.mention for key in symbols(x.mention.expr)}
         signs = (sides for x in self._stated if (rel := relation(x.says)) and (sides := ordered(rel)))
         positive -= self._survey.vocabulary.usage.any_real
-        return positive - {symbol(small) for small, large in signs if isinstance(small, Var) and large == t.ZERO}
+        listed = (x for reading in self._text.readings for x in reading.spots.values() if x.lists_a_negative)
+        positive -= {key for x in listed for key in x.subjects}
+        return positive - {symbol(x) for sides in signs if isinstance(x := _allowed_below_zero(*sides), Var)}
+
+
+def _allowed_below_zero(small: Expr, large: Expr) -> Expr | None:
+    """What a stated bound makes negative, or lets be so."""
+    match small:
+        case t.Neg():
+            return large
+        case t.Norm(size) if is_scalar(size):
+            return size
+    return small if large == t.ZERO else None
 
 
 def _subject(stated: Hypothesis) -> Symbol | None:

@@ -58,7 +58,7 @@ INDUCTION = re.compile(r"\binducti(?:on|ve)|индукци|recurrence sur")
 _ANNOUNCES_ITEMS = re.compile(r"following|следующ|одно из|:\s*$")
 _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|предположим|допустим)\b")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
-_OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
+_DISPOSED_OF = re.compile(r"nothing to (?:prove|show)|\bwe are done\b|доказывать нечего")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
 _FOR_GOOD = re.compile(r"\b(?:throughout|from now on|henceforth|in what follows|in the sequel|всюду далее)\b")
 _TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
@@ -214,7 +214,7 @@ class Extents:
             is_of_a_step = any(spot.stands_alone for spot in reading.asserted) or passage.part == "proof"
             lingers = (
                 is_of_a_step
-                and not any(_OTHERWISE.match(x.passage.sentence.text) for x in following)
+                and not any(parts.OTHERWISE.match(x.passage.sentence.text) for x in following)
                 and not is_of_counters
                 and not is_of_any_point
                 and not index_letters(stated.closed or stated)
@@ -224,7 +224,8 @@ class Extents:
             return replace(made, end=self._until(passage, "display" if symbol(named) in self._seen else "unit"))
         if passage.part == "proof" or (passage.unit.kind and passage.part == "text"):
             is_case = mood is Mood.SUPPOSED and not is_naming and bool(_SUPPOSES.search(passage.sentence.text))
-            return replace(made, end=self._end_of_case(passage) if is_case else self._until(passage, "unit"))
+            end = self._end_of_case(passage) if is_case else self._until(passage, "unit")
+            return replace(made, end=end if named is not None else min(end, parts.end_of_part(passage)))
         is_particular = is_of_any_point and named is None and not _is_for_all_points(stated, reading, mood)
         is_placed = isinstance(stated.says, t.Member)
         if is_particular and not (is_placed and _FOR_GOOD.search(passage.sentence.text, 0, offset)):
@@ -254,7 +255,7 @@ class Extents:
             turns = _OTHER_CASE.match(text) or (is_first and _SUPPOSES_ANEW.match(text))
             if (is_latest and turns) or _CONVERSE.match(text) or (is_labelled and _LABEL.match(text)):
                 return other.passage.number - 1
-            if ((is_latest or is_absurd) and _ABSURD.search(text)) or (is_latest and END_OF_INDUCTION.search(text)):
+            if ((is_latest or is_absurd) and _ABSURD.search(text)) or (is_latest and _is_done(text)):
                 return other.passage.number
             is_latest &= not (_CASE.match(text) or other.stance.conditions() or _SUPPOSES.search(text))
         return last
@@ -272,6 +273,10 @@ class Extents:
                 return number - 1
             has_display |= any(spot.stands_alone for spot in other.asserted)
         return number
+
+
+def _is_done(text: str) -> bool:
+    return bool(END_OF_INDUCTION.search(text) or (_CONSEQUENCE.match(text) and _DISPOSED_OF.search(text)))
 
 
 def _qualified_by(reading: SentenceReading, offset: int) -> Spot | None:

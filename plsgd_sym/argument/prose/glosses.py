@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.notation.vocabulary import Usage
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_update_rule
@@ -16,6 +18,15 @@ _GLOSS = re.compile(
     rf"-+(?= [а-я]))({_CLAUSE})"
 )
 _DENOTED = re.compile(rf" ((?:an?|the|its) {_CLAUSE})")
+# The noun before a symbol, as in "an unknown signal x".
+_APPOSITION = re.compile(
+    r"\b((an?|the|its|with) (?:(?!(?:of|to|in|on|onto|over|by|for|at|and|that|with|from|is|are|an?|"
+    r"the)\b)[\wⓈⓍ-]+,? ){1,4})$"
+)
+_MINIMISES_A_NOUN = re.compile(
+    r" minimi[sz]es? the (?!(?:objective|function|problem|loss|cost)\b|(?:[\w-]+ ){0,3}[ⒻⓍ])"
+)
+_OF_EITHER_SIGN = re.compile(r"\b(?:eigenvalue|residual|multiplier|label|margin|offset|correlation|covariance)s?\b")
 _OPTIMAL = re.compile(r"minim|optim|solution|infimum|least|smallest|best|миним|оптим|решени|наименьш")
 _OF_ANOTHER = re.compile(r"\b(?:bound|dual|relax|estimate|approximat|constrain|subject|двойств|оценк)")
 _CONVEX_KINDS = re.compile(
@@ -31,8 +42,14 @@ _ANY_SET = re.compile(
 
 
 class Glosses:
-    def __init__(self, readings: Sequence[SentenceReading]) -> None:
+    def __init__(self, readings: Sequence[SentenceReading], usage: Usage) -> None:
+        self._usage = usage
         self._words: dict[Symbol, list[str]] = defaultdict(list)
+        # The nouns that stand before it, and those of them that bring it in.
+        self._nouns: dict[Symbol, list[str]] = defaultdict(list)
+        self._brought_in_as: dict[Symbol, list[str]] = defaultdict(list)
+        # Points that are optimal together with another, or for something that has no letter.
+        self._solving_otherwise: set[Symbol] = set()
         # For a set that a formula gives by a condition on its members: the words of that sentence.
         self._built: dict[Symbol, list[str]] = defaultdict(list)
         self._constrained: set[Symbol] = set()
@@ -40,24 +57,37 @@ class Glosses:
             for spot, occurrence in reading.spots.items():
                 is_denoted = reading.marked.endswith("denote by ", 0, spot.offset)
                 gloss = (_DENOTED if is_denoted else _GLOSS).match(reading.marked, spot.offset + 1)
+                noun = _APPOSITION.search(reading.marked, max(spot.offset - tuning.LEAD_IN, 0), spot.offset)
+                is_alone = len(occurrence.head) == 1 and not occurrence.links
+                self._solving_otherwise.update(occurrence.paired)
+                if _MINIMISES_A_NOUN.match(reading.marked, spot.offset + 1):
+                    self._solving_otherwise.update(occurrence.subjects)
                 for key in occurrence.subjects:
+                    self._nouns[key] += [noun[1]] if noun and is_alone else []
+                    self._brought_in_as[key] += [noun[1]] if noun and is_alone and noun[2] in "an" else []
                     self._words[key] += [gloss[1]] if gloss and len(occurrence.head) == 1 else []
                     self._built[key] += [reading.marked] * occurrence.builds_a_set
                 self._constrained.update(occurrence.subjects * reading.is_constrained)
 
     def gainsay(self, custom: h.Hypothesis) -> bool:
         match custom:
-            case h.Minimizer(point=named):
-                return any(not _OPTIMAL.search(x) for x in self._words[symbol(named)])
-            case h.Definition(value=t.Inf(), named=named):
+            case h.Minimizer(point=named, fn=fn, over=over):
+                words = [*self._words[symbol(named)], *self._brought_in_as[symbol(named)]]
+                is_other = symbol(named) in self._solving_otherwise or (
+                    not over and fn.name in self._usage.not_minimised
+                )
+                return is_other or any(not _OPTIMAL.search(x) for x in words)
+            case h.Definition(value=t.Inf(fn), named=named):
                 words = self._words[symbol(named)]
                 is_other = any(not _OPTIMAL.search(x) or _OF_ANOTHER.search(x) for x in words)
-                return is_other or symbol(named) in self._constrained
+                return is_other or symbol(named) in self._constrained or fn.name in self._usage.not_minimised
             case h.Declaration(symbol=named, kind=h.CONVEX_SET):
-                words, built = self._words[symbol(named)], self._built[symbol(named)]
+                words, built = [*self._words[symbol(named)], *self._nouns[symbol(named)]], self._built[symbol(named)]
                 is_special = bool(built) or not all(map(_ANY_SET.fullmatch, words))
                 is_a_part = any(map(_PART_OF_A_SET.match, words))
                 return is_a_part or (is_special and not any(map(_CONVEX_KINDS.search, (*words, *built))))
+            case h.Assumption(statement=t.Rel(">" | ">=", t.Var() as named, t.ZERO)):
+                return any(map(_OF_EITHER_SIGN.search, (*self._words[symbol(named)], *self._nouns[symbol(named)])))
             case h.Definition(named=named) if is_update_rule(custom):
                 return bool(self._words[symbol(named)])
         return False

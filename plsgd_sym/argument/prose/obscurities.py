@@ -1,7 +1,7 @@
 """Claims that read well by themselves, but that the rest of the text shows may mean something else."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.notation import presuppositions
@@ -10,10 +10,31 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_integrated_over
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Expr, Prop, Var
-from plsgd_sym.terms.walk import free, symbol, symbols
+from plsgd_sym.terms.walk import free, subtrees, symbol, symbols
 
 _SUBGRADIENT = re.compile(r"sub-?gradient|subdifferential|субградиент|субдифференциал")
 _GRADIENT_AS_MEMBER = re.compile(r"(?:'|\\nabla)[^=<>,]*\\in\s*\\partial")
+_IS_THE = r"§ (?:is|be|denotes?|stands for) (?:the|an?) "
+_REDEFINITIONS: dict[str, tuple[re.Pattern[str], Callable[[t.Node], bool]]] = {
+    "a projection that is not the Euclidean one": (
+        re.compile(
+            rf"{_IS_THE}(?:(?:bregman|approximate|inexact|weighted) projection|"
+            r"projection[^.,]{0,20} (?:in|with respect to|under) the (?!euclidean|§)[^.,]{0,20}(?:norm|divergence))"
+        ),
+        lambda x: isinstance(x, t.Proj),
+    ),
+    "a logarithm that is not the natural one": (
+        re.compile(r"\blog(?:arithm)?s (?:[a-z]+ ){0,4}?(?:base (?:\d|two|ten)|binary)"),
+        lambda x: isinstance(x, t.Call) and x.name == "log",
+    ),
+    "a norm of matrices that is not the operator norm": (
+        re.compile(
+            r"(?:matri(?:x|ces)[^.]*)§ (?:is|denotes?|stands for) the (?:nuclear|trace|"
+            r"frobenius) norm(?!.*(?:spectral|operator))"
+        ),
+        lambda x: isinstance(x, t.OtherNorm) and x.kind == "op",
+    ),
+}
 
 
 def speaks_of_subgradients(readings: Iterable[SentenceReading]) -> bool:
@@ -24,8 +45,18 @@ def speaks_of_subgradients(readings: Iterable[SentenceReading]) -> bool:
     )
 
 
-def obscurity(statement: Prop, stated: Sequence[Hypothesis], has_subgradients: bool) -> str:
-    """What it has that is beyond us, if anything."""
+def redefined(readings: Iterable[SentenceReading]) -> list[str]:
+    """The operations to which the words give another meaning than the usual."""
+    said = [x.passage.sentence.text for x in readings if x.passage.part != "proof"]
+    return [what for what, (words, _) in _REDEFINITIONS.items() if any(map(words.search, said))]
+
+
+def obscurity(statement: Prop, stated: Sequence[Hypothesis], has_subgradients: bool, operations: Iterable[str]) -> str:
+    """What it has that is beyond us, if anything. `operations` are the redefined ones."""
+    for what in operations:
+        rules = (x for x in stated if isinstance(x, h.Definition) and symbol(x.named) in symbols(statement))
+        if any(map(_REDEFINITIONS[what][1], (x for tree in (statement, *rules) for x in subtrees(tree)))):
+            return what
     if _captures_a_letter(statement, stated):
         return "a name for a term that depends on the letter of the sum or integral around it"
     has_subgradients |= any(isinstance(x.says, t.OpaqueProp) and _GRADIENT_AS_MEMBER.search(x.says.tex) for x in stated)

@@ -85,6 +85,25 @@ class Occurrence:
         return [resolve(atom, self.scope.vocabulary, {}).symbol for atom in letters(self.head)]
 
     @property
+    def symbols(self) -> frozenset[Symbol]:
+        trees = (*(x for claim in self.claims.values() for x in claim.readings[:1]), *filter(None, [self.value]))
+        return frozenset([*self.subjects, *self.paired]).union(*map(symbols, trees))
+
+    @property
+    def paired(self) -> list[Symbol]:
+        """The symbols of `(x^*, y^*)`."""
+        is_tuple = len(self.head) == 1 and self.head[0].is_(Kind.GROUP, "(")
+        items = letters(self.head[0].body) if is_tuple else []
+        is_optimal = len(items) > 1 and all(x.has_scripts for x in items)
+        return [resolve(atom, self.scope.vocabulary, {}).symbol for atom in items if is_optimal]
+
+    @property
+    def lists_a_negative(self) -> bool:
+        """As `y ∈ {−1, 1}` does."""
+        sets = (x.right.atoms[0] for x in self.links if x.sign.value == "in" and len(x.right.atoms) == 1)
+        return any(x.body[0].is_(Kind.OPERATOR, "-", "pm") for x in sets if x.kind is Kind.GROUP and x.body)
+
+    @property
     def builds_a_set(self) -> bool:
         """As `C = {x : …}` does."""
         sides = (x.right.atoms for x in self.links if x.sign.value in ("=", *DEFINING))

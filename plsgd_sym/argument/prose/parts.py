@@ -1,17 +1,19 @@
 """The parts of a theorem that has several conclusions, each under hypotheses of its own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from plsgd_sym.argument.prose.outline import Passage, Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.terms.hypotheses import Definition, Hypothesis
-from plsgd_sym.terms.walk import Symbol
+from plsgd_sym.terms.walk import Symbol, symbol
 
 ADDS = re.compile(
     r"\b(?:in addition|additionally|(?<=\w )(?:moreover|further(?:more)?)|also|кроме того|дополнительно)\b"
 )
+OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _STARTS_ANEW = re.compile(r"\W*(?:if|when|suppose|assume|если|пусть)\b")
 _LESS = re.compile(
     r"\b(?:(?:is|are) (?:merely|only|just)|in general|general case|without (?:\w+ )?(?:convexity|smoothness|"
@@ -23,6 +25,10 @@ _CONDITIONAL = re.compile(r"\b(?:if|when|если)\b(?=.*\b(?:then|то|we (?:ha
 _LET_BE = re.compile(
     r"\blet (§) be (?:(any|an arbitrary)|an?|the(?! (?:\w+ )?(?:iterates|sequence|same)))\b(?![^,.]*\bas in\b)"
 )
+_DESCRIBES = re.compile(r"\W*(?:now,? )?(?:let|пусть(?: функция)?) (Ⓕ)")
+_TURN = re.compile(r"[;,] (?:and )?(?:otherwise|иначе|(?:while|whereas) (?:for|if|when))\b")
+_OPENS_A_CASE = re.compile(r"\b(?:if|when|for|если)\b")
+_PART = re.compile(r"\s*(?:part |for (?:part )?)?\(([a-e]|[iv]{1,3})\)")
 
 # For each result, the symbols that its statement brings in by words; and whether it calls them arbitrary.
 Introduced = dict[Unit, dict[Symbol, bool]]
@@ -43,6 +49,8 @@ def covered(statement: Sequence[SentenceReading], reading: SentenceReading, mood
         ends = (n for n, x in enumerate(rest) if any(y.asserted for y in rest[:n]) and _asks_for_less(x))
         return (_numbers(rest[:end]) if (end := next(ends, 0)) else None), False
     concluded = next((n for n, x in enumerate(rest) if x.asserted or "then" in x.passage.sentence.text), 0)
+    # A conclusion may be all in words.
+    concluded = min([concluded, *(n for n, x in enumerate(rest[1:]) if OTHERWISE.match(x.passage.sentence.text))])
     end = next(
         (n for n in range(concluded + 1, len(rest)) if leaves_conditions(rest[n].passage.sentence.text)), len(rest)
     )
@@ -52,18 +60,32 @@ def covered(statement: Sequence[SentenceReading], reading: SentenceReading, mood
 def _items(statement: Sequence[SentenceReading]) -> list[list[SentenceReading]]:
     items: list[list[SentenceReading]] = []
     for reading in statement:
-        if reading.passage.sentence.starts_item:
+        if reading.passage.sentence.starts_item or _PART.match(reading.passage.sentence.text):
             items.append([reading])
         elif items and not reading.passage.sentence.starts_paragraph:
             items[-1].append(reading)
     return items
 
 
+def end_of_part(passage: Passage) -> int:
+    """In a proof that goes through the parts (a), (b), … of its result: the last sentence of this one."""
+    proof = passage.unit.part("proof")
+    labelled = [x.number for x in proof if _PART.match(x.sentence.text)]
+    is_in_a_part = bool(labelled) and labelled[0] <= passage.number
+    following = (number - 1 for number in labelled if is_in_a_part and number > passage.number)
+    return next(following, passage.unit.passages[-1].number)
+
+
 def is_left_behind(stated: Hypothesis, passage: Passage, offset: int) -> bool:
     """In "if A, then B; in general, C", the formula at that offset is C, and A is stated."""
     sentence = passage.sentence
-    opening = _CONDITIONAL.search(sentence.text, 0, offset)
-    if not opening or not stated.span or isinstance(stated, Definition):
+    if not stated.span or isinstance(stated, Definition):
+        return False
+    for turn in _TURN.finditer(sentence.text, 0, offset):
+        case = _OPENS_A_CASE.search(sentence.text, 0, turn.start())
+        if case and (left := sentence.span(case.start(), turn.start())).start <= stated.span.start < left.end:
+            return True
+    if not (opening := _CONDITIONAL.search(sentence.text, 0, offset)):
         return False
     ends = (
         x for x in _CLAUSE.finditer(sentence.text, opening.end(), offset) if leaves_conditions(sentence.text[x.end() :])
@@ -95,4 +117,14 @@ def introduced(readings: Sequence[SentenceReading]) -> Introduced:
         for match in _LET_BE.finditer(reading.passage.sentence.text):
             named = reading.at(match.start(1)).subjects
             found.setdefault(reading.passage.unit, {}).update(dict.fromkeys(named, bool(match[2])))
+    return found
+
+
+def descriptions(readings: Sequence[SentenceReading]) -> dict[Symbol, list[Passage]]:
+    """For each function, the sentences of running text that open by saying what it is, and add to nothing."""
+    found: dict[Symbol, list[Passage]] = defaultdict(list)
+    for reading in (x for x in readings if x.passage.part == "text" and x.spots):
+        if (match := _DESCRIBES.match(reading.marked)) and not ADDS.search(reading.marked):
+            for fn in reading.at(match.start(1)).functions:
+                found[symbol(fn)].append(reading.passage)
     return found

@@ -16,7 +16,7 @@ from plsgd_sym.terms.walk import symbols
 _ONE_OF = re.compile(r"\b(?:one|either|any|some) of (?:the following|these|[§, ]*$)|одно из")
 _CLAUSE_END = re.compile(r";|\b(?:then|тогда)\b|, (?:and|where|but|while|и|где)\b|(?<=§) and (?:all|we|our)\b")
 _DENIED = re.compile(
-    r"(?:\b(?:(?:not (?:true|the case)|false|never the case) that|not have|неверно,? что)|"
+    r"(?:\b(?:(?:not (?:true|the case)|false|never the case) that|not have|unless|неверно,? что)|"
     r"(?:\b(?:not|never|no longer|without|no need to|не)|n't) (?:\w+ ){0,2}?(?:assum|suppos|requir|предпол|треб)\w+"
     r",?(?: that| что)?) $"
 )
@@ -47,7 +47,7 @@ _ASIDE = re.compile(r", (?:which|as)\b|\bwritten\b")
 # A negation reaches no further than these.
 _RESTATING = re.compile(r"[§:]|\b(?:i\.e|that is|namely|and|but|is given|such that)\b")
 _ELSEWHERE = re.compile(
-    r"\b(?:(?:prior|previous|earlier|existing|other|classical|most|many) (?:\w+ )?"
+    r"\b(?:(?:prior|previous|earlier|existing|other|classical|usual|traditional|most|many) (?:\w+ )?"
     r"(?:works?|analys[ie]s|results?|authors|papers|proofs)|literature|experiments?)\b(?!.*\bwe (?:assume|suppose)\b|"
     r".*, we\b)"
 )
@@ -63,6 +63,20 @@ _IN_EARNEST = re.compile(
     r"[а-я]+))\s*"
     r"(?:(?:will|shall|do|may|can|must|also|now|first|next|then|further\w*|moreover|again|still|only|just|here|"
     rf"henceforth|instead|merely|be|have|inductively|(?:need|have|continue|going) to|{HARMLESS_ADVERBS})\s+)*$"
+)
+# It is the opposite that holds, or either, or what is known to be false.
+_NOT_SUPPOSED = re.compile(r"\b(?:unless(?! otherwise| \w+ otherwise)|whether|were(?! \w+ed\b)|would)\b[^,;]*$")
+# A rule after such an opening is for some steps, or for one variant of the method.
+_ON_OCCASION = re.compile(
+    r"\W*(?:(?:at|on|in|during|for) (?:the )?(?!each|every|all|any|subsequent|later)[a-z-]+ (?:steps|iterations|"
+    r"rounds)|"
+    r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|training|round|step|iteration|epoch|a\b)|"
+    r"(?:if|when(?:ever)?) (?:(?!we\b)[a-z-]+ )+(?:is|are) [a-z]+,|in the (?!general)[a-z-]+ case,|ideally)"
+)
+_AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")
+_SOME_MEMBERS = re.compile(
+    r"\b(?:each|every|all) (?:(?!local|individual|single|of |the )[a-z-]+ (?:worker|client|node|agent|device)|"
+    r"(?:worker|client|node|agent|device) Ⓢ (?:that|who|which)\b)"
 )
 _DENIED_CUE = re.compile(r"(?:\bnot|n't|\bnever) $")
 _NAMES = re.compile(r"\b(?:set|define|write|denote|put)\b")
@@ -98,6 +112,8 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
     latest = max([opening, *(x.end() for x in (*cue, *_RESTATING.finditer(text, 0, start)))])
     if latest < start and is_negated(marked, latest + 1, start):
         return Limit.WORDS
+    if _NOT_SUPPOSED.search(text, opening, start) or _is_for_some(stated, reading, start, end):
+        return Limit.WORDS
     if is_about_parameters(stated) and _is_an_illustration(reading, opening, start, end):
         return Limit.WORDS
     if _is_timeless(stated):
@@ -113,6 +129,17 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
         fronted = marked[: max([text.rfind(",", 0, start) + 1, *(x.start() for x in cue)])]
         leading.append(limit_from(fronted, 0, not has_points))
     return Limit.WORDS if Limit.WORDS in leading else limit_from(marked, end, not has_points)
+
+
+def _is_for_some(stated: h.Hypothesis, reading: SentenceReading, start: int, end: int) -> bool:
+    """Of what is said of every term of a sequence: it is meant only for some steps or members, or is then amended."""
+    if not index_letters(stated.says or stated) or reading.passage.part not in ("text", "assumption"):
+        return False
+    is_rule, marked = isinstance(stated, h.Definition), reading.marked
+    is_amended = _ON_OCCASION.match(marked, 0, start) or _AMENDED.match(marked, end)
+    members = _SOME_MEMBERS.search(marked, 0, start)
+    # A rule for the sampled clients is as a rule also used for the others, as what they would have done.
+    return bool(is_amended if is_rule else members) or bool(members and "Ⓢ" in members[0])
 
 
 def _is_an_illustration(reading: SentenceReading, opening: int, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose import parts
@@ -14,9 +14,10 @@ from plsgd_sym.argument.prose.customs import Customs, between_constants
 from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
-from plsgd_sym.argument.prose.parts import Introduced
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.rivals import Choice, anchor_of, rivalry
 from plsgd_sym.argument.prose.sentences import NOT_CONVEX
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -78,9 +79,10 @@ class Reaches:
         stated: Sequence[Supposition],
         customs: Customs,
         oracles: Oracles,
-        introduced: Introduced,
+        readings: Sequence[SentenceReading],
     ) -> None:
-        self._outline, self._customs, self._oracles, self._introduced = outline, customs, oracles, introduced
+        self._outline, self._customs, self._oracles = outline, customs, oracles
+        self._introduced, self._descriptions = parts.introduced(readings), parts.descriptions(readings)
         self._retractions = [
             (x.number, said[0]) for x in outline.passages if (said := _RETRACTS.search(x.sentence.text))
         ]
@@ -151,9 +153,26 @@ class Reaches:
         if any(at.number < n < anchor_of(passage) and _retracts(said, x.hypothesis) for n, said in self._retractions):
             return False
         if is_fact and at.number in self._of_their_section:
-            return at.section in (*passage.sections, *self._outline.passages[anchor_of(passage)].sections)
+            return self._is_within_section(at, passage)
         is_scene = at.section <= self._scene or at.part in ("assumption", "definition", "algorithm")
         return is_scene or at.section in (passage.section, passage.unit.section)
+
+    def _is_within_section(self, at: Passage, passage: Passage) -> bool:
+        return at.section in (*passage.sections, *self._outline.passages[anchor_of(passage)].sections)
+
+    def _as_seen_from(self, x: Supposition, passage: Passage) -> Supposition:
+        """A class may belong to the section that is named for it, or to a description that a later one replaces."""
+        if not isinstance(x.hypothesis, h.Property) or x.passage.part != "text" or x.is_denied:
+            return x
+        is_of_its_section = _names(x.passage.heading, x.hypothesis) and not self._is_within_section(x.passage, passage)
+        return replace(x, limit=Limit.WORDS) if is_of_its_section or self._is_described_anew(x, passage) else x
+
+    def _is_described_anew(self, x: Supposition, passage: Passage) -> bool:
+        """A later paragraph or item says "let f be" again."""
+        own = self._descriptions.get(next(iter(topics(x.hypothesis))), [])
+        later = (y for y in own if x.passage.number < y.number <= anchor_of(passage)) if x.passage in own else ()
+        between = (self._outline.passages[x.passage.number + 1 : y.number + 1] for y in later)
+        return any(y.sentence.starts_paragraph for passages in between for y in passages)
 
     def in_force(self, passage: Passage, offset: int, present: frozenset[Symbol]) -> InForce:
         """`present` are the symbols of the claim and of the lines around it."""
@@ -174,7 +193,9 @@ class Reaches:
         while pending:
             topic = pending.pop()
             ranked = ((x, self._rank(x, passage, offset)) for x in dict.fromkeys(self._candidates(topic, passage)))
-            chosen = list(choice.among([(x, rank) for x, rank in ranked if rank is not None]))
+            chosen = list(
+                choice.among([(self._as_seen_from(x, passage), rank) for x, rank in ranked if rank is not None])
+            )
             # What has rivals is chosen among them, under the symbol that they are all about.
             contested = {key[0] for x, _ in chosen if (key := rivalry(x.hypothesis))} - {topic}
             chosen = [(x, rank) for x, rank in chosen if (rivalry(x.hypothesis) or [topic])[0] == topic]
@@ -210,6 +231,11 @@ def _of_their_section(outline: Outline) -> Iterator[int]:
         is_listed = passage.part == "assumption" or passage.sentence.starts_item
         yield from [passage.number] * (says_so or (is_led_up_to and is_listed))
         is_led_up_to = (is_led_up_to and is_listed) or (says_so and bool(_ASSUMES.search(passage.sentence.text)))
+
+
+def _names(heading: str, stated: h.Property) -> bool:
+    """As "Strongly convex functions" does. What that section supposes is then its own."""
+    return stated.kind in classes_named(heading) or bool(classes_named(heading) and "convex" in stated.kind)
 
 
 def _retracts(words: str, stated: Hypothesis) -> bool:

@@ -43,14 +43,17 @@ _CUES = {
     r"(?:if|when)(?= \()|if and only if|(?:as|even) if|if (?:we|you|one)\b(?! (?:assume|suppose))|"
     r"let us(?! (?:assume|suppose|define|denote))|"
     r"let's(?! (?:assume|suppose|define|denote))|with respect to|for (?:example|instance|simplicity|the)|"
-    r"by (?:the )?(?:assumptions?|definition)|(?:step|level|sub|data) ?set|(?:the|a|convex|feasible) set",
+    r"by (?:the )?(?:assumptions?|definition)|"
+    r"(?:with|for) (?:this|that) choice(?: of \w+)?(?=,)|(?:step|level|sub|"
+    r"data) ?set|(?:the|a|convex|feasible) set",
     "announced": r"(?:we|to|will|shall|now|us)(?: (?:first|next|then|also|finally))? (?:show|prove|claim|"
     r"establish)|докажем|покажем",
     "goal": r"(?:want|wish|need|like(?= to)|aim|goal|suffices|enough|remains)\b|to (?:guarantee|ensure|achieve)|"
     r"(?:^\s*|order )to (?:get|obtain|find|have|make|reach)|until|bis(?= §)|jusqu\w*|(?<!, )while(?= §)|"
-    r"tests?|checks?|requir\w+|чтобы|хотим|"
+    r"tests?|checks?|accepts|requir\w+|чтобы|хотим|"
     r"достаточно(?! больш| мал)|пока",
-    "terminology": r"(?:is|are) (?:called|said)|we (?:say|call)|называется|называют|будем говорить|говорят",
+    "terminology": r"(?:is|are) (?:called|said|one (?:with|such that))|we (?:say|call)|"
+    r"называется|называют|будем говорить|говорят",
     "under": r"under the (?:assumption|condition)s? that",
     "naming": r"defined(?! (?:by|as|via|through)\W+§)|^\s*(?:compute|put)",
     "supposed": r"assum(?:e|ed|es)|suppose|let|define[sd]?|denot(?:e|es|ing)|"
@@ -105,8 +108,10 @@ _HEDGE = re.compile(
     r"(?P<approximation>approximately|roughly|heuristic\w*|up to (?:a )?constant)|"
     r"(?P<denial>not (?:true|hold|imply|have|the case)|cannot|false|fails?|contradiction|mistake|wrong\w*|incorrect\w*|"
     r"whether(?! or not)|неверно)|"
-    r"(?P<equivalence>if and only if|iff|тогда и только)|(?P<contrast>instead|whereas|unlike)|"
-    r"(?P<solution>solves|solv(?:e|ing) for|(?:solutions?|roots?) (?:of|to)|уравнением|из уравнения)|"
+    r"(?P<equivalence>if and only if|iff|(?:precisely|exactly) (?:for|when|if)|тогда и только)|(?P<contrast>instead|"
+    r"whereas|unlike)|"
+    r"(?P<solution>solves|balanc\w+ the|condition (?:is|reads)(?= §)|solv(?:e|ing) for|(?:solutions?|roots?) (?:of|"
+    r"to)|уравнением|из уравнения)|"
     r"(?P<alternative>either(?! (?:case|way))|^\W*or|либо))(?!\w)"
 )
 _HEDGES = {
@@ -300,6 +305,8 @@ class Stance:
 
     def hedge(self, spot: Spot) -> str:
         """Why the formula may not be asserted as it stands."""
+        if self.text.rstrip().endswith("?"):
+            return "its sentence is a question"
         stop = re.compile(r"[^;§]{0,40}").match(self.text, spot.offset + 1)
         for found in _HEDGE.finditer(self.text, 0, stop.end() if stop else spot.offset):
             kind = found.lastgroup or ""

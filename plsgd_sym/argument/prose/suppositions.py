@@ -54,6 +54,9 @@ _LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|suc
 _DERIVES = re.compile(
     r"\b(?:obtain|get|giv|yield|impl|follow|show|deduc|conclud|hence|thus|therefore|so\b|then\b|by\b|since|получ|следов)"
 )
+_IN_CONSEQUENCE = re.compile(
+    r"(?:\b(?:in particular|as a (?:consequence|result)|clearly|obviously|в частности)|§,? or equivalently),? $"
+)
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
@@ -91,6 +94,9 @@ class Suppositions:
         self._abbreviations: set[tuple[Symbol, int]] = set()
         # Those of which more has been said than a sign.
         self._explained: set[Symbol] = set()
+        # Those that an earlier sentence has in any formula, and those that it has in one with no relation sign.
+        self._mentioned: set[Symbol] = set()
+        self._described: set[Symbol] = set()
         # Those that an earlier sentence has under an expectation.
         self._averaged: set[Symbol] = set()
         # The parameters that a result calls arbitrary.
@@ -119,6 +125,9 @@ class Suppositions:
     def _read(self, reading: SentenceReading) -> None:
         start, freed = len(self.found), set[Symbol]()
         self._seen_before.update(self._seen if reading.spots and len(self._seen) > len(self._seen_before) else ())
+        for spot in (x for x in reading.spots if self._is_a_consequence(reading, x)):
+            reading.moods[spot] = Mood.CLAIMED
+            vars(reading).pop("asserted", None)
         for spot in list(reading.asserted) if reading.passage.part == "text" else ():
             claims = reading.spots[spot].claims
             if all(self._verb(reading, spot, link, claim) for link, claim in claims.items()):
@@ -154,6 +163,8 @@ class Suppositions:
             self._explained.update(map(symbol, terms if len(terms) > 1 else ()))
             self._seen_at_any_step.update(symbol(x) for x in terms if is_general(x) or reading.passage.part != "text")
         self.found[start:] = guarded(self.found[start:], reading)
+        self._mentioned.update(*(x.symbols for x in reading.spots.values()))
+        self._described.update(*(x.subjects for x in reading.spots.values() if not x.links))
         trees = (tree for x in reading.spots.values() for claim in x.claims.values() for tree in claim.readings[:1])
         self._averaged.update(*map(symbols, found(t.Expect, *trees)))
         if reading.passage.part == "statement" and len(reading.spots) == 1:
@@ -163,6 +174,18 @@ class Suppositions:
         for claim in (x for occurrence in reading.spots.values() for x in occurrence.claims.values()) if freed else ():
             if claim in self.attitudes:
                 self.attitudes[claim] = replace(self.attitudes[claim], freed=frozenset(freed))
+
+    def _is_a_consequence(self, reading: SentenceReading, spot: Spot) -> bool:
+        """ "In particular" may also spell out what words have assumed, but then it brings in a constant of its own."""
+        occurrence, text = reading.spots[spot], reading.passage.sentence.text
+        if reading.moods[spot] is not Mood.SUPPOSED or not _IN_CONSEQUENCE.search(text, 0, spot.offset):
+            return False
+        trees = [tree for claim in occurrence.claims.values() for tree in claim.readings[:1]]
+        earlier = self._mentioned.union(
+            *(x.symbols for other, x in reading.spots.items() if other.offset < spot.offset)
+        )
+        numbers = {symbol(x) for tree in trees for x in free(tree) if isinstance(x, Var) and x.sort is Sort.REAL}
+        return bool(numbers) and numbers <= earlier and not any(x.sign.value in DEFINING for x in occurrence.links)
 
     def _verb(self, reading: SentenceReading, spot: Spot, link: Link, claim: Claim | None) -> perform.Verb | None:
         mood, part = reading.moods[spot], reading.passage.part
@@ -241,7 +264,7 @@ class Suppositions:
         bound = large.base if isinstance(large, t.Pow) and large.exponent == t.TWO else large
         if isinstance(large, t.Mul) and any(is_plain_point(x.arg) for x in found(t.MapApply, size)):
             bound = large.left
-        is_new = isinstance(bound, Var) and not bound.index and symbol(bound) not in self._explained
+        is_new = isinstance(bound, Var) and not bound.index and symbol(bound) not in self._explained | self._described
         is_norm = isinstance(size.base if isinstance(size, t.Pow) else size, t.Norm | t.OtherNorm)
         return is_new and is_norm and "epsilon" not in getattr(bound, "name", "") and bound not in free(small)
 

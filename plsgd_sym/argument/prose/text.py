@@ -12,7 +12,7 @@ from plsgd_sym.argument import tuning
 from plsgd_sym.argument.assertions import with_least_values
 from plsgd_sym.argument.claims import Claim, Mention
 from plsgd_sym.argument.implicit import demanded, existence
-from plsgd_sym.argument.prose import alternatives, averages, branches, induction, parts
+from plsgd_sym.argument.prose import alternatives, averages, branches, induction
 from plsgd_sym.argument.prose.caveats import caveat
 from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
@@ -20,19 +20,21 @@ from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
-from plsgd_sym.argument.prose.obscurities import obscurity, speaks_of_subgradients
+from plsgd_sym.argument.prose.obscurities import obscurity, redefined, speaks_of_subgradients
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.outputs import Outputs
 from plsgd_sym.argument.prose.reach import InForce, Reaches, topics
 from plsgd_sym.argument.prose.roles import roles
+from plsgd_sym.argument.prose.sentences import CORRELATED
 from plsgd_sym.argument.prose.stacks import mixing_weights, stacks
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.starts import started
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives.recurrences import joined_to_its_start
 from plsgd_sym.source.edit import tex_of
 from plsgd_sym.terms import hypotheses as h
@@ -78,6 +80,7 @@ class ProseReader:
         self._text = text = Suppositions(outline, occurrences)
         self._survey = survey = Census(text.readings, text.found)
         self._iterates = {key for key, taken in survey.taken_at.items() if taken}
+        self._has_total_means = averages.are_called_total(text.readings)
         rules = started(with_tables(branches.merged(alternatives.joined(text.found, text), text.readings)), survey)
         stated = [
             *rules,
@@ -92,10 +95,11 @@ class ProseReader:
         stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)
-        self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey), parts.introduced(text.readings))
+        self._reaches = Reaches(outline, self.stated, self._customs, Oracles(survey), text.readings)
         self._outputs = Outputs(text.readings, survey)
         self._on_convexity = [x for x in stated if "convex" in getattr(x.hypothesis, "kind", "")]
         self._has_subgradients = speaks_of_subgradients(text.readings)
+        self._redefined = redefined(text.readings)
         self._uses: Counter[Symbol] = Counter()
         self._contexts: dict[tuple[int, ...], Context] = {}
 
@@ -111,7 +115,11 @@ class ProseReader:
             stated = replace(stated, guessed=False)
         step = averages.step_of_noise(stated.says, self._iterates) if stated.says else None
         if step and isinstance(stated, h.Assumption) and x.reach is not Reach.LOCAL:
-            stated = replace(stated, statement=averages.given_past(stated.statement, step))
+            conditional = replace(stated, statement=averages.given_past(stated.statement, step))
+            if self._has_total_means or CORRELATED.search(x.passage.sentence.text):
+                yield replace(x, hypothesis=conditional, limit=Limit.WORDS)
+            else:
+                stated = conditional
         instances = list(averages.at_each_sample(stated, self._survey))
         if not (instances and isinstance(stated, h.Definition)):
             instances += [stated, *least_eigenvalue(stated, self._survey), *averages.samples_of(stated)]
@@ -167,7 +175,7 @@ class ProseReader:
         if is_source or (is_remark and not claim.is_prominent and not is_pinned):
             role = "supposed" if is_pinned else "assumed" if is_source else "skipped"
             return replace(claim, role=role, is_pinned=is_pinned, is_read_from_text=True)  # type: ignore[arg-type]
-        if what := obscurity(statement, [*written, *said], self._has_subgradients):
+        if what := obscurity(statement, [*written, *said], self._has_subgradients, self._redefined):
             return replace(claim, readings=(t.OpaqueProp(" ".join(tex_of(claim.span).split()), what, span=claim.span),))
         needed = [x for x in existence(statement, with_reals=not is_pinned) if x not in written]
         needed += () if is_pinned else (x for x in _of_its_abbreviations(statement, said) if x not in needed + said)

@@ -1,11 +1,14 @@
 """Words that may bear on a claim, and from which no hypothesis was read."""
 
 import re
+from collections.abc import Sequence
 
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose.classes import classes_named
 from plsgd_sym.argument.prose.outline import Outline, Passage
+from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.source.blocks import ASIDES
+from plsgd_sym.terms.walk import symbols
 
 _SETTING = re.compile(r"\b(?:assume|suppose|case|choose|take(?! (?:\w+ ){0,2}expectation)|пусть|предполож|случа|возьм)")
 _REASON = re.compile(
@@ -25,6 +28,34 @@ _ROUTINE = re.compile(
 )
 _ATTAINED = re.compile(r"\b(?:reverse|converse|opposite|symmetry|tight|equality|attain|achiev|обратн|равенств)")
 _DENYING = re.compile(r"\b(?:suppose|assume)\b[^§,]*\b(?:not|fails?|false|otherwise|contrary|opposite)\W*$")
+_SETTING_FIRST = re.compile(
+    r"\W*(?:(?:thus|hence|so|now|then),? )?(in the (?!(?:general|first|second|third|other|former|latter|base|last|same|"
+    r"remaining|worst|stochastic) )(?:[\w-]+ ){1,2}(?:case|regime|limit)|in the absence of|at an? [\w-]+ (?:point|"
+    r"minim)|"
+    r"for (?:the |an? )?(?!all|any|every|each|such|these|those|general)(?:[\w-]+ ){1,2}"
+    r"(?:functions|objectives|problems|losses|quadratics?)\b|on the [\w-]+ (?:interval|ball|sphere|simplex)|"
+    r"with an? step[- ]?size (?:below|under|less|smaller)|для \w+ых функций|after (?:rescaling|normali))"
+)
+# No hypothesis says any of these, and each makes more things true.
+_SPECIAL_KIND = re.compile(
+    r"[ⒻⓈⓋⓍ] (?:is|are|be) (?:an? )?(?:\w+ )?(?:concave|orthogonal|orthonormal|unitary|idempotent|affine|"
+    r"(?:linear )?subspace|hyperplane|homogeneous|constant that may)|Ⓕ (?:выпукла вверх|вогнута)"
+)
+_OF_ALL = re.compile(r"\ball (?:these|the) \w+ are (?:positive|non-?negative)\b")
+
+
+def opens_with_a_setting(reading: SentenceReading) -> bool:
+    """As "in the interpolation regime" is. A class that it names is found missing like any other."""
+    opening = _SETTING_FIRST.match(reading.marked)
+    return opening is not None and not classes_named(opening[1])
+
+
+def is_of_a_special_kind(claim: Claim, readings: Sequence[SentenceReading]) -> bool:
+    """`readings` end with its own sentence."""
+    said = ((x, match) for x in readings if x.spots for match in _SPECIAL_KIND.finditer(x.marked))
+    named = {name for x, match in said for name, _ in x.at(match.start()).subjects}
+    is_named = any(name in named for name, _ in symbols(claim.readings[0]))
+    return is_named or (claim.is_pinned and bool(_OF_ALL.search(readings[-1].marked)))
 
 
 def may_have_an_unread_condition(outline: Outline, claim: Claim) -> bool:

@@ -1,0 +1,180 @@
+"""Bounds, signs and trends that are given in words."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from plsgd_sym.argument.prose.occurrences import Occurrence
+from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.roles.rules import (
+    ANY,
+    IS,
+    rule,
+    subjects_at,
+    symbol_at,
+    value_at,
+)
+from plsgd_sym.argument.prose.survey import Census, letters_of
+from plsgd_sym.notation import calls
+from plsgd_sym.notation.parser import Parser
+from plsgd_sym.notation.relations import letters
+from plsgd_sym.notation.scripts import resolve
+from plsgd_sym.notation.spellings import DEFINING
+from plsgd_sym.notation.tokens import Kind, Scripted, split
+from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.tree import Expr, Rel, Sort, Var
+from plsgd_sym.terms.walk import is_scalar, symbol, symbols
+
+_ORDERS: dict[str, t.Op] = {
+    r"at most|no (?:larger|greater|more) than|not exceed\w*|не (?:больше|превосходит)": "<=",
+    r"(?:smaller|less|lower) than|below|меньше": "<",
+    r"at least|no (?:smaller|less) than|не меньше": ">=",
+    r"(?:larger|greater) than|больше": ">",
+}
+
+
+@rule(rf"(?P<subject>Ⓢ) (?:(?:is|be|positive|and|does) )*(?P<order>{'|'.join(_ORDERS)}) (?P<value>Ⓢ)")
+def _bound(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    subject, value = symbol_at(reading, match, survey), value_at(reading, match)
+    op = next(op for words, op in _ORDERS.items() if re.fullmatch(words, match["order"]))
+    if subject and value:
+        yield h.Assumption(tuple(index_letters(subject)), Rel(op, subject, value))
+
+
+@rule(
+    rf"(?:step[- ]?size|learning rate) (?:(?:is|be|positive|and) )*(?:(?P<order>{'|'.join(_ORDERS)})|of) (?P<value>Ⓢ)"
+)
+def _step_size(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    step, value = survey.step_size_before(reading), value_at(reading, match)
+    if step and value and symbol(step) not in symbols(value) and not isinstance(value, Var):
+        op = next((op for words, op in _ORDERS.items() if re.fullmatch(words, match["order"] or "")), None)
+        yield h.Assumption((), Rel(op, step, value)) if op else h.Definition((), step, value)
+
+
+@rule(rf"(?P<subject>Ⓢ){IS} (?:an? )(?:upper )?bound (?:on|for) (?P<value>[ⓈⓍ])")
+def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    bound, value = symbol_at(reading, match, survey), value_at(reading, match)
+    if bound and value and is_scalar(value):
+        yield h.Assumption(tuple(index_letters(value)), Rel("<=", value, bound))
+
+
+@rule(
+    rf"(?P<over>{ANY})[^.]{{0,60}}?\b(?:with|of|has|have) (?:\w+ ){{0,2}}diameter "
+    r"(?:at most |bounded by )?(?P<value>Ⓢ)",
+    rf"(?P<value>Ⓢ){IS} (?:an? upper bound on )?the diameter of (?P<over>{ANY})",
+    rf"(?P<over>{ANY}),? whose diameter is (?:at most |bounded by )?(?P<value>Ⓢ)",
+    rf"diameter of (?P<over>{ANY}) (?:is |be )?(?:at most |bounded by |by )(?P<value>Ⓢ)",
+)
+def _diameter(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    over = reading.at(match.start("over"))
+    yield from _within(over, over.head, value_at(reading, match), survey)
+
+
+@rule(r"(?P<subject>[ⓈⓍ])")
+def _diameter_by_formula(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    """`diam(C) ≤ D`, or D as the largest `‖x − y‖` over the set."""
+    formula = reading.at(match.start())
+    for link in (x for x in formula.links if x.sign.value in ("=", "<=", ">=", *DEFINING)):
+        pairs = [(link.left, link.right)] * (link.sign.value != ">=") + [(link.right, link.left)] * (
+            link.sign.value != "<="
+        )
+        for size, bound in ((x, y) for x, y in pairs if len(x.atoms) == 2 and len(letters(y.atoms)) == 1):
+            head, argument = size.atoms
+            under = split(head.sub or [], Kind.RELATION)
+            is_largest = head.value in ("max", "a supremum") and len(under) == 2 and len(letters(under[0])) == 2
+            is_largest = is_largest and argument.is_(Kind.GROUP, "‖") and not argument.has_scripts
+            is_largest = is_largest and {x.value for x in argument.body} == {"-", *(x.value for x in letters(under[0]))}
+            if is_largest or (head.value == "a diameter" and argument.kind is Kind.GROUP):
+                named = resolve(bound.atoms[0], formula.scope.vocabulary, {})
+                value = None if named.index or named.power else Var(named.name, Sort.REAL)
+                yield from _within(formula, under[1] if is_largest else argument.body, value, survey)
+
+
+def _within(owner: Occurrence, atoms: list[Scripted], bound: Expr | None, survey: Census) -> Iterator[Hypothesis]:
+    region = calls.set_named(Parser(owner.place.cut.places, owner.scope.vocabulary), atoms)
+    x, y = Var("x", Sort.VECTOR), Var("y", Sort.VECTOR)
+    distance = t.OtherNorm("any", x - y) if survey.vocabulary.has_general_norm else t.Norm(x - y)
+    if region and bound:
+        yield h.Assumption(
+            (x, y), h.implication([t.Member(x, region), t.Member(y, region)], Rel("<=", distance, bound))
+        )
+
+
+@rule(
+    r"(?P<fn>Ⓕ)[^ⒻⓍ.]{0,40}(?:bounded (?:from )?below|lower[- ]bounded) by (?P<value>[ⓈⓍ])(?! (?:on|over|in|near) )",
+    rf"(?P<value>[ⓈⓍ]){IS} (?:an?y?|some) (?:\w+ )?lower bound (?:on|for|of) (?P<fn>Ⓕ)(?! (?:on|over|in|near) )",
+)
+def _floor(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    fn, value, point = reading.at(match.start("fn")).functions[0], value_at(reading, match), Var("x", Sort.VECTOR)
+    if value and is_scalar(value) and not isinstance(value, t.Inf):
+        yield h.Assumption((*index_letters(fn), point), Rel(">=", t.Apply(fn, point), value))
+
+
+@rule(r"\b(?P<sign>positive|non-?negative) (?:[a-z-]+ ){0,2}(?P<subject>[ⓈⓍ])")
+def _signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    occurrence = reading.at(match.start("subject"))
+    first = resolve(occurrence.head[0], occurrence.scope.vocabulary, {}) if occurrence.head else None
+    term = survey.terms.get(first.symbol) if first and not occurrence.links and not first.power else None
+    is_listed = len(occurrence.head) == 1 or any(x.value == "dots" for x in occurrence.head)
+    if isinstance(term, Var) and is_listed and is_scalar(term) and symbol(term) not in survey.defined:
+        yield h.Assumption(letters_of(term) or (), Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO))
+
+
+_TREND = r"(?:monotonically |strictly )?(?P<trend>(?:non-? ?)?(?:in|de)creasing|(?:не)?(?:убыва|возраста)\w+)"
+_SEQUENCE = (
+    r"(?:(?:positive|non-?negative|sequences?|of|step[- ]?sizes?|learning rates?|weights|numbers|reals),? ){1,5}"
+)
+# An adjective says all that there is to say, if only this follows it.
+_IN_FULL = (
+    r"(?=\s*(?:[,.;:]|$)| (?:and (?!then|after|later)|with|such|numbers?|constants?|reals?|scalars?|parameters?|step|"
+    r"learning|sequences?|weights?))"
+)
+_ARE = r"(?P<subjects>[ⓈⓍ](?:(?:,|,? and) [ⓈⓍ])*) (?:is|be|are) (?:an? |all |both )?"
+
+
+def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Var]:
+    """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`."""
+    for part in subjects_at(reading, match):
+        is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
+        for atom in letters(part.head[0].body if is_enclosed else part.head):
+            named = resolve(atom, part.scope.vocabulary, {})
+            term = None if named.power else survey.terms.get(named.symbol)
+            is_general = all(len(x) == 1 and x[0].kind is Kind.NAME for x in named.index)
+            if isinstance(term, Var) and term.sort is Sort.REAL and is_general:
+                yield from [term] * (letters_of(term) is not None)
+
+
+@rule(rf"{_ARE}(?:strictly |[\w-]*creasing,? (?:and )?)?(?P<sign>positive|non-?negative){_IN_FULL}", may_be_argued=True)
+def _called_signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    for term in _numbers_named(reading, match, survey):
+        yield h.Assumption(letters_of(term) or (), Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO))
+
+
+@rule(
+    rf"{_ARE}(?:(?:positive|non-?negative),? (?:and )?)?{_TREND}{_IN_FULL}",
+    rf"\b(?:an?|any|the|with|uses?|positive,?) {_TREND},? {_SEQUENCE}(?P<subjects>[ⓈⓍ])",
+    r"(?P<subjects>[ⓈⓍ]) (?=не )(?P<trend>не (?:убыва|возраста)\w+)",
+    may_be_argued=True,
+)
+def _monotone(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    falls = bool(re.search("decr|убыв", match["trend"])) != match["trend"].startswith(("non", "не"))
+    for term in (x for x in _numbers_named(reading, match, survey) if len(x.index) == 1):
+        later = replace(term, index=(term.index[0] + 1,))
+        yield h.Assumption(letters_of(term) or (), Rel("<=" if falls else ">=", later, term))
+
+
+@rule(r"(?P<subject>[ⓈⓍ]),? (?:that |which |and )?(?:sum|add)(?:s|ming|ing)? (?:up )?to (?:one|1|(?P<value>Ⓢ))")
+def _sum_to_one(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    weight = symbol_at(reading, match, survey)
+    letters = letters_of(weight) if weight and value_at(reading, match) in (None, t.ONE) else None
+    if weight and letters and (ends := survey.ranges.get(symbol(letters[-1]))) and is_scalar(weight):
+        yield h.Assumption(letters[:-1], Rel("=", t.Big("sum", letters[-1], *ends, weight), t.ONE))
+
+
+@rule(r"(?P<fn>Ⓕ) (?:is|be|are) (?:an? |\w+ and )?(?:non-?negative|неотрицател)")
+def _nonnegative(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    fn, point = reading.at(match.start("fn")).functions[0], Var("x", Sort.VECTOR)
+    yield h.Assumption((*index_letters(fn), point), Rel(">=", t.Apply(fn, point), t.ZERO))

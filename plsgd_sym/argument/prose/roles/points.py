@@ -1,0 +1,153 @@
+"""Points that words single out: a minimizer, a subgradient, a zero, a mean, a start."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.roles.rules import (
+    ANY,
+    IS,
+    Limited,
+    function_meant,
+    part_at,
+    rule,
+    symbol_at,
+    value_at,
+)
+from plsgd_sym.argument.prose.survey import Census, letters_of
+from plsgd_sym.notation import binders, calls
+from plsgd_sym.notation.parser import Parser
+from plsgd_sym.notation.tokens import walk
+from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import count_between
+from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.names import spell, word_label
+from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.tree import Fn, Rel, Sort, Var
+from plsgd_sym.terms.walk import children, free, fresh, symbol, symbols
+
+_MINIMIZER = (
+    r"(?:(?:an?|the|its|any|some|one of|unique|global|optimal) )*(?:minimi[sz]ers?|minimum point|point of minimum|"
+    r"(?<=optimal )point|solutions?\b(?! (?:of|to) (?!the problem))|optimum|точка минимума|решение)"
+)
+_ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{ANY}))?"
+_LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {ANY}")
+_OF_SOMETHING_ELSE = re.compile(
+    r" (?:subject to|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|problem|objective|function|loss|cost|"
+    r"optimi)))"
+)
+_OBJECTIVE = Fn(spell("F", 0, word_label("whole")))
+
+
+def _is_of_another(reading: SentenceReading, match: re.Match[str], fn: Fn) -> bool:
+    """In "let F be the risk, and w its minimizer", whatever else is taken at w."""
+    before = [x for spot, x in reading.spots.items() if spot.offset < match.start()]
+    letters = {atom.value for x in before for atom in walk(x.head)}
+    is_of_the_subject = " its " in match[0] and bool(before) and fn.name not in letters and fn != _OBJECTIVE
+    return is_of_the_subject or bool(_OF_SOMETHING_ELSE.match(reading.marked, match.end()))
+
+
+@rule(
+    rf"(?P<subject>[ⓋⓈ]){IS} {_MINIMIZER}{_ABOUT}",
+    rf"(?:denote by|call) (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
+    r"minimum(?: value)?(?: [ⓈⓍ])?,? (?:which is |is )?attained at (?:some |a point )?(?P<subject>[ⓋⓈ])",
+    r"(?P<fn>Ⓕ) attains its minimum at (?:some |a point )?(?P<subject>[ⓋⓈ])",
+    rf"(?<!local )\bminimi[sz]er (?P<subject>[ⓋⓈ]){_ABOUT}",
+    r"\b(?:unique|optimal) solution,? (?P<subject>[ⓋⓈ])(?! (?:of|to|for)\b)",
+    rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:(?P<fn>Ⓕ)|it)(?: (?:over|on) (?P<over>{ANY}))?",
+)
+def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
+    point, over = symbol_at(reading, match, survey), part_at(reading, match, "over")
+    if not point or point.sort is not Sort.VECTOR or not (fn := function_meant(reading, match, point, survey)):
+        return
+    chains = over.place.cut.chains if over else []
+    atoms = chains[0].sides[-1].atoms if chains else []
+    region = calls.set_named(Parser(over.place.cut.places, over.scope.vocabulary), atoms) if over else None
+    is_whole = len(atoms) == 1 and binders.is_space(atoms[0])
+    if inside := _LIES_IN.match(reading.marked, match.end()):
+        holder = reading.at(inside.end() - 1)
+        held = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+        yield from [h.Assumption((), t.Member(point, held))] if held else ()
+    is_global = bool(inside) and "global" in reading.marked[: match.end()]
+    is_named = bool(match.groupdict().get("fn"))
+    if not over and not is_named and (terms := survey.proximal - {fn}):
+        # What is minimised has the function of the proximal step in it too.
+        whole = survey.sum_of(fn)
+        x, fn, smooth = Var("x", Sort.VECTOR), whole or _OBJECTIVE, fn
+        if not whole:
+            total = sum((t.Apply(term, x) for term in sorted(terms, key=repr)), t.Apply(smooth, x))
+            yield h.Definition((x,), t.Apply(fn, x), total)
+    if not over and not is_named and not is_global:
+        posed = (Fn(name) for name, count in sorted(survey.vocabulary.usage.feasible) if not count)
+        region = next(iter([*survey.projected_onto, *posed]), None)
+    if (region or is_whole or not over) and set(index_letters(fn)) <= set(index_letters(point)):
+        optimum = h.Minimizer(tuple(index_letters(point)), point, fn, region)
+        is_posed_otherwise = fn.name in survey.vocabulary.usage.not_minimised and not (region or over or is_global)
+        is_other = _is_of_another(reading, match, fn) or (is_posed_otherwise and not is_named)
+        yield Limited(optimum) if is_other else optimum
+
+
+@rule(rf"(?P<subject>Ⓥ){IS} (?:an?y? |the )?(?:subgradient|субградиент)(?: of (?P<fn>Ⓕ))?(?: at (?P<value>Ⓥ))?")
+def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
+    slope = symbol_at(reading, match, survey)
+    at = value_at(reading, match) or (slope and survey.iterate_for(slope))
+    if slope and at and (fn := function_meant(reading, match, at, survey)):
+        stated = h.Subgradient(tuple(index_letters(slope)), slope, fn, at)
+        yield Limited(stated) if _is_of_another(reading, match, fn) else stated
+
+
+@rule(
+    rf"(?:write|use) (?P<subject>[ⓈⓋ]) (?:for|to denote) (?:[a-z-]+ ){{0,4}}(?P<value>{ANY})(?! *[a-z]+ {ANY})",
+    rf"denote by (?P<subject>[ⓈⓋ]) (?:the )?(?:[a-z-]+ ){{0,2}}(?<!of )(?<!at )(?P<value>{ANY})(?! *[a-z]+ {ANY})",
+)
+def _name(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    name, value = symbol_at(reading, match, survey), value_at(reading, match)
+    is_term = value is not None and not isinstance(value, Var) and " of " not in match[0]
+    if name and value and is_term and not t.unlike(name, value) and (letters := letters_of(name)) is not None:
+        yield h.Definition(letters, name, value)
+
+
+@rule(rf"(?P<subject>[ⓋⓈ]){IS} (?:the|their) (?:mean|average) of (?:the )?(?:[a-z]+ )?(?P<value>{ANY})")
+def _mean(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    name, ends = symbol_at(reading, match, survey), reading.at(match.start("value")).listed_terms
+    if not name or not ends or (letters := letters_of(name)) is None or symbol(name) in survey.defined:
+        return
+    first, last = (survey.resorted(survey.as_in_claims(x)) for x in ends)
+    known = survey.terms.get(symbol(ends[1]))
+    places = [n for n, (a, b) in enumerate(zip(children(first), children(last), strict=True)) if a != b]
+    if isinstance(known, Var) and isinstance(first, Var) and isinstance(last, Var) and len(places) == 1:
+        low, high, [place] = first.index[places[0]], last.index[places[0]], places
+        letter = fresh(Var("j", Sort.NATURAL), symbols(last) | symbols(name))
+        term = replace(last, sort=known.sort, index=(*last.index[:place], letter, *last.index[place + 1 :]))
+        if not t.unlike(name, term):
+            yield h.Definition(letters, name, t.Big("sum", letter, low, high, term) / count_between(low, high))
+
+
+@rule(r"let (?P<subject>Ⓥ) be (?P<value>Ⓥ)(?! *[a-z]+ Ⓥ)")
+def _next_term(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    name, value = symbol_at(reading, match, survey), value_at(reading, match)
+    if name and value and not isinstance(value, Var) and not t.unlike(name, value) and name not in free(value):
+        yield h.Definition(tuple(index_letters(name)), name, value)
+
+
+@rule(
+    r"(?:zero|root) (?P<subject>Ⓥ) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
+    r"(?P<subject>Ⓥ) (?:is|be) (?:the|a) (?:unique )?(?:zero|root) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
+)
+def _zero(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    point, fn = symbol_at(reading, match, survey), reading.at(match.start("fn")).functions[0]
+    if point and symbol(fn) in survey.maps:
+        yield h.Assumption((), Rel("=", t.MapApply(fn, point), t.ZeroVector()))
+
+
+@rule(
+    r"\b(?:start\w*|initiali[sz]\w+) (?:from|at|with) (?:the same|a common) (?:\w+ ){1,2}(?P<subject>Ⓥ)",
+    r"\b(?:all|each|every) (?:the )?\w+ (?:starts?|(?:is|are) initiali[sz]ed) (?:from|at|with) (?P<subject>[ⓋⓈ])",
+)
+def _common_start(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    start = symbol_at(reading, match, survey)
+    own = start and survey.terms.get((start.name, 2))
+    if start and len(start.index) == 1 and isinstance(own, Var) and isinstance(worker := own.index[1], Var):
+        yield h.Definition((worker,), replace(own, index=(*start.index, worker)), start)
