@@ -59,7 +59,7 @@ _HARMLESS = _any_of(
     r"(?:with probability|w\.p\.|с вероятностью) (?:one|1|единица)",
     # These speak of the text, or of a purpose.
     rf"(?:in|under|for|для|в) {_THE}(?:эт\w+ )?{_TEXT}|(?:for|after|upon) \w+ing|from now on|unless (?:otherwise \w+|"
-    rf"\w+ otherwise)",
+    rf"\w+ (?:otherwise|differently))",
     r"at (?:the same time|random|most|least(?! for| at| in| on| when))|until convergence",
     r"(?:but|while|only)(?! (?:only|just|(?:not )?(?:for|at|in|on|when|if|after|near|always)))(?= \w)",
     rf"(?<=, )while(?= {_FORMULA})",

@@ -251,6 +251,13 @@ def _read_superscript(
         )
     if _is_negative(inner) and style not in (None, "_") and (bracket or vocabulary.leans(sequence) is Sort.VECTOR):
         named.upper = "-" + inner[1].value
+    elif (
+        is_index
+        and not style
+        and [x.value for x in sup if x.value not in bound] == [sup[0].value]
+        and sup[0].value in vocabulary.usage.upper_labels
+    ):
+        named.upper = sup[0].value
     elif is_index:
         named.index += items
         named.style = "^()" if bracket == "(" else "^[]" if bracket else "^"

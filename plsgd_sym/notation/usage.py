@@ -66,6 +66,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
         surveyor.note_factors(level, is_arithmetic)
     for chain in every:
         surveyor.note_relations(chain)
+    surveyor.note_sums_of_functions(every)
     for level, _ in levels:
         surveyor.note_matrices(level)
         surveyor.note_samples(level)
@@ -186,6 +187,11 @@ class _Surveyor:
             (lone if is_lone else others).update(x.value for x in walk(sub) if x.kind is Kind.NAME)
             others.update(x.value for x in (atom, *walk(atom.sup or [])))
         self.usage.labels = lone - others
+        above = [[x.value for x in walk(atom.sup or []) if x.kind is Kind.NAME] for atom in atoms]
+        alone = {x[0] for x, atom in zip(above, atoms, strict=True) if len(x) == len(list(walk(atom.sup or []))) == 1}
+        below = {x.value for atom in atoms for x in (atom, *walk(atom.sub or []))}
+        in_terms = {y for x, atom in zip(above, atoms, strict=True) if len(list(walk(atom.sup or []))) > 1 for y in x}
+        self.usage.upper_labels = {x for x in alone - below - in_terms - INDEX_LETTERS if x.islower() and len(x) == 1}
 
     def note_magnitudes(self, chain: Chain) -> None:
         """Nor does one that lies between 0 and 1, or is positive and is the only subscript that its symbols have."""
@@ -488,6 +494,23 @@ class _Surveyor:
                 and not _call_after(atoms, position)
             ):
                 self.usage.scalars.add(named.symbol)
+
+    def note_sums_of_functions(self, chains: Sequence[Chain]) -> None:
+        """In `F = f + λh`, a letter that ends a term and stands in no other arithmetic is a function too."""
+        usage, ends, numbers = self.usage, set[Symbol](), set[str]()
+        for chain in (x for x in chains if _is_arithmetic(x) or any(y.value in DEFINING for y in x.signs)):
+            atoms = [x for side in chain.sides for x in side.atoms]
+            is_plain = (
+                len(chain.signs) == 1 and chain.signs[0].value in ("=", *DEFINING) and len(chain.sides[0].atoms) == 1
+            )
+            is_plain &= all(x.kind is Kind.NAME or x.is_(Kind.OPERATOR, "+", "-") for x in atoms)
+            if is_plain and any(self._named(x).symbol in usage.functions for x in chain.sides[1].atoms):
+                right = chain.sides[1].atoms
+                lasts = (*chain.sides[0].atoms, *(right[n - 1] for n in Run(right).term_ends()))
+                ends.update((x.value, 0) for x in lasts if x.kind is Kind.NAME and not x.has_scripts)
+            else:
+                numbers.update(x.value for x in walk(atoms))
+        usage.functions.update(x for x in ends - usage.scalars - usage.vectors if x[0] not in numbers)
 
     def note_relations(self, chain: Chain) -> None:
         usage = self.usage

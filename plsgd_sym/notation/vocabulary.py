@@ -89,6 +89,8 @@ class Usage:
     lone_indices: set[str] = field(default_factory=set)
     # Those of them that only tell one constant from another.
     labels: set[str] = field(default_factory=set)
+    # Letters that only ever stand as a whole superscript. Above a point, they tell one from another.
+    upper_labels: set[str] = field(default_factory=set)
     # For each function, the sequences that it is applied to; and those functions written `∇f_k` with no argument.
     arguments: dict[str, Counter[tuple[str, IndexStyle]]] = field(default_factory=dict)
     abbreviated: set[str] = field(default_factory=set)
@@ -111,7 +113,9 @@ class Usage:
     sets: set[Symbol] = field(default_factory=set)
     # Those of them over which something is minimised.
     feasible: set[Symbol] = field(default_factory=set)
-    # The functions of a posed problem that is more than to minimise them: a maximum, a sum, or one with constraints.
+    # For a function: the sentences that pose a problem with it, each with whether that is just to minimise it.
+    problems: dict[str, dict[int, bool]] = field(default_factory=dict)
+    # The functions whose optimum is that of another problem: a maximum, a sum, or one with constraints.
     not_minimised: set[str] = field(default_factory=set)
     # Sets that the words call convex.
     convex_sets: set[Symbol] = field(default_factory=set)

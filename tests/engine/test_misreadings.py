@@ -14,7 +14,10 @@ def test_no_wrong_verdict(check, name):
     checked = check(case["text"], case.get("file", "proof.tex"), repair=False)
     claims = checked.claims
     *_, claim = (x for x in claims if x.line == case.get("line", claims[-1].line))
-    assert claim.verdict in ("open", "conditional", "unread", "proved" if case.get("holds") else "refuted")
+    undecided = () if case.get("proved") else ("open", "conditional", "unread")
+    is_true = case.get("holds") or case.get("proved")
+    assert claim.verdict in (*undecided, "proved" if is_true else "refuted")
+    assert not (is_true and any(x.claim is claim.claim for x in checked.accusations))
     assert ("bad-directive" in checked.codes) == case.get("refused", False)
 
 

@@ -18,7 +18,7 @@ from plsgd_sym.terms.walk import Symbol, children, free, kinds, map_children, pl
 
 _CALLED_TOTAL = re.compile(
     r"§ (?:is|be|denotes?|stands for) the (?:total|full|unconditional) expectation|"
-    r"where the expectation is (?:taken )?over (?:the (?:whole|entire)|all)"
+    r"where the expectation is (?:taken )?over (?:the (?:whole|entire)|all)(?![^.,]*\b(?:current|this)\b)"
 )
 
 

@@ -79,18 +79,21 @@ _PLAIN = (
 _MODIFIED = re.compile(rf"\b(?:is|are|be|an?|the|has|have|and) (?:[a-z]+[- ])??(?!{_PLAIN}[- ]$)[a-z]+[- ]$")
 # The subject is a noun that need not be the function last named.
 _OF_A_NOUN = re.compile(
-    r"\b(?:the|its|their) (?:[\w-]+ ){0,2}(?!(?:function(?:al)?|objective|loss|cost|risk|gradient|derivative|summand|"
+    r"\b(?:the|its|their|whose) (?:[\w-]+ ){0,2}(?!(?:function(?:al)?|objective|loss|cost|risk|gradient|derivative|"
+    r"summand|"
     r"component|term|mean|average|sum|which|that|to|them|it)(?:e?s)? )[a-z]{2,} (?:is|are|be) (?:an? )?$"
 )
 # It is said of something that the function has or is part of, or of only some members of a family.
 _OF_A_PART = re.compile(
-    r"\b(?!(?:gradients?|derivatives?|each|all|both|every|any) )[a-z]+ of (?:the )?Ⓕ (?:is|are|be) (?:an? )?$|"
+    r"(?<![a-z])(?!(?:gradients?|derivatives?|each|all|both|every|any) )[a-zⒻ]+ of (?:the )?(?:\w+s )?Ⓕ (?:is|are|"
+    r"be) (?:an? )?$|"
+    r"\b(?:max|supre)\w+ of (?:[a-z]+ ){0,2}$|"
     r"\b(?:at least one|some|one)(?: of the)? Ⓕ (?:is|are|be) $"
 )
-_HAVING = re.compile(r"Ⓕ[^ⒻⒼ]*\b(?:with|has|having) (?:an? )?$")
+_HAVING = re.compile(r"Ⓕ[^ⒻⒼ]*\b(?:with|has|having|admits) (?:an? )?$")
 _OTHER_NOUN = re.compile(r" (?!and\b|continuous|gradient|derivative|constant|parameter|modulus|on\b|in\b)[a-z]+")
 _COMBINED = re.compile(r"(?: function)? (?:composed|plus|minus|times|multiplied)\b")
-_THE_LOSS = re.compile(r"\bthe loss is $")
+_THE_LOSS = re.compile(r"(?<!assume that )\bthe loss is $")
 _ANY_SUCH = re.compile(r"\ban? (?:[\w-]+,? ){0,2}$")
 # "A function is smooth if …"
 _EXPLAINS = re.compile(r"^\W*an? [\w -]*function\b[^,]* is [^,]*$|\bcalls?\b")

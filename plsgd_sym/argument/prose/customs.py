@@ -340,7 +340,7 @@ class Customs:
             text = reading.passage.sentence.text
             for word in () if re.search(r"positive|non-?negative", text) else _ANY_SIGN.finditer(text):
                 near = (x for spot, x in reading.spots.items() if abs(spot.offset - word.start()) <= tuning.SAID_OF)
-                positive -= {key for x in near if x.mention for key in symbols(x.mention.expr)}
+                positive -= {key for x in near if x.mention for key in x.subjects}
         signs = (sides for x in self._stated if (rel := relation(x.says)) and (sides := ordered(rel)))
         positive -= self._survey.vocabulary.usage.any_real
         listed = (x for reading in self._text.readings for x in reading.spots.values() if x.lists_a_negative)

@@ -34,8 +34,9 @@ _ANY_NORM = re.compile(r"\b(?:arbitrary|general|any|some|be a|is a|произв�
 _DUAL_NORM = re.compile(
     r"\b(?:(?:dual|conjugate) (?:\w+ )?norms?|norms? (?:\w+ )?dual|(?:двойственн|сопряженн)\w+ норм)"
 )
-_NAMED_NORM = re.compile(r"§ (?:denotes?|is|be|for|to denote|stands for) the §[- ]*norm")
-_EUCLIDEAN = re.compile("euclid|евклид")
+_NAMED_NORM = re.compile(r"(?:§ (?:denotes?|is|be|for|to denote|stands for)|\bwith) the §[- ]*norm|all norms\b")
+_NORMED_SPACE = re.compile(r"\b(?:normed|banach) (?:\w+ )?space|(?:нормированн|банахов)\w+ пространств")
+_EUCLIDEAN = re.compile("euclid|hilbert|евклид|гильберт")
 _NOT_EUCLIDEAN = re.compile(r"(?:\bnot (?:\w+ ){0,2}|\bnon-? ?|\bне(?: обязательно)? ?)(?:euclid|евклид)")
 _SET = re.compile(
     r"\b(?:the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|is) an? [a-z, -]{0,40}convex (?:sub)?set|"
@@ -75,7 +76,9 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             _note_region(cut, chain, vocabulary)
             usage.has_means_of_fields |= _defines_a_mean_by_its_field(chain, vocabulary)
         is_about_bars = any(_is_bare_norm(cuts[id(spot.formula)]) for spot in sentence.spots)
-        if is_about_bars and _names_another_norm(sentence, cuts):
+        if (is_about_bars or "all norms" in sentence.text) and _names_another_norm(sentence, cuts):
+            vocabulary.has_general_norm = True
+        if _NORMED_SPACE.search(sentence.text) and not _EUCLIDEAN.search(sentence.text):
             vocabulary.has_general_norm = True
         for match in _SET.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(match.lastindex or 1), cuts)

@@ -60,7 +60,6 @@ _OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|�
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _DISPOSED_OF = re.compile(r"nothing to (?:prove|show)|\bwe are done\b|доказывать нечего")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
-_FOR_GOOD = re.compile(r"\b(?:throughout|from now on|henceforth|in what follows|in the sequel|всюду далее)\b")
 _TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
@@ -228,7 +227,7 @@ class Extents:
             return replace(made, end=end if named is not None else min(end, parts.end_of_part(passage)))
         is_particular = is_of_any_point and named is None and not _is_for_all_points(stated, reading, mood)
         is_placed = isinstance(stated.says, t.Member)
-        if is_particular and not (is_placed and _FOR_GOOD.search(passage.sentence.text, 0, offset)):
+        if is_particular and not (is_placed and parts.is_for_the_whole(passage, offset)):
             return replace(made, end=self._until(passage, "paragraph"), lingers=is_placed and mood is not Mood.RANGE)
         if not is_naming and _FOR_NOW.search(passage.sentence.text):
             return replace(made, end=self._until(passage, "paragraph"), lingers=True)

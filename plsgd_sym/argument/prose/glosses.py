@@ -28,6 +28,11 @@ _MINIMISES_A_NOUN = re.compile(
 )
 _OF_EITHER_SIGN = re.compile(r"\b(?:eigenvalue|residual|multiplier|label|margin|offset|correlation|covariance)s?\b")
 _OPTIMAL = re.compile(r"minim|optim|solution|infimum|least|smallest|best|миним|оптим|решени|наименьш")
+# Any other word in front of these may name the optimum of something else.
+_QUALIFIED = re.compile(
+    r"(?:Ⓢ-|\b(?!(?:an?|the|its|any|some|one|unique|global|globally|optimal|fixed|arbitrary|exact|true|given|"
+    r"corresponding|of|and|is|be|with|to|at|that|which|in)\b)[a-z-]+ )(?:minimi[sz]er|solution|optim(?:um|al))\b"
+)
 _OF_ANOTHER = re.compile(r"\b(?:bound|dual|relax|estimate|approximat|constrain|subject|двойств|оценк)")
 _CONVEX_KINDS = re.compile(
     r"(?<!non)(?<!non-)convex|\b(?:ball|box|cube|simplex|(?:sub|half-? ?)space|hyperplane|affine|polyhedr|polytop|"
@@ -36,7 +41,8 @@ _CONVEX_KINDS = re.compile(
 _PART_OF_A_SET = re.compile(r"\W*(?:an?|the|its) (?:\w+ )?(?:boundary|complement|union|exterior|surface|vertices)\b")
 _ANY_SET = re.compile(
     r"(?:\W|[ⒻⒼⓈⓋⓍ]|\b(?:an?|the|its|any|some|and|of|in|with|our|given|fixed|feasible|constraint|decision|action|"
-    r"parameter|closed|compact|bounded|non-?empty|diameter|(?:sub)?set|domain|region|problem|замкнут\w+|допустим\w+|"
+    r"parameter|closed|compact|bounded|non-?empty|diameter|(?:sub)?set|space|domain|region|problem|замкнут\w+|"
+    r"допустим\w+|"
     r"множеств\w+)\b)*"
 )
 
@@ -76,7 +82,7 @@ class Glosses:
                 is_other = symbol(named) in self._solving_otherwise or (
                     not over and fn.name in self._usage.not_minimised
                 )
-                return is_other or any(not _OPTIMAL.search(x) for x in words)
+                return is_other or any(not _OPTIMAL.search(x) or _QUALIFIED.search(x) for x in words)
             case h.Definition(value=t.Inf(fn), named=named):
                 words = self._words[symbol(named)]
                 is_other = any(not _OPTIMAL.search(x) or _OF_ANOTHER.search(x) for x in words)

@@ -9,6 +9,7 @@ from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_integrated_over
 from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.names import is_capital
 from plsgd_sym.terms.tree import Expr, Prop, Var
 from plsgd_sym.terms.walk import free, subtrees, symbol, symbols
 
@@ -19,20 +20,37 @@ _REDEFINITIONS: dict[str, tuple[re.Pattern[str], Callable[[t.Node], bool]]] = {
     "a projection that is not the Euclidean one": (
         re.compile(
             rf"{_IS_THE}(?:(?:bregman|approximate|inexact|weighted) projection|"
-            r"projection[^.,]{0,20} (?:in|with respect to|under) the (?!euclidean|§)[^.,]{0,20}(?:norm|divergence))"
+            r"projection[^.,]{0,20} (?:in|with respect to|under) the (?!euclidean|§)[^.,]{0,20}(?:norm|divergence))|"
+            r"projection onto the [\w -]*manifold"
         ),
         lambda x: isinstance(x, t.Proj),
     ),
     "a logarithm that is not the natural one": (
-        re.compile(r"\blog(?:arithm)?s (?:[a-z]+ ){0,4}?(?:base (?:\d|two|ten)|binary)"),
+        re.compile(
+            r"\blog(?:arithm)?s (?:[a-z]+ ){0,4}?(?:base (?:\d|two|ten)|binary)|\b(?:base-(?:\d+|two)|binary) log"
+        ),
         lambda x: isinstance(x, t.Call) and x.name == "log",
     ),
     "a norm of matrices that is not the operator norm": (
         re.compile(
             r"(?:matri(?:x|ces)[^.]*)§ (?:is|denotes?|stands for) the (?:nuclear|trace|"
-            r"frobenius) norm(?!.*(?:spectral|operator))"
+            r"frobenius) norm(?!.*(?:spectral|operator))|§ (?:is|denotes?) the (?:entry|element)-?wise [^.,]*norm"
         ),
         lambda x: isinstance(x, t.OtherNorm) and x.kind == "op",
+    ),
+    "the spectral norm of a matrix that is taken for a point": (
+        re.compile(
+            r"(?:matri(?:x|ces)[^.]*)§ (?:is|denotes?|stands for) the (?:spectral|operator) norm(?!.*frobenius)"
+        ),
+        lambda x: isinstance(x, t.Norm) and not x.frobenius and isinstance(x.arg, Var) and is_capital(x.arg.name),
+    ),
+    "an eigenvalue or a singular value other than the least": (
+        re.compile(rf"{_IS_THE}(?:smallest|least|minim\w+) (?:non-?zero|positive) (?:singular |eigen)"),
+        lambda x: isinstance(x, t.Operation) and x.name == "least eigenvalue",
+    ),
+    "an inner product that need not be real": (
+        re.compile(r"\b(?:hermitian|complex) inner product"),
+        lambda x: isinstance(x, t.Inner),
     ),
 }
 

@@ -95,6 +95,8 @@ class Outline:
             case Sentence():
                 if item.starts_paragraph and not self._open:
                     self._follow_run_in(item)
+                if not self._open and self._cites_its_own_block(item):
+                    self._running = self._resumed or (self._text, "text", None)
                 unit, part, block = self._open[-1] if self._open else self._running
                 if item.starts_paragraph:
                     self._item = label[1] if (label := _HYPOTHESIS.match(item.text)) and item.starts_item else ""
@@ -157,6 +159,13 @@ class Outline:
             self._running = self._resumed or (self._text, "text", None)
         elif self._running[1] == "proof" and self._is_run_in and self._has_left_the_argument():
             self._running = self._text, "text", None
+
+    def _cites_its_own_block(self, sentence: Sentence) -> bool:
+        """A block that only a word opens is over where it is used."""
+        block = self._running[2]
+        if not block or not self.passages or self.passages[-1].block is not block or sentence.starts_paragraph:
+            return False
+        return any(self.blocks.get(" ".join(name)) is block for name in _NUMBERED.findall(sentence.text))
 
     def _has_concluded(self) -> bool:
         """A statement that only a word opens ends with a display, or with a paragraph that draws a conclusion."""

@@ -11,7 +11,8 @@ from plsgd_sym.terms.hypotheses import Definition, Hypothesis
 from plsgd_sym.terms.walk import Symbol, symbol
 
 ADDS = re.compile(
-    r"\b(?:in addition|additionally|(?<=\w )(?:moreover|further(?:more)?)|also|кроме того|дополнительно)\b"
+    r"\b(?:in addition|additionally|(?<=\w )(?:moreover|further(?:more)?)|also|as well|также|кроме того|"
+    r"дополнительно)\b"
 )
 OTHERWISE = re.compile(r"\W*(?:otherwise|else|if not|иначе|в противном случае)\b")
 _STARTS_ANEW = re.compile(r"\W*(?:if|when|suppose|assume|если|пусть)\b")
@@ -25,9 +26,14 @@ _CONDITIONAL = re.compile(r"\b(?:if|when|если)\b(?=.*\b(?:then|то|we (?:ha
 _LET_BE = re.compile(
     r"\blet (§) be (?:(any|an arbitrary)|an?|the(?! (?:\w+ )?(?:iterates|sequence|same)))\b(?![^,.]*\bas in\b)"
 )
-_DESCRIBES = re.compile(r"\W*(?:now,? )?(?:let|пусть(?: функция)?) (Ⓕ)")
+_DESCRIBES = re.compile(r"\W*(?:now,? )?(?:let|пусть(?: функция)?) (Ⓕ)(?! (?:attain|admit|ha[sv]|satisf))")
 _TURN = re.compile(r"[;,] (?:and )?(?:otherwise|иначе|(?:while|whereas) (?:for|if|when))\b")
 _OPENS_A_CASE = re.compile(r"\b(?:if|when|for|если)\b")
+_FOR_THE_WHOLE = re.compile(
+    r"\b(?:throughout|from now on|henceforth|in what follows|in the sequel|(?:rest|remainder) of|whole proof|"
+    r"всюду далее)\b"
+)
+_SETTING = re.compile(r"setting|set-?up|assumptions?|preliminar|notation|постановк")
 _PART = re.compile(r"\s*(?:part |for (?:part )?)?\(([a-e]|[iv]{1,3})\)")
 
 # For each result, the symbols that its statement brings in by words; and whether it calls them arbitrary.
@@ -71,9 +77,18 @@ def end_of_part(passage: Passage) -> int:
     """In a proof that goes through the parts (a), (b), … of its result: the last sentence of this one."""
     proof = passage.unit.part("proof")
     labelled = [x.number for x in proof if _PART.match(x.sentence.text)]
-    is_in_a_part = bool(labelled) and labelled[0] <= passage.number
+    is_in_a_part = bool(labelled) and labelled[0] <= passage.number and not is_for_the_whole(passage)
     following = (number - 1 for number in labelled if is_in_a_part and number > passage.number)
     return next(following, passage.unit.passages[-1].number)
+
+
+def is_for_the_whole(passage: Passage, before: int | None = None) -> bool:
+    return bool(_FOR_THE_WHOLE.search(passage.sentence.text[:before]))
+
+
+def sets_the_scene(passage: Passage) -> bool:
+    """It says so, or its heading does."""
+    return is_for_the_whole(passage) or bool(_SETTING.search(passage.heading))
 
 
 def is_left_behind(stated: Hypothesis, passage: Passage, offset: int) -> bool:

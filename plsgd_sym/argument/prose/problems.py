@@ -11,35 +11,52 @@ from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.lexer import lex
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Usage
-from plsgd_sym.terms.names import is_capital
+from plsgd_sym.terms.names import core, is_capital
 
 _OPERATORS = ("min", "inf", "max", "a supremum", "an optimisation problem")
 _MAY_POSE = re.compile(r"min|max|inf|sup")
-_SUBJECT_TO = re.compile(r"\bs\.\s?t\b|subject\W+to|при ограничени")
+_SUBJECT_TO = re.compile(
+    r"\bs\.\s?t\b|subject\W+to|\b(?:under|with) (?!no\b)(?:[\w-]+ ){0,2}constraints?\b|при (?:ограничени|услови)|"
+    r"\\(?:min|max).*such\W+that"
+)
+_MINIMISE = r"\b(?:minimi[sz](?:es?|ing)|минимизир\w+) "
 _MAXIMISED = re.compile(
     r"\b(?:maximi[sz](?:es?|ing)|максимизир\w+) (?:(?!and\b|by\b|the minim)[\w§-]+ ){0,4}?(§)(?!-)|"
-    r"(§) (?:be|is|denotes?) the (?:\w+ )?dual function|\bdual function (§)"
+    r"(§) (?:be|is|denotes?) (?:(?!neg|no|minus)[\w-]+ ){0,3}?(?:dual function|concave|return|reward|utility|payoff|"
+    r"(?:log-)?likelihood)\b|\bdual function (§)"
 )
-_ASCENT = re.compile(r"\bascent\b|подъем")
+_ASCENT = re.compile(r"\bgradient ascent\b|градиентн\w+ подъем")
 # Over a set that has no letter, or one that is only described.
 _OVER = re.compile(
-    r"\bminimi[sz](?:es?|ing) [^.;]{0,60}?(§) over (?:the|an?|all) "
-    r"(?!(?:\w+ )?space\b|(?:(?!and\b|by\b|with\b)[\w§-]+,? ){0,4}§(?!-))"
+    rf"{_MINIMISE}[^.;]{{0,60}}?(§) (?:(?:over|on) (?:the|an?|all)|на) "
+    r"(?!(?:[\w-]+ ){0,2}(?:space|network|graph|data|пространств|сети)|(?:(?!and\b|by\b|with\b)[\w§-]+,? ){0,4}§(?!-))"
 )
+_STARRED = re.compile(r"[_^]\s*\{?\s*(?:\*|\\star|\\ast)")
+_CALLED_OPTIMAL = re.compile(r"minimi[sz]er|minimum")
 
 
 def note_problems(outline: Outline, cuts: Mapping[int, Cut], usage: Usage) -> None:
-    """A function that the text also minimises by itself keeps its optimum."""
-    plain, others = set[str](), set[str]()
+    """An optimum is that of the problem posed last before it is first named."""
     for passage in (x for x in outline.passages if x.sentence.spots and x.part not in ("proof", "algorithm")):
         sentence = passage.sentence
         formulas = [cuts[id(spot.formula)] for spot in sentence.spots]
         is_constrained = bool(_SUBJECT_TO.search(sentence.text + "".join(x.places.text for x in formulas)))
-        for cut in (x for x in formulas if not x.fault and _MAY_POSE.search(x.places.text)):
-            for name, is_plain in _posed(cut, usage):
-                (plain if is_plain and not is_constrained else others).add(name)
-        others.update(_posed_in_words(sentence, cuts, is_constrained))
-    usage.not_minimised = others - plain
+        written = (y for x in formulas if not x.fault and _MAY_POSE.search(x.places.text) for y in _posed(x, usage))
+        for name, is_plain in (*written, *((x, False) for x in _posed_in_words(sentence, cuts, is_constrained))):
+            usage.problems.setdefault(name, {})[passage.number] = is_plain and not is_constrained
+    starred = (x for x in outline.passages for y in x.sentence.spots if _STARRED.search(y.formula.tex.text))
+    first = next(starred, None)
+    for name, problems in usage.problems.items():
+        is_alone = is_minimised_alone(name, first.number, usage) if first else None
+        if is_alone is None:
+            is_alone = any(problems.values()) or bool(first and _CALLED_OPTIMAL.search(first.sentence.text))
+        usage.not_minimised.update([name] * (not is_alone))
+
+
+def is_minimised_alone(name: str, sentence: int, usage: Usage) -> bool | None:
+    """In the last problem up to that sentence that has this function. None if there is none."""
+    posed = usage.problems.get(name, {})
+    return posed.get(max((x for x in posed if x <= sentence), default=-1))
 
 
 def _posed(cut: Cut, usage: Usage) -> Iterator[tuple[str, bool]]:
@@ -63,7 +80,11 @@ def _posed(cut: Cut, usage: Usage) -> Iterator[tuple[str, bool]]:
         rest is None or rest.kind not in (Kind.COLON, Kind.BAR)
     )
     calls = [x for x, following in pairwise(objective) if x.kind is Kind.NAME and following.is_(Kind.OPEN, "(")]
+    variables = {x.value for x in split(operator.sub or [], Kind.RELATION)[0] if x.kind is Kind.NAME}
+    arguments = {id(x): y.value for x, _, y in zip(objective, objective[1:], objective[2:], strict=False)}
     terms = [x for x in calls if not x.sub and not _is_differentiated(x, objective)]
+    # A line search or a local model varies something other than the point.
+    terms = [x for x in terms if not operator.sub or arguments.get(id(x)) in variables]
     is_alone = len(calls) == 1 and all(x.kind in (Kind.NAME, Kind.OPEN, Kind.CLOSE, Kind.COMMA) for x in objective)
     yield from ((x.value, is_least and is_alone and _is_known(operator.sub or [])) for x in terms)
 
@@ -95,7 +116,7 @@ def _is_known(domain: Sequence[Scripted]) -> bool:
             return True
         case [_, [region]] if domain[-2].value == "in":
             is_named = is_capital(region.value) and not region.has_scripts
-            return is_named or is_space(region) or (region.value == r"\mathbb{R}" and not region.sub)
+            return is_named or is_space(region) or (core(region.value) == "R" and not region.sub)
     return False
 
 
@@ -103,7 +124,7 @@ def _posed_in_words(sentence: Sentence, cuts: Mapping[int, Cut], is_constrained:
     sides = {spot.offset: [x.atoms for y in cuts[id(spot.formula)].chains for x in y.sides] for spot in sentence.spots}
     matches = (x for pattern in (_MAXIMISED, _OVER) for x in pattern.finditer(sentence.text))
     offsets = [x.start(x.lastindex or 1) for x in matches]
-    if is_constrained and (verb := re.search(r"\bminimi[sz]\w+ [^§]{0,30}(§)", sentence.text)):
+    if is_constrained and (verb := re.search(rf"{_MINIMISE}(?:[^§]|§-){{0,40}}(§)(?!-)", sentence.text)):
         offsets.append(verb.start(1))
     yield from (x.value for at in offsets for atoms in sides[at][:1] for x in atoms[:1] if x.kind is Kind.NAME)
     for atoms in (x for own in sides.values() for x in own) if _ASCENT.search(sentence.text) else ():

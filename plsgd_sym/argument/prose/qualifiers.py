@@ -47,7 +47,8 @@ _ASIDE = re.compile(r", (?:which|as)\b|\bwritten\b")
 # A negation reaches no further than these.
 _RESTATING = re.compile(r"[§:]|\b(?:i\.e|that is|namely|and|but|is given|such that)\b")
 _ELSEWHERE = re.compile(
-    r"\b(?:(?:prior|previous|earlier|existing|other|classical|usual|traditional|most|many) (?:\w+ )?"
+    r"(?<!as in the )(?<!as in )\b(?:(?:prior|previous|earlier|existing|other|classical|usual|traditional|most|"
+    r"many) (?:\w+ )?"
     r"(?:works?|analys[ie]s|results?|authors|papers|proofs)|literature|experiments?)\b(?!.*\bwe (?:assume|suppose)\b|"
     r".*, we\b)"
 )
@@ -65,13 +66,16 @@ _IN_EARNEST = re.compile(
     rf"henceforth|instead|merely|be|have|inductively|(?:need|have|continue|going) to|{HARMLESS_ADVERBS})\s+)*$"
 )
 # It is the opposite that holds, or either, or what is known to be false.
-_NOT_SUPPOSED = re.compile(r"\b(?:unless(?! otherwise| \w+ otherwise)|whether|were(?! \w+ed\b)|would)\b[^,;]*$")
+_NOT_SUPPOSED = re.compile(
+    r"\b(?:unless(?! otherwise| \w+ (?:otherwise|differently))|whether|were(?! \w+ed\b)|would)\b[^,;]*$"
+)
 # A rule after such an opening is for some steps, or for one variant of the method.
 _ON_OCCASION = re.compile(
     r"\W*(?:(?:at|on|in|during|for) (?:the )?(?!each|every|all|any|subsequent|later)[a-z-]+ (?:steps|iterations|"
     r"rounds)|"
-    r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|training|round|step|iteration|epoch|a\b)|"
-    r"(?:if|when(?:ever)?) (?:(?!we\b)[a-z-]+ )+(?:is|are) [a-z]+,|in the (?!general)[a-z-]+ case,|ideally)"
+    r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|(?:\w+ )?training|round|step|iteration|epoch|a\b)|"
+    r"(?:if|when(?:ever)?) (?:(?!we\b)[a-z-]+ )+(?:is|are) [a-z]+,|in the (?!general|unconstrained)[a-z-]+ case,|"
+    r"ideally)"
 )
 _AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")
 _SOME_MEMBERS = re.compile(

@@ -91,9 +91,15 @@ class Reaches:
         self._by_unit: dict[tuple[Unit, Symbol], list[Supposition]] = defaultdict(list)
         self._by_sentence: dict[int, list[Supposition]] = defaultdict(list)
         self._in_blocks: dict[Symbol, list[Supposition]] = defaultdict(list)
+        # For each function, what the sentences of running text suppose of it.
+        self._supposed_classes: dict[Symbol, dict[Passage, set[Hypothesis]]] = defaultdict(dict)
         for x in sorted(stated, key=lambda x: x.passage.number):
             is_visible = x.reach is not Reach.LOCAL or x.lingers or isinstance(x.hypothesis, h.Definition)
             self._by_sentence[x.passage.number].append(x)
+            if isinstance(x.hypothesis, h.Property) and x.passage.part == "text" and x.reach is Reach.LASTING:
+                own = self._supposed_classes[symbol(x.hypothesis.fn)]
+                if not x.is_inferred and not parts.ADDS.search(x.passage.sentence.text):
+                    own.setdefault(x.passage, set()).add(x.hypothesis)
             for topic in topics(x.hypothesis):
                 self._by_unit[x.passage.unit, topic].append(x)
                 self._by_topic[topic] += [x] * is_visible
@@ -164,13 +170,18 @@ class Reaches:
         """A class may belong to the section that is named for it, or to a description that a later one replaces."""
         if not isinstance(x.hypothesis, h.Property) or x.passage.part != "text" or x.is_denied:
             return x
-        is_of_its_section = _names(x.passage.heading, x.hypothesis) and not self._is_within_section(x.passage, passage)
+        is_of_its_section = _names(x.passage.heading, x.hypothesis) and not parts.sets_the_scene(x.passage)
+        is_of_its_section &= not self._is_within_section(x.passage, passage)
         return replace(x, limit=Limit.WORDS) if is_of_its_section or self._is_described_anew(x, passage) else x
 
     def _is_described_anew(self, x: Supposition, passage: Passage) -> bool:
-        """A later paragraph or item says "let f be" again."""
-        own = self._descriptions.get(next(iter(topics(x.hypothesis))), [])
-        later = (y for y in own if x.passage.number < y.number <= anchor_of(passage)) if x.passage in own else ()
+        """A later paragraph or item says "let f be" again, or supposes only some of what this sentence does."""
+        topic = next(iter(topics(x.hypothesis)))
+        own, supposed = self._descriptions.get(topic, []), self._supposed_classes[topic]
+        others = supposed.get(x.passage, set()) - {x.hypothesis}
+        fewer = (y for y, classes in supposed.items() if classes <= others)
+        anew = [*(own if x.passage in own else ()), *(y for y in fewer if self._is_within_section(y, passage))]
+        later = (y for y in anew if x.passage.number < y.number <= anchor_of(passage))
         between = (self._outline.passages[x.passage.number + 1 : y.number + 1] for y in later)
         return any(y.sentence.starts_paragraph for passages in between for y in passages)
 

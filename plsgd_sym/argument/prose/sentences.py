@@ -17,7 +17,7 @@ NOT_CONVEX = re.compile(
     r"(?:\b(?:non-? ?|not (?:\w+ ){0,2}|star-? ?|weakly[- ]|geodesically )convex|(?:не|не обязательно |"
     r"слабо )выпукл\w*)"
 )
-CORRELATED = re.compile(r"(?<!not )\b(?:correlated|dependent|markov(?:ian| chain)|коррелир|зависим|марковск)")
+CORRELATED = re.compile(r"(?<!not )(?<!-)\b(?:correlated|dependent|markov(?:ian| chain)|коррелир|зависим|марковск)")
 
 _STOP = re.compile(r"[.!?][\"”')]*(?:\s+|$)|[。！？]\s*|\n\n\s*")
 _ABBREVIATION = re.compile(

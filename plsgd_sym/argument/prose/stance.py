@@ -48,7 +48,8 @@ _CUES = {
     r"data) ?set|(?:the|a|convex|feasible) set",
     "announced": r"(?:we|to|will|shall|now|us)(?: (?:first|next|then|also|finally))? (?:show|prove|claim|"
     r"establish)|докажем|покажем",
-    "goal": r"(?:want|wish|need|like(?= to)|aim|goal|suffices|enough|remains)\b|to (?:guarantee|ensure|achieve)|"
+    "goal": r"(?:want|wish|need|like(?= to)|aim|goal|suffices|(?<!small )(?<!large )enough|remains)\b|"
+    r"to (?:guarantee|ensure|achieve)|"
     r"(?:^\s*|order )to (?:get|obtain|find|have|make|reach)|until|bis(?= §)|jusqu\w*|(?<!, )while(?= §)|"
     r"tests?|checks?|accepts|requir\w+|чтобы|хотим|"
     r"достаточно(?! больш| мал)|пока",
@@ -76,7 +77,8 @@ _CUES = {
     "inferring": r"for which(?= \S+ (?:reads|becomes|gives|yields))",
     "range": r"for|with|at|(?:step[- ]?size|learning rate)s?(?= §)|для|при|с шагом",
     "consequence": r", so that",
-    "such": r"such that|so that|s\.t\.|so as to|так(?:ой|ая|ое|ие|им|ого)?,? что(?:бы)?",
+    "such": r"such that|so that|(?<=small enough )that|(?<=large enough )that|s\.t\.|so as to|так(?:ой|ая|ое|ие|им|"
+    r"ого)?,? что(?:бы)?",
     "satisfying": r"satisf\w+|obey\w*|holds?|i\.e\.|that is|meaning|namely|as follows|удовлетвор\w+|выполн\w+|"
     r"то есть|т\.е\.",
     "inferred": r"then|hence|thus|therefore|consequently|(?:which|this|that) (?:implies|gives|yields|shows|means)|"
@@ -110,7 +112,8 @@ _HEDGE = re.compile(
     r"whether(?! or not)|неверно)|"
     r"(?P<equivalence>if and only if|iff|(?:precisely|exactly) (?:for|when|if)|тогда и только)|(?P<contrast>instead|"
     r"whereas|unlike)|"
-    r"(?P<solution>solves|balanc\w+ the|condition (?:is|reads)(?= §)|solv(?:e|ing) for|(?:solutions?|roots?) (?:of|"
+    r"(?P<solution>solves|characteristic equation|(?:derivative|gradient) (?:equal )?to zero|"
+    r"balanc\w+ the|condition (?:is|reads)(?= §)|solv(?:e|ing) for|(?:solutions?|roots?) (?:of|"
     r"to)|уравнением|из уравнения)|"
     r"(?P<alternative>either(?! (?:case|way))|^\W*or|либо))(?!\w)"
 )
@@ -281,6 +284,10 @@ class Stance:
             return Mood.STATED
         is_said = state.is_waiting if spot.stands_alone else state.is_waiting or is_simple or not is_conclusion
         return Mood.SUPPOSED if is_said and state.clause is not Mood.CONDITION else Mood.CLAIMED
+
+    def is_put_outright(self, spot: Spot) -> bool:
+        """After "assume", "if" or "such that", and not merely after "choice", "with" or "where"."""
+        return self._at(spot.offset).is_strong or self.of(spot) not in (Mood.CHOSEN, Mood.RANGE, Mood.GLOSSED)
 
     def is_universal(self, spot: Spot) -> bool:
         """It follows "for all"."""

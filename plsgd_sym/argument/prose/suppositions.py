@@ -25,7 +25,7 @@ from plsgd_sym.notation.directives.subjects import Faulty
 from plsgd_sym.notation.relations import Link
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.spellings import DEFINING
-from plsgd_sym.notation.tokens import Unreadable
+from plsgd_sym.notation.tokens import Kind, Unreadable
 from plsgd_sym.notation.vocabulary import Role
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -36,6 +36,7 @@ from plsgd_sym.terms.habits import (
     is_general,
     is_opaque,
     is_plain_point,
+    is_recursive,
     ordered,
     relation,
     subjects,
@@ -52,11 +53,14 @@ _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для не
 _ENDS = re.compile(r"\b(?:until|output|return|stop|terminate|break|exit)\b")
 _LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|such that) $")
 _DERIVES = re.compile(
-    r"\b(?:obtain|get|giv|yield|impl|follow|show|deduc|conclud|hence|thus|therefore|so\b|then\b|by\b|since|получ|следов)"
+    r"\b(?:obtain|get|giv|yield|impl|follow|show|deduc|conclud|hence|thus|therefore|so\b|then\b|by\b|since|получ|"
+    r"следов)"
 )
 _IN_CONSEQUENCE = re.compile(
     r"(?:\b(?:in particular|as a (?:consequence|result)|clearly|obviously|в частности)|§,? or equivalently),? $"
 )
+# Words that are read as hypotheses themselves.
+_HAS_CONSEQUENCES = re.compile(r"smooth|convex|lipschitz|diameter|\bpl\b|ojasiewicz|гладк|выпукл|липшиц")
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
@@ -92,6 +96,8 @@ class Suppositions:
         self._ruled: set[Symbol] = set()
         # Those that abbreviate a term at their own step, each with its section.
         self._abbreviations: set[tuple[Symbol, int]] = set()
+        # Those of them that are no recurrences. A recurrence for one of these is derived.
+        self._names: set[tuple[Symbol, int]] = set()
         # Those of which more has been said than a sign.
         self._explained: set[Symbol] = set()
         # Those that an earlier sentence has in any formula, and those that it has in one with no relation sign.
@@ -149,6 +155,8 @@ class Suppositions:
                 self._defined.update(map(symbol, named))
                 self._ruled.update(symbol(x) for x in named if not _is_a_first_term(x))
                 self._abbreviations.update((symbol(x), reading.passage.section) for x in named if _is_at_its_step(x))
+                names = (x.named for x in stated if isinstance(x, h.Definition) and not is_recursive(x))
+                self._names.update((symbol(x), reading.passage.section) for x in names if _is_at_its_step(x))
                 # What a later formula of this sentence says of it is a claim.
                 self._seen_at_any_step.update(symbol(x) for x in named if link.sign.value in DEFINING and is_general(x))
                 if reading.stance.is_universal(spot) and occurrence.form is Form.SIMPLE and verb != "let":
@@ -176,9 +184,16 @@ class Suppositions:
                 self.attitudes[claim] = replace(self.attitudes[claim], freed=frozenset(freed))
 
     def _is_a_consequence(self, reading: SentenceReading, spot: Spot) -> bool:
-        """ "In particular" may also spell out what words have assumed, but then it brings in a constant of its own."""
+        """ "In particular" may also spell out what only words have assumed, or bring in a constant of its own."""
         occurrence, text = reading.spots[spot], reading.passage.sentence.text
         if reading.moods[spot] is not Mood.SUPPOSED or not _IN_CONSEQUENCE.search(text, 0, spot.offset):
+            return False
+        opens = len(_IN_CONSEQUENCE.sub("", text[: spot.offset]).split()) < 3 and reading.passage.number > 0
+        opens &= spot is next(iter(reading.spots))
+        source = self.readings[reading.passage.number - 1] if opens else reading
+        said = source.passage.sentence.text[: None if opens else spot.offset]
+        relations = (x for other, x in source.spots.items() if other.offset < len(said) and x.claims)
+        if not _HAS_CONSEQUENCES.search(said) and all(len(x.symbols) < 2 for x in relations):
             return False
         trees = [tree for claim in occurrence.claims.values() for tree in claim.readings[:1]]
         earlier = self._mentioned.union(
@@ -231,6 +246,14 @@ class Suppositions:
             return "assume" if is_put else None
         if part == "proof" and spot.stands_alone and _EXISTS.search(reading.passage.sentence.text, 0, spot.offset):
             # That there is such a thing has to be shown.
+            return None
+        if (
+            part == "proof"
+            and spot.stands_alone
+            and not reading.stance.is_put_outright(spot)
+            and not _bounds_a_letter(link)
+        ):
+            # "By the choice of the step size" leads up to a calculation.
             return None
         signs = [sign.value for sign in link.chain.signs]
         is_new_name = subject is not None and not subject.index and symbol(subject) not in self._seen
@@ -366,6 +389,7 @@ class Suppositions:
         is_fresh = symbol(subject) not in self._ruled or (mood is Mood.STATED and not is_restated)
         is_fresh &= not any(symbol(subject) == _named_by(x) for x in self.of_sentence(reading))
         is_fresh &= (symbol(subject), reading.passage.section) not in self._abbreviations or _is_at_its_step(subject)
+        is_fresh &= not is_recurrence or (symbol(subject), reading.passage.section) not in self._names
         return is_update and part == "text" and is_fresh and (is_recurrence or symbol(subject) not in self._ruled)
 
     def _stated(self, occurrence: Occurrence, link: Link, verb: perform.Verb) -> list[Hypothesis]:
@@ -420,6 +444,14 @@ def _subject(link: Link, claim: Claim | None) -> Var | Fn | None:
         replace(rel, left=rel.right, right=rel.left) if link.sign.value == "=:" else rel, link
     ).left
     return side if isinstance(side, Var) else side.fn if isinstance(side, t.Apply | t.MapApply) else None
+
+
+def _bounds_a_letter(link: Link) -> bool:
+    """Or defines something."""
+    sides = ([x for x in side.atoms if x.kind is not Kind.NUMBER] for side in link.chain.sides)
+    return any([x.kind for x in atoms] == [Kind.NAME] for atoms in sides) or bool(
+        definitions.oriented(Link(link.chain, 0))
+    )
 
 
 def _calls_symmetric(occurrence: Occurrence, link: Link) -> bool:

@@ -34,13 +34,17 @@ _SETTING_FIRST = re.compile(
     r"minim)|"
     r"for (?:the |an? )?(?!all|any|every|each|such|these|those|general)(?:[\w-]+ ){1,2}"
     r"(?:functions|objectives|problems|losses|quadratics?)\b|on the [\w-]+ (?:interval|ball|sphere|simplex)|"
-    r"with an? step[- ]?size (?:below|under|less|smaller)|для \w+ых функций|after (?:rescaling|normali))"
+    r"with an? step[- ]?size (?:below|under|less|smaller)|для \w+ых функций|в \w+ой точке|"
+    r"after (?:rescaling|normali))"
 )
 # No hypothesis says any of these, and each makes more things true.
 _SPECIAL_KIND = re.compile(
-    r"[ⒻⓈⓋⓍ] (?:is|are|be) (?:an? )?(?:\w+ )?(?:concave|orthogonal|orthonormal|unitary|idempotent|affine|"
-    r"(?:linear )?subspace|hyperplane|homogeneous|constant that may)|Ⓕ (?:выпукла вверх|вогнута)"
+    r"[ⒻⓈⓋⓍ] (?:is|are|be) (?:an? )?(?:\w+ )?(?:concave|orthogonal|perpendicular|orthonormal|unitary|idempotent|affine|"
+    r"linear(?=\W*$|[,.;]| function)|skew-symmetric|unit vector|the probability|(?:Ⓢ-smooth )?quadratic|"
+    r"(?:linear )?subspace|hyperplane|homogeneous|constant that may)|Ⓕ (?:выпукла вверх|вогнута)|Ⓥ (?:ортогональн|"
+    r"перпендикулярн)"
 )
+_BEST_STEP = re.compile(r"\bexact line[- ]?search|наискорейшего спуска")
 _OF_ALL = re.compile(r"\ball (?:these|the) \w+ are (?:positive|non-?negative)\b")
 
 
@@ -55,6 +59,7 @@ def is_of_a_special_kind(claim: Claim, readings: Sequence[SentenceReading]) -> b
     said = ((x, match) for x in readings if x.spots for match in _SPECIAL_KIND.finditer(x.marked))
     named = {name for x, match in said for name, _ in x.at(match.start()).subjects}
     is_named = any(name in named for name, _ in symbols(claim.readings[0]))
+    is_named |= any(_BEST_STEP.search(x.marked) for x in readings)
     return is_named or (claim.is_pinned and bool(_OF_ALL.search(readings[-1].marked)))
 
 

@@ -31,12 +31,16 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, symbol
 
-_ESTIMATED = re.compile(r"unbiased (?:\w+ ){1,3}(?:of|for) (?:the \w+ )?([ⒼⓋ])")
-# For another function, at another point, or before something is done to it.
-_UNBIASED_OTHERWISE = re.compile(
-    r"\bof an unbiased|unbiased (?:\w+ ){1,3}(?:of the (?:\w+ )?gradient of the (?!objective|loss|function|cost)|"
-    r"(?:\w+ed )?at (?:an? |the (?:stale|delayed|previous|old)))"
+# Any other word may make it unbiased for another function, at another point, or only nearly.
+_UNBIASED = re.compile(
+    r"(?<!of an )(?:unbiased|несмещ\w+)(?:,? (?:an?|the|its|of|for|stochastic|noisy|random|mini-?batch|single-sample|"
+    r"true|full|exact|gradient|estimat(?:e|or)s?|approximation|oracle|sample|objective|loss|function|cost|evaluated|"
+    r"computed|taken|queried|Ⓕ|оценк\w+|стохастическ\w+|градиент\w*|функции|(?P<target>[ⒼⓋ])|"
+    r"(?:at|в точке) (?:the (?:[a-z]+ ){1,2})?(?P<point>Ⓥ)|at the current (?:iterate|point))(?![\w-]))*"
+    r"(?=\W*$|\s*[,.;:(]| (?:and|with|given|conditional\w*|conditioned|whose|such|satisf\w+|that|i\.e|in the sense|"
+    r"so|where|for|(?:computed|obtained|based|drawn) (?!at\b)\w+|и|с)\b)"
 )
+_VARIANCE = r"(?:(?!coordinate|entr[yi]|relative|normali)[^ⒻⓋ]){0,60}?"
 _ACROSS_STEPS = re.compile(
     r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"
     r"(?!,? (?:and|as well)|, \w+,? and)"
@@ -78,26 +82,26 @@ def _listed_draws(listed: Occurrence, survey: Census) -> Var | None:
     return draw if isinstance(draw, Var) else None
 
 
-@rule(r"(?P<subject>Ⓥ)[^ⒻⓋ.]{0,40}\b(?:unbiased|несмещ)(?:[^ⒻⓋ]{0,60}?variance (?:at most|bounded by) (?P<value>Ⓢ))?")
+@rule(
+    r"(?P<subject>Ⓥ)[^ⒻⓋ.]{0,40}\b(?P<word>unbiased|несмещ)"
+    rf"(?:{_VARIANCE}variance (?:at most|bounded by) (?P<value>Ⓢ))?"
+)
 def _unbiased(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     estimate, bound = symbol_at(reading, match, survey), value_at(reading, match)
-    point = estimate and survey.iterate_for(estimate)
-    if (
-        not estimate
-        or not point
-        or symbol(estimate) in survey.defined
-        or not (fn := function_meant(reading, match, point, survey))
-    ):
+    if not estimate or len(estimate.index) != 1 or symbol(estimate) in survey.defined:
         return
-    if len(estimate.index) == 1 and not fn.index:
-        letters, past, slope = tuple(index_letters(estimate)), (t.Past(estimate.index[0]),), t.Grad(fn, point)
-        said = [Rel("=", t.Expect(estimate, past), slope)]
-        said += [Rel("<=", t.Expect(t.squared_norm(estimate - slope), past), bound)] if bound else []
-        named = _ESTIMATED.search(reading.marked, match.start())
-        target = named and reading.at(named.start(1)).mention
-        is_of_another = bool(target and isinstance(target.expr, t.Grad) and not _is_spelt_like(target.expr, slope))
-        is_of_another |= bool(_UNBIASED_OTHERWISE.search(reading.marked, match.start()))
-        yield from (Limited(h.Assumption(letters, x)) if is_of_another else h.Assumption(letters, x) for x in said)
+    phrase = _UNBIASED.match(reading.marked, match.start("word"))
+    point = (phrase and symbol_at(reading, phrase, survey, "point")) or survey.iterate_for(estimate)
+    if not point or not (fn := function_meant(reading, match, point, survey)) or fn.index:
+        return
+    letters, past, slope = tuple(index_letters(estimate)), (t.Past(estimate.index[0]),), t.Grad(fn, point)
+    said = [Rel("=", t.Expect(estimate, past), slope)]
+    said += [Rel("<=", t.Expect(t.squared_norm(estimate - slope), past), bound)] if bound else []
+    named = phrase and part_at(reading, phrase, "target")
+    target = named.mention.expr if named and named.mention else None
+    is_plain = phrase and point.index == estimate.index
+    is_plain = is_plain and (not isinstance(target, t.Grad) or _is_spelt_like(target, slope))
+    yield from (h.Assumption(letters, x) if is_plain else Limited(h.Assumption(letters, x)) for x in said)
 
 
 def _is_spelt_like(gradient: t.Grad, other: t.Grad) -> bool:
@@ -120,7 +124,7 @@ def _unbiased_map(reading: SentenceReading, match: re.Match[str], survey: Census
 @rule(
     r"(?P<subject>Ⓥ)(?:[^ⒻⓋⓍ.]{0,50}(?:,|and))? ha(?:s|ve) (?:(?P<zero>zero mean|mean zero)|"
     r"(?:conditional )?mean (?P<mean>[ⓋⒼ]))"
-    r"(?:[^ⒻⓋ]{0,40}?(?:variance|(?(zero)second moment|(?!))) (?:at most|bounded by) (?P<value>Ⓢ))?"
+    rf"(?:{_VARIANCE}(?:variance|(?(zero)second moment|(?!))) (?:at most|bounded by) (?P<value>Ⓢ))?"
 )
 def _moments(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     noise, bound = symbol_at(reading, match, survey), value_at(reading, match)
@@ -140,7 +144,7 @@ def _is_put(term: Var, reading: SentenceReading, survey: Census) -> bool:
     return symbol(term) not in survey.defined or reading.passage.part == "assumption"
 
 
-@rule(r"(?P<subject>Ⓥ)[^ⒻⓋ.]{0,50}\b(?:independent|независим)\w*(?! of)")
+@rule(r"(?P<subject>Ⓥ)[^ⒻⓋ.]{0,50}\b(?:independent|независим)\w*\b(?! (?:of|coordinates|entries|components))")
 def _independent(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     """Across its second index, given the past."""
     term = symbol_at(reading, match, survey)
@@ -174,6 +178,8 @@ def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) 
 
 @rule(
     r"(?P<subject>[ⓈⓋ]) (?:is|be|are) (?:an? )?(?:random|stochastic)\b",
+    r"(?P<subject>Ⓢ) (?:is|be) (?:computed|estimated|built) from (?:the \w+ )?[ⓈⓋ]",
+    r"(?P<subject>Ⓥ) (?:be|is|denotes?) the empirical risk minimi[sz]er",
     r"(?P<subject>[ⓈⓋ]) (?:\w+ )?depends? on the (?:\w+ )?(?:sample|draw|noise|(?:mini-?)?batch|stochastic gradient)",
     r"(?P<subject>Ⓥ) (?:be|is|denotes?) the (?:output|result) of (?:an?|the) (?:inner|local|sub)",
     r"(?P<subject>Ⓢ) (?:be|is|denotes?) (?:an? (?:\w+ )?stopping time|the (?:first|last) (?:time|step|iteration)\b|"

@@ -62,7 +62,7 @@ def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census)
 
 
 @rule(
-    rf"(?P<over>{ANY})[^.]{{0,60}}?\b(?:with|of|has|have) (?:\w+ ){{0,2}}diameter "
+    rf"(?P<over>{ANY})[^.]{{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|euclidean) ){{0,2}}diameter "
     r"(?:at most |bounded by )?(?P<value>Ⓢ)",
     rf"(?P<value>Ⓢ){IS} (?:an? upper bound on )?the diameter of (?P<over>{ANY})",
     rf"(?P<over>{ANY}),? whose diameter is (?:at most |bounded by )?(?P<value>Ⓢ)",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from plsgd_sym.argument.prose.problems import is_minimised_alone
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
     ANY,
@@ -35,8 +36,8 @@ _MINIMIZER = (
 _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{ANY}))?"
 _LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {ANY}")
 _OF_SOMETHING_ELSE = re.compile(
-    r" (?:subject to|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|problem|objective|function|loss|cost|"
-    r"optimi)))"
+    r" (?:subject to|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|(?:above |following |training )?"
+    r"(?:problem|objective|function|loss|cost|optimi))))"
 )
 _OBJECTIVE = Fn(spell("F", 0, word_label("whole")))
 
@@ -53,7 +54,8 @@ def _is_of_another(reading: SentenceReading, match: re.Match[str], fn: Fn) -> bo
     rf"(?P<subject>[ⓋⓈ]){IS} {_MINIMIZER}{_ABOUT}",
     rf"(?:denote by|call) (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
     r"minimum(?: value)?(?: [ⓈⓍ])?,? (?:which is |is )?attained at (?:some |a point )?(?P<subject>[ⓋⓈ])",
-    r"(?P<fn>Ⓕ) attains its minimum at (?:some |a point )?(?P<subject>[ⓋⓈ])",
+    r"(?P<fn>Ⓕ) attains? its minimum at (?:some |a point )?(?P<subject>[ⓋⓈ])",
+    r"(?P<subject>[ⓋⓈ]) (?:at which|where) (?P<fn>Ⓕ) (?:is minim|attains its minimum)\w*(?=\W*$|,)",
     rf"(?<!local )\bminimi[sz]er (?P<subject>[ⓋⓈ]){_ABOUT}",
     r"\b(?:unique|optimal) solution,? (?P<subject>[ⓋⓈ])(?! (?:of|to|for)\b)",
     rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:(?P<fn>Ⓕ)|it)(?: (?:over|on) (?P<over>{ANY}))?",
@@ -72,9 +74,9 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         yield from [h.Assumption((), t.Member(point, held))] if held else ()
     is_global = bool(inside) and "global" in reading.marked[: match.end()]
     is_named = bool(match.groupdict().get("fn"))
-    if not over and not is_named and (terms := survey.proximal - {fn}):
-        # What is minimised has the function of the proximal step in it too.
-        whole = survey.sum_of(fn)
+    whole, terms = survey.sum_of(fn), survey.proximal - {fn}
+    if not over and not is_named and (whole or terms):
+        # What is minimised has the other terms of the objective in it too, or the function of the proximal step.
         x, fn, smooth = Var("x", Sort.VECTOR), whole or _OBJECTIVE, fn
         if not whole:
             total = sum((t.Apply(term, x) for term in sorted(terms, key=repr)), t.Apply(smooth, x))
@@ -84,7 +86,8 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         region = next(iter([*survey.projected_onto, *posed]), None)
     if (region or is_whole or not over) and set(index_letters(fn)) <= set(index_letters(point)):
         optimum = h.Minimizer(tuple(index_letters(point)), point, fn, region)
-        is_posed_otherwise = fn.name in survey.vocabulary.usage.not_minimised and not (region or over or is_global)
+        is_posed_otherwise = is_minimised_alone(fn.name, reading.passage.number, survey.vocabulary.usage) is False
+        is_posed_otherwise &= not (region or over or is_global)
         is_other = _is_of_another(reading, match, fn) or (is_posed_otherwise and not is_named)
         yield Limited(optimum) if is_other else optimum
 
