@@ -15,6 +15,7 @@ _MARK = re.compile(
     r"[(\[](?P<bracketed>\w{1,4}|(?:\*|\\star|\\ast|\\d?dagger)+)[)\]]|(?i:term|part)\(?(?P<worded>\w{1,4})\)?|"
     r"\\ding(?P<ding>17[2-9]|18[01])|(?P<typed>[①-⑩])|\\(?:textcircled|tikz).*?(?P<circled>\w);?"
 )
+_DEFINING = re.compile(r"\s*(?:=:|:=|=|\\(?:eqqcolon|coloneqq|triangleq|equiv)\b)\s*")
 _BEFORE_A_TERM = re.compile(r"|[-+=<>(\[&,]|\\(?:\\|[lg]eq?(?:slant)?|cdot|frac|quad|begin)|E")
 _AFTER_A_TERM = re.compile(r"|[-+=<>)\]&,.:]|\\(?:\\|[lg]eq?(?:slant)?|overset|stackrel|label|end|no\w+|quad)")
 
@@ -28,6 +29,8 @@ def with_named_marks(items: Sequence[Item]) -> list[Item]:
     changes: dict[int, dict[tuple[int, int], str]] = {n: {} for n in places}
     for number, text in enumerate(texts):
         for start, end in asides.brace_scripts(text):
+            if defining := _DEFINING.match(text, start, end):
+                start = defining.end()
             mark = tuple(x[0] for x in _tokens(text[start:end]))
             if not (name := _name(mark)):
                 continue

@@ -74,7 +74,7 @@ def _bears(stated: Hypothesis, reached: set[Symbol], has_infimum: bool) -> bool:
     if is_about_parameters(stated):
         return _bounds_what_is_reached(stated, reached)
     missing = [x for x in free(stated) if symbol(x) in topics(stated) and symbol(x) not in reached]
-    points = [x for x in missing if isinstance(x, t.Var)]
+    points = [x for x in missing if isinstance(x, t.Var) and (x.index or x.sort is not t.Sort.MATRIX)]
     # The centre of a ball need not stand in a claim about a point in it.
     if len(points) == 1 and any(is_plain_point(x) and symbol(x) in reached for x in free(stated)):
         return True

@@ -33,6 +33,7 @@ from plsgd_sym.terms.walk import children
 from plsgd_sym.theory.coordinates import basis_vector
 from plsgd_sym.theory.norms import UNKNOWN
 
+TUPLE = "a tuple, an interval or a set"
 _ARITHMETIC = ("+", "-", "*", "cdot", "/")
 _CROSSES = (r"\times", "×")
 _SIMPLE = (Kind.NAME, Kind.NUMBER)
@@ -249,7 +250,7 @@ class Parser:
             case Kind.GROUP, "|" | "‖" if not any(inner.value == "cdot" for inner in atom.body[:1]):
                 return t.Norm(self.expression(atom.body, atom), single_bars=atom.value == "|", span=span)
             case Kind.GROUP, _ if atom.value != "<" and any(inner.kind is Kind.COMMA for inner in atom.body):
-                return self.opaque("a tuple, an interval or a set", atom.start, atom.end)
+                return self.opaque(TUPLE, atom.start, atom.end)
             case Kind.GROUP, "(" | "[" | "{" if atom.body and atom.body[0].value != "cdot":
                 return self.expression(atom.body, atom)
         what = {

@@ -517,6 +517,8 @@ class _Surveyor:
         for sign, left, right in zip(chain.signs, chain.sides, chain.sides[1:], strict=False):
             if sign.value in ("=", *DEFINING) and _is_a_difference(left.atoms):
                 usage.operators.add(left.atoms[0].value)
+            if sign.value in DEFINING and sign.value != "=:" and [x.kind for x in left.atoms] == [Kind.NAME]:
+                usage.bare.update({self._named(left.atoms[0]).symbol} - usage.functions - usage.called)
             if sign.value in MATRIX_ORDERS:
                 letters = (atom for side in (left, right) for atom in side.atoms[-1:] if atom.kind is Kind.NAME)
                 usage.matrices.update(atom.value for atom in letters if is_capital(atom.value))

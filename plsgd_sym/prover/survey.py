@@ -80,6 +80,10 @@ class Survey:
         if closed:
             self.nodes[node] = None
             self._note(node, shown)
+        elif isinstance(node, t.Big) or (isinstance(node, Var) and len(node.index) > 1):
+            # Under a sum over one of its indices, a term still has the others, and a sum its limit.
+            for role, index in (x for x in index_roles(node) if free(x[1]).isdisjoint(bound)):
+                self.indices[role][self.frame.scalar(index).tree] = None
         for child in children(node):
             self._visit(child, bound | frozenset(bound_by(node)), shown)
         if closed and (inner := self._unfolded(node)) is not None:

@@ -26,6 +26,7 @@ from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_counter,
     is_plain_point,
+    is_sign,
     ordered,
     relation,
 )
@@ -61,6 +62,8 @@ _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _DISPOSED_OF = re.compile(r"nothing to (?:prove|show)|\bwe are done\b|доказывать нечего")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
 _TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
+_WITH = re.compile(r"§,? with (?:[a-z]+ ){0,3}(?:§,? (?:and )?)*$")
+_FIXES = re.compile(r"\W*(?:fix|зафиксируем)\b")
 _ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
@@ -203,8 +206,11 @@ class Extents:
         if _CASE.match(passage.sentence.text) and mood is Mood.CONDITION:
             return replace(made, end=self._until(passage, "paragraph"))
         is_passing = mood is Mood.CONDITION or (mood is Mood.RANGE and (bool(reading.asserted) or is_of_any_point))
+        # "With C > 0" after a claim says what C is.
+        is_passing &= not (is_sign(stated) and not later and _WITH.search(passage.sentence.text, 0, offset))
         is_passing |= mood is not Mood.SUPPOSED and bool(_ASIDE.search(passage.sentence.text))
-        opens_proof = passage.part == "proof" and mood is Mood.SUPPOSED and not reading.asserted
+        is_fixed = mood is Mood.SUPPOSED or (mood is Mood.CHOSEN and bool(_FIXES.match(passage.sentence.text)))
+        opens_proof = passage.part == "proof" and is_fixed and not reading.asserted
         if is_of_counters and (named is not None or (symbols(stated) & self._steps(reading) and not opens_proof)):
             is_passing = True
         if is_passing and not is_naming:

@@ -22,6 +22,7 @@ from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives import definitions, laws, perform
 from plsgd_sym.notation.directives.assumptions import Stating
 from plsgd_sym.notation.directives.subjects import Faulty
+from plsgd_sym.notation.parser import TUPLE
 from plsgd_sym.notation.relations import Link
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.spellings import DEFINING
@@ -62,7 +63,7 @@ _IN_CONSEQUENCE = re.compile(
 # Words that are read as hypotheses themselves.
 _HAS_CONSEQUENCES = re.compile(r"smooth|convex|lipschitz|diameter|\bpl\b|ojasiewicz|гладк|выпукл|липшиц")
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
-_SUBJECT = re.compile(r",? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
+_SUBJECT = re.compile(r"(?:,? with [a-z -]*§)?,? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
 
 @dataclass(frozen=True)
@@ -324,7 +325,10 @@ class Suppositions:
             }
             return is_plain and rel.op == "=" and any(x.sort is Sort.VECTOR and is_general(x) for x in new & used)
         if rel.of_matrices and rel.op != "=":
-            return is_plain and t.Identity in kinds(rel) and not new.isdisjoint((rel.left, rel.right))
+            is_of_a_new_matrix = is_plain and t.Identity in kinds(rel) and not new.isdisjoint((rel.left, rel.right))
+            # So it is where words have just said what its constant is.
+            described = {key for x in reading.spots.values() if not x.links for key in x.subjects}
+            return is_of_a_new_matrix or any(x.sort is Sort.REAL and symbol(x) in described for x in new)
         match rel.left, rel.right:
             case Var() as named, t.Num():
                 return is_plain and named in new and named.sort is Sort.REAL and rel.op != "="
@@ -359,11 +363,18 @@ class Suppositions:
         assert rel
         is_recurrence = symbol(subject) in symbols(rel.right)
         # "Then x̄ = … satisfies" names the subject of what follows.
-        is_apposition = not claim.formula.display and symbol(subject) not in self._seen
+        is_a_method = (
+            is_recurrence and subject.sort is Sort.VECTOR and symbol(subject) not in self._ruled
+            if isinstance(subject, Var)
+            else False
+        )
+        is_apposition = not claim.formula.display and (is_a_method or symbol(subject) not in self._seen)
         is_apposition &= any(
             x.formula is claim.formula and _SUBJECT.match(reading.passage.sentence.text, x.offset + 1)
             for x in reading.spots
         )
+        if is_apposition and is_a_method:
+            return True
         if (part == "statement" and not is_apposition) or is_counter(subject) or subject in free(rel.right):
             return False
         if isinstance(subject, Fn):
@@ -403,7 +414,7 @@ class Suppositions:
         except (Faulty, Unreadable):
             return []
         stated = [entry.draft for entry in stating.stated if not isinstance(entry.draft, h.Declaration)]
-        return [replace(x, span=span, guessed=True) for x in stated]
+        return [replace(x, span=span, guessed=True) for x in stated if not _lists_parts(x)]
 
     def _placed(self, stated: Hypothesis, reading: SentenceReading, spot: Spot, link: Link) -> Supposition:
         mood = reading.moods[spot]
@@ -422,17 +433,19 @@ class Suppositions:
             reals = (x for x in variables(stated) if x.sort is Sort.REAL and symbol(x) in named_all - self._seen)
             forall = (*stated.forall, *(reals if any(map(is_plain_point, stated.forall)) else ()))
             placed = replace(placed, hypothesis=replace(stated, forall=forall))
-        is_argued = mood is Mood.CLAIMED and reading.passage.part in ("statement", "proof")
-        if (
-            is_argued
-            and link.sign.value == "in"
-            and isinstance(stated, h.Assumption)
-            and not is_about_parameters(stated)
-        ):
-            # That a point stays in a set is what has to be shown.
+        if link.sign.value == "in" and isinstance(stated, h.Assumption) and self._is_argued(stated, reading, mood):
             placed = replace(placed, limit=Limit.WORDS)
         is_inferred = placed.is_inferred and link.sign.value not in DEFINING and not link.chain.is_gloss
         return replace(placed, introduces=introduces, is_inferred=is_inferred, is_named=link.sign.value in DEFINING)
+
+    def _is_argued(self, membership: h.Assumption, reading: SentenceReading, mood: Mood) -> bool:
+        """That a point stays in a set has to be shown, and so has an interval for numbers that are already known."""
+        if not is_about_parameters(membership):
+            return mood is Mood.CLAIMED and reading.passage.part in ("statement", "proof")
+        is_known = bool(subjects(membership)) and subjects(membership) <= self._seen_before
+        return is_known and (
+            mood in (Mood.CLAIMED, Mood.RECALLED) or (mood is Mood.STATED and reading.passage.part == "proof")
+        )
 
 
 def _subject(link: Link, claim: Claim | None) -> Var | Fn | None:
@@ -477,6 +490,12 @@ def _is_defined_by_directive(subject: Var | Fn, occurrence: Occurrence) -> bool:
 def _named_by(supposition: Supposition) -> Symbol | None:
     stated = supposition.hypothesis
     return symbol(stated.named) if isinstance(stated, h.Definition) and not _is_a_first_term(stated.named) else None
+
+
+def _lists_parts(stated: Hypothesis) -> bool:
+    """`θ = (w_1, …, w_m)` is said of any θ."""
+    is_a_list = isinstance(stated, h.Definition) and getattr(stated.value, "what", "") == TUPLE
+    return is_a_list and isinstance(stated, h.Definition) and is_plain_point(stated.target)
 
 
 def _is_an_optimum(supposition: Supposition) -> bool:

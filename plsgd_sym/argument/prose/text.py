@@ -20,6 +20,7 @@ from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
+from plsgd_sym.argument.prose.local_steps import orthogonal_noise
 from plsgd_sym.argument.prose.obscurities import obscurity, redefined, speaks_of_subgradients
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.oracles import Oracles
@@ -92,6 +93,7 @@ class ProseReader:
             *induction.hypotheses(text),
         ]
         stated = composed([y for x in stated for y in self._as_meant(x)])
+        stated += list(orthogonal_noise(stated, survey))
         stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -69,6 +70,9 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     claim, statement = step.claim, step.current
     stated = {x.span for x in (*step.context, *claim.elsewhere)}
     in_use = frozenset[Symbol]().union(*(symbols(x.statement) for x in general))
+    # A letter that ties two lines together is the same in both.
+    shared = Counter(name for x in numeric if x.is_whole for name in symbols(x.statement))
+    in_use |= {name for name, count in shared.items() if count > 1}
     lines = {
         x: line
         for line in (*numeric, *general)[::-1]
@@ -151,11 +155,14 @@ def _premises(line: Line, user: Step, in_use: frozenset[Symbol]) -> Iterator[Ass
     own = [x for x in claim.context if not x.implicit or x in claim.local]
     spoken_of = symbols(user.statement).union(*map(symbols, user.context))
     names = [x for x in own if isinstance(x, h.Definition) and is_abbreviation(x)]
-    names = [x for x in names if not is_about_parameters(x) or symbol(x.named) not in spoken_of]
+    of_its_step = [x for x in names if not free(x).isdisjoint(index_letters(statement))]
+    names = [x for x in names if not is_about_parameters(x) or symbol(x.named) not in spoken_of or x in of_its_step]
     statement = _without_passing_names(statement, [x for x in names if x.target.sort is x.value.sort], user.context)
     forall = frozenset(x for x in _general(statement, line, user, own) if is_counter(x) or symbol(x) not in in_use)
     conditions = [x for x in own if x.closed and not x.forall and not isinstance(x, h.Definition) and forall & free(x)]
     local = (x for x in claim.local if x not in user.context and not x.implicit and symbols(x) & symbols(statement))
+    # The range of a counter says nothing of a line that has summed over it.
+    local = (x for x in local if not is_counter(letter := _bounded(x)) or letter in free(statement))
     conditions += (x for x in local if not isinstance(x, h.Definition) or _gives_a_value(x, statement))
     # A value that was tried for a parameter is a condition where that parameter only has bounds.
     bounds = (rel for x in user.context if (rel := relation(x.says)) and rel.op != "=" and rel.right != t.ZERO)
@@ -199,7 +206,9 @@ def _bounded(condition: Hypothesis) -> Node:
 def _without_passing_names(statement: Prop, names: Sequence[h.Definition], in_force: Context) -> Prop:
     """Those that do not hold where the line is used, that hide a step, or that are made of such."""
     names = [x for x in names if isinstance(x.target, Var)]
-    passing = {symbol(x.named): x for x in names if x not in in_force or not free(x).isdisjoint(index_letters(x))}
+    steps = index_letters(statement)
+    hiding = (x for x in names if x not in in_force or not free(x).isdisjoint((*index_letters(x), *steps)))
+    passing = {symbol(x.named): x for x in hiding}
     while more := [x for x in names if symbol(x.named) not in passing and not symbols(x).isdisjoint(passing)]:
         passing |= {symbol(x.named): x for x in more}
     for _ in passing:

@@ -7,10 +7,22 @@ from functools import lru_cache, reduce
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_general, is_recursive
+from plsgd_sym.terms.habits import found, is_about_parameters, is_general, is_recursive, terms
 from plsgd_sym.terms.hypotheses import Assumption, Context, implication
 from plsgd_sym.terms.tree import Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, fresh, is_abbreviation, kinds, plus, shifted, substitute, symbol, symbols
+from plsgd_sym.terms.walk import (
+    free,
+    fresh,
+    is_abbreviation,
+    is_scalar,
+    kinds,
+    plus,
+    shifted,
+    substitute,
+    symbol,
+    symbols,
+    term_at,
+)
 
 
 def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
@@ -20,13 +32,15 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
         yield from ([x] for x in bounds if x not in context)
     for rule in (x for x in context if isinstance(x, h.Definition) and _names_a_length(x)):
         sign = Assumption(rule.forall, Rel(">=", rule.target, t.ZERO), span=rule.span, guessed=True)
-        yield from [[sign]] * (symbol(rule.named) in symbols(statement) and sign not in context)
+        yield from [[sign]] * (sign not in context)
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_worth_a_sign(x, statement)):
         positive = Rel(">", rule.target, t.ZERO)
         # A step size may be made of a sum that is empty at first.
         later = [t.Implies(Rel(">=", x, t.ONE), positive) for x in rule.forall[:1] if x.sort is Sort.NATURAL]
         signs = (positive, *later, replace(positive, op=">="))
         yield [Assumption(rule.forall, x, span=rule.span, guessed=True) for x in signs]
+    for rule in (x for x in context if isinstance(x, h.Definition) and _is_stepped_in(statement, x)):
+        yield from ([Assumption(rule.forall, x, span=rule.span, guessed=True)] for x in _steps_of_running_sum(rule))
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_recurrence(x)):
         assert isinstance(rule.target, Var)
         term = replace(rule.target, index=rule.forall, span=None)
@@ -67,6 +81,42 @@ def _as_running_sum(rule: h.Definition, term: Var, start: int, statement: Prop) 
                 yield Rel("=", at(step), at(t.number(start)) + added)
 
 
+def _running_sum(rule: h.Definition) -> t.Big | None:
+    """The sum up to its step that it names, or takes the root of. A constant may be added to that."""
+    if not isinstance(rule.target, Var) or not is_abbreviation(rule) or rule.target.index != rule.forall[:1]:
+        return None
+    parts = [x for x in terms(_under_root(rule.value)) if not free(x).isdisjoint(rule.forall)]
+    big = parts[0] if len(parts) == len(rule.forall) == 1 and is_scalar(parts[0]) else None
+    is_running = isinstance(big, t.Big) and big.op == "sum" and isinstance(big.low, t.Num) and shifted(big.high)
+    return (
+        big
+        if is_running and isinstance(big, t.Big) and free(big.body).isdisjoint(set(rule.forall) - {big.var})
+        else None
+    )
+
+
+def _under_root(value: t.Expr) -> t.Expr:
+    return value.args[0] if isinstance(value, t.Call) and value.name == "sqrt" else value
+
+
+def _is_stepped_in(statement: Prop, rule: h.Definition) -> bool:
+    """It names a running sum, which the statement has at two steps or under a sum."""
+    own = {x for x in found(Var, statement) if symbol(x) == symbol(rule.named) and is_general(x)}
+    return (len(own) > 1 or not own <= free(statement)) and _running_sum(rule) is not None
+
+
+def _steps_of_running_sum(rule: h.Definition) -> Iterator[Prop]:
+    big, [step] = _running_sum(rule), rule.forall
+    assert big and isinstance(big.low, t.Num)
+    before, after = rule.target, substitute(rule.target, {step: plus(step, 1)})
+    first = int(big.low.value) - 1 - (shifted(big.high) or (None, 0))[1]
+    guards = [Rel(">=", step, t.number(first))] * (first > 0)
+    added = term_at(big, plus(big.high, 1))
+    totals = (x if _under_root(rule.value) is rule.value else t.Pow(x, t.TWO) for x in (after, before))
+    yield implication(guards, Rel("=", next(totals), next(totals) + added))
+    yield implication(guards, Rel(">=", after, before))
+
+
 def is_extremum(rule: h.Definition) -> bool:
     """It sets a constant to the least or the greatest of several."""
     name = rule.value.name if isinstance(rule.value, t.Call) else getattr(rule.value, "op", "")
@@ -76,9 +126,9 @@ def is_extremum(rule: h.Definition) -> bool:
 def is_unwieldy(rule: h.Definition) -> bool:
     """It names a number that has a root or a sum in it. Most lines need no more of such a number than its sign."""
     is_name = isinstance(rule.target, Var) and rule.target.sort is Sort.REAL and is_abbreviation(rule)
-    return is_extremum(rule) or (
-        is_name and not kinds(rule.value).isdisjoint((t.Call, t.Big)) and is_about_parameters(rule)
-    )
+    is_of_parameters = not kinds(rule.value).isdisjoint((t.Call, t.Big)) and is_about_parameters(rule)
+    is_a_root = _under_root(rule.value) is not rule.value and t.Big in kinds(rule.value) and bool(rule.forall)
+    return is_extremum(rule) or (is_name and (is_of_parameters or is_a_root or _names_a_length(rule)))
 
 
 def _is_worth_a_sign(rule: h.Definition, statement: Prop) -> bool:

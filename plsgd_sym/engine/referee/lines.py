@@ -171,6 +171,10 @@ class Lines:
         unexplained = _unexplained(step)
         instances = _at_any_point(statement)
 
+        def is_about_its_symbols(line: Line) -> bool:
+            is_before = line.last.position < place and not line.passage.unit.kind
+            return _explains(line, unexplained) or (is_before and _is_a_property_of(line, everything))
+
         def likeness(line: Line) -> float:
             if "any point" not in _features(line.statement) or not any(
                 isinstance(x, t.Fn) for x in free(line.statement)
@@ -181,7 +185,7 @@ class Lines:
         scores = {
             line: bonus.get(line, 0) + likeness(line) * self._nearness(line, passage, place)
             for line in found
-            if (line in bonus or self._is_for_reuse(line, step, passage, place) or _explains(line, unexplained))
+            if (line in bonus or self._is_for_reuse(line, step, passage, place) or is_about_its_symbols(line))
             and self._may_serve(line, step, passage, is_cited=bonus.get(line, 0) >= tuning.CITED)
             and (
                 subjects(line.statement) & _all_symbols(statement, definitions)

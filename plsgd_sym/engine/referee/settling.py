@@ -60,8 +60,10 @@ class Referee:
         asked = inquiry(step, general, numeric, self.board.classes_named(step))
         shown = dict(self._invariants(step, asked.question))
         posed = asked.question
-        question = replace(posed, context=(*posed.context, *shown), remarks=posed.remarks.union(shown))
-        return replace(asked, question=question, invariants=shown) if shown else asked
+        context = (*(x for x in posed.context if x not in shown), *shown)
+        question = replace(posed, context=context, remarks=posed.remarks.union(shown))
+        elsewhere = tuple(x for x in asked.elsewhere if x not in shown)
+        return replace(asked, question=question, elsewhere=elsewhere, invariants=shown) if shown else asked
 
     def _invariants(self, step: Step, question: Question) -> Iterator[tuple[Hypothesis, Theorem]]:
         standing = tuple(x for x in step.context if x not in step.claim.local and x in question.context)

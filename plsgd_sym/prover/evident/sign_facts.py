@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from plsgd_sym.kernel import (
     ALLOWED,
@@ -17,9 +17,6 @@ from plsgd_sym.kernel import (
 from plsgd_sym.prover.evident.memory import Proof
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import ZERO, Expr, Rel
-
-if TYPE_CHECKING:
-    pass
 
 POSITIVE, NEGATIVE, NULL, NONNEGATIVE, NONZERO = (ALLOWED[op] for op in (">", "<", "=", ">=", "!="))
 ANY = Signs({-1, 0, 1})

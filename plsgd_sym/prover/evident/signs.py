@@ -284,6 +284,16 @@ def _of_parts(frame: SearchFrame, tree: Expr, depth: int) -> Sign:
             return of_fact(op, tree, lambda: ProofStep("expectation", (given, each), (by_signs(each, inside.facts),)))
         case t.Big():
             return _of_range(frame, tree, of)
+        case t.Inner(_, t.Mul() as image):
+            return _of_quadratic_form(frame, tree, image)
+    return UNKNOWN
+
+
+def _of_quadratic_form(frame: SearchFrame, form: Expr, image: Expr) -> Sign:
+    """`⟨x, AAᵀx⟩` is the squared length of what the later half of its matrices make of x."""
+    while isinstance(image, t.Mul) and isinstance(image := image.right, t.Mul):
+        if frame.is_defined(square := t.squared_norm(image)) and frame.same(square, form):
+            return about_equal(lambda: form, partial(t.squared_norm, image), Sign(NONNEGATIVE))
     return UNKNOWN
 
 

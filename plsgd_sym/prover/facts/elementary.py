@@ -37,6 +37,7 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
         name: search.first(tuning.PAIRED, (x for x in survey.of_type(Call) if x.name == name))
         for name in ("exp", "log")
     }
+    has_root = search.is_within("squaring")
     for power in powers:
         base, exponent = power.base, power.exponent
         yield from _sign_of(search, frame, power, [base])
@@ -47,7 +48,9 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
             if is_large or not is_small:
                 yield from fact(("powers of ", base, " increase"), "power_of_large_base", base, exponent, other)
         for other in (x.base for x in powers if x.exponent == exponent and x != power):
-            yield from fact(("a larger base has larger powers",), "power_of_larger_base", base, other, exponent)
+            # A root of a rate is compared with it by its square.
+            for larger in (other, *[Pow(other, t.TWO)] * has_root):
+                yield from fact(("a larger base has larger powers",), "power_of_larger_base", base, larger, exponent)
         if calls["exp"]:
             yield from fact((base, " is at most ", Call("exp", (base - 1,))), "power_below_exp", base, exponent)
     for power in search.first(tuning.PAIRED, (x for x in survey.of_type(Pow) if isinstance(x.exponent, t.Div))):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,14 +10,16 @@ from functools import partial
 from plsgd_sym.kernel import RULES, ProofStep, Rejected
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.facts import series
+from plsgd_sym.prover.facts.elementary import unsquared
 from plsgd_sym.prover.facts.fact import Fact, stated
 from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.state import Failed, Search, combination, introduced
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import ordered, relation
 from plsgd_sym.terms.progressions import ratio_of
 from plsgd_sym.terms.tree import ONE, ZERO, Big, Expr, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, is_scalar, is_vector, substitute, term_at
+from plsgd_sym.terms.walk import free, is_scalar, is_vector, plus, substitute, term_at
 
 Shown = tuple[Prop, ProofStep | None]
 
@@ -32,6 +34,10 @@ def of_sums(search: Search, survey: Survey) -> Iterator[Fact]:
     for big in survey.ranges:
         with suppress(Failed, Rejected):
             yield from _path_length(search, survey, big)
+        with suppress(Failed, Rejected):
+            yield from _distance_covered(search, survey, big)
+        with suppress(Failed, Rejected):
+            yield from _square_of_double_sum(search, survey, big)
 
 
 def _chained(goal: Rel, links: Sequence[Shown]) -> ProofStep:
@@ -104,8 +110,24 @@ def _path_length(search: Search, survey: Survey, big: Big) -> Iterator[Fact]:
         way = term_at(points, big.low) - term_at(points, big.high + 1)
         if _is_measured(survey, way):
             statement = Rel("<=", t.squared_norm(way), (big.high - big.low + 1) * big)
-            proof = partial(_by_its_steps, search, frame, statement, points, step)
+            bound = partial(search.by, frame, "cauchy_schwarz_for_sums", replace(points, body=ONE), ONE, step)
+            proof = partial(_by_its_steps, search, frame, statement, points, t.squared_norm, bound)
             yield from stated(search, frame, statement, proof, "axiom", ("the steps add up, and Cauchy-Schwarz",))
+
+
+def _distance_covered(search: Search, survey: Survey, big: Big) -> Iterator[Fact]:
+    """For a sum over the steps, beside the distance between its ends: that is at most the lengths of the steps."""
+    frame = survey.frame
+    for way in (x for x in unsquared(survey) if isinstance(x, t.Sub) and big.op == "sum" and is_scalar(big)):
+        for last in (x for x in (way.left, way.right) if isinstance(x, Var) and is_vector(x) and len(x.index) == 1):
+            points = replace(big, body=replace(last, index=(big.var,)))
+            whole = term_at(points, big.low) - term_at(points, big.high + 1)
+            if frame.same(last.index[0], big.high + 1) and _is_measured(survey, whole):
+                step = points.body - term_at(points, big.var + 1)
+                statement = Rel("<=", t.Norm(whole), replace(big, body=t.Norm(step)))
+                bound = partial(search.by, frame, "triangle_for_sums", big.var, big.low, big.high, step)
+                proof = partial(_by_its_steps, search, frame, statement, points, t.Norm, bound)
+                yield from stated(search, frame, statement, proof, "axiom", ("the triangle inequality, step by step",))
 
 
 def _is_measured(survey: Survey, vector: Expr) -> bool:
@@ -113,13 +135,69 @@ def _is_measured(survey: Survey, vector: Expr) -> bool:
     return any(survey.frame.same(x, y) for x in norms for y in (vector, -vector))
 
 
-def _by_its_steps(search: Search, frame: SearchFrame, statement: Rel, points: Big, step: Expr) -> ProofStep:
+def _by_its_steps(
+    search: Search,
+    frame: SearchFrame,
+    statement: Rel,
+    points: Big,
+    size: Callable[[Expr], Expr],
+    bound: Callable[[], Shown],
+) -> ProofStep:
     total, of_total = search.by(frame, "telescope", points)
     assert isinstance(total, Rel)
     hole = frame.unused(Var("x", Sort.VECTOR), statement)
-    args = t.squared_norm(hole), hole, total.right, total.left
+    args = size(hole), hole, total.right, total.left
     turned = ProofStep("symmetry", (total.right, total.left), (of_total,))
-    squared = RULES["congruence"](frame, *args).conclusion, ProofStep("congruence", args, (turned,))
-    return _chained(
-        statement, [squared, search.by(frame, "cauchy_schwarz_for_sums", replace(points, body=ONE), ONE, step)]
-    )
+    measured = RULES["congruence"](frame, *args).conclusion, ProofStep("congruence", args, (turned,))
+    return _chained(statement, [measured, bound()])
+
+
+def _square_of_double_sum(search: Search, survey: Survey, outer: Big) -> Iterator[Fact]:
+    """For squared norms summed over workers and steps, beside the norm of such a sum: Jensen's inequality, twice."""
+    frame, inner = survey.frame, outer.body
+    if not isinstance(inner, Big) or {outer.op, inner.op} != {"sum"} or outer.var in free(inner.low + inner.high):
+        return
+    term = inner.body.body if isinstance(inner.body, t.Expect) else inner.body
+    if not (
+        isinstance(term, t.Pow)
+        and isinstance(term.base, t.Norm)
+        and term.exponent == t.TWO
+        and is_vector(term.base.arg)
+    ):
+        return
+    row = replace(inner, body=term.base.arg)
+    whole = replace(outer, body=row)
+    sums = {x for x in frame.vector(whole).parts if isinstance(x.tree, Big) and isinstance(x.tree.body, Big)}
+    if not any(is_vector(x.arg) and not sums.isdisjoint(frame.vector(x.arg).parts) for x in survey.of_type(t.Norm)):
+        return
+    counts = [x.high - x.low + 1 for x in (outer, inner)]
+    statement = Rel("<=", t.squared_norm(whole), counts[0] * counts[1] * replace(outer, body=replace(inner, body=term)))
+
+    def proof() -> ProofStep:
+        inside = frame.within(outer.var, outer.low, outer.high)
+        of_row = search.by(inside, "cauchy_schwarz_for_sums", replace(inner, body=ONE), ONE, row.body)
+        each = Rel("<=", t.squared_norm(row), counts[1] * replace(inner, body=term))
+        rows, of_rows = _termwise(search, frame, outer, each, [of_row])
+        first, of_first = search.by(frame, "cauchy_schwarz_for_sums", replace(outer, body=ONE), ONE, row)
+        assert isinstance(rows, Rel) and isinstance(first, Rel)
+        return combination(statement, [(ONE, first, of_first, None), (counts[0], rows, of_rows, None)])
+
+    yield from stated(search, frame, statement, proof, "axiom", ("Jensen's inequality",))
+
+
+def last_is_least(search: Search, outside: Survey, site: Survey, last: Expr) -> Iterator[Fact]:
+    """Within a sum over the steps: what a line says never grows is, at the end, at most what it is in this term."""
+    inside, step = site.frame, site.running
+    for premise in (x for x in inside.scope.premises if [y.sort for y in x.forall] == [Sort.NATURAL]):
+        later, now = ordered(rel) or (ZERO, ZERO) if (rel := relation(premise.statement)) else (ZERO, ZERO)
+        [letter], now = premise.forall, inside.expand(now)
+        if step and letter in free(now) and inside.expand(later) == substitute(now, {letter: plus(letter, 1)}):
+            ends = (substitute(now, {letter: plus(last, shift)}) for shift in (0, 1))
+            for statement in (Rel("<=", x, substitute(now, {letter: step})) for x in ends if x in outside.nodes):
+                proof = partial(_by_induction, search, inside, statement)
+                made = stated(search, inside, statement, proof, "lemma", (", step after step",))
+                yield from (replace(x, premise=premise) for x in made)
+
+
+def _by_induction(search: Search, frame: SearchFrame, statement: Rel) -> ProofStep | None:
+    return search.solve(frame, statement, Effort.FULL).step

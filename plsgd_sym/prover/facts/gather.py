@@ -14,7 +14,7 @@ from plsgd_sym.prover.atoms import is_numeric
 from plsgd_sym.prover.evident import chance, functions
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.evident.scope import conclusion
-from plsgd_sym.prover.facts import classes, elementary, estimates, instances, matrices, moments, series
+from plsgd_sym.prover.facts import classes, elementary, estimates, instances, matrices, moments, quadratics, series
 from plsgd_sym.prover.facts import fact as making
 from plsgd_sym.prover.facts.fact import Fact
 from plsgd_sym.prover.facts.vectors import (
@@ -22,8 +22,10 @@ from plsgd_sym.prover.facts.vectors import (
     batches_of_draws,
     inner_products,
     shown_squares,
+    split_gradients,
     variances,
     young,
+    young_at_a_difference,
 )
 from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.polynomials import of_monomial
@@ -138,6 +140,7 @@ def _at_site(
             else [*series.cauchy_schwarz(search, survey), *series.averaged_norms(search, survey)]
         )
         exchanges = list(series.exchanged(search, survey))
+        survey.add(series.cut_down(survey) if breadth.classes and not depth else ())
         survey.add(x.statement for x in (*exchanges, *bounds * breadth.wide))
         found += [*exchanges, *bounds, *series.displacements(search, survey), *series.martingales(search, survey)]
         found += series.under_one_mean(search, survey)
@@ -164,6 +167,7 @@ def _at_site(
         axioms = list(classes.Classes(search, survey, invented, breadth.invented).facts())
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
         found += axioms
+    survey.add(_in_lines(survey, found))
     found += elementary.numbers(search, survey)
     if breadth.lean:
         found += list(elementary.between_lengths(search, survey, found))
@@ -185,7 +189,9 @@ def _at_site(
         found += shown_squares(search, survey, breadth.wide)
         found += elementary.vanishing_roots(search, survey)
         found += list(elementary.larger_roots(search, survey, found))
+        found += () if depth else list(quadratics.solved(search, survey, found))
         found += young(search, survey)
+        found += list(split_gradients(search, survey) if depth else young_at_a_difference(search, survey, found))
         found += list(adjoint_squares(search, survey, found))
         found += elementary.norms(search, survey, list(found))
         found += elementary.other_norms(search, survey, list(found))
@@ -203,6 +209,22 @@ def _at_site(
         series.identities(search, survey, found) if survey.ranges else list(series.last_terms(search, frame, found))
     )
     return found
+
+
+def _in_lines(survey: Survey, facts: Sequence[Fact]) -> list[Expr]:
+    """The rates of the nearest lines, for a rate of the goal; and their weighted sums, for its minimum."""
+    has_exponential = any(x.name == "exp" for x in survey.of_type(t.Call))
+    exponents = {x.exponent for x in survey.of_type(t.Pow) if free(x.exponent) and is_about_parameters(x)}
+    least = [x for x in survey.ranges if x.op == "min"]
+    if not has_exponential and not exponents and not least:
+        return []
+    lines = [survey.frame.expand(x.statement) for x in facts if x.kind in ("lemma", "hypothesis")]
+    parts = [x for line in lines for x in subtrees(line) if isinstance(x, t.Pow | Big) and free(x) <= free(line)]
+    powers = (x for x in parts if isinstance(x, t.Pow) and free(x.exponent) and is_about_parameters(x))
+    rates = (x for x in powers if has_exponential or x.exponent in exponents)
+    sums = (x for x in parts if isinstance(x, Big) and x.op == "sum" and isinstance(x.body, t.Mul))
+    weighted = (x for x in sums if any(term_at(y, x.var) == factors(x.body)[-1] for y in least))
+    return list(dict.fromkeys([*rates, *weighted]))[: tuning.BOUNDS_MET]
 
 
 def _may_show_an_equation(stated: Hypothesis) -> bool:
@@ -278,6 +300,7 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
             found = [x for big in bigs if big.op != "sum" for x in _extremum(search, inside, big, var)]
             found += () if breadth.equations else series.extended(search, inside, site.ranges, survey.ranges)
             found += () if breadth.equations else series.steps_of_roots(search, site)
+            found += () if breadth.equations or depth else estimates.last_is_least(search, survey, site, high)
             key = inside, tuple(site.trees), replace(breadth, invented=False), tuple(givens), depth, len(found)
             found = search.once(key, partial(_at_site, search, site, key[2], found, givens, depth + 1))
             weights = [t.ONE] if breadth.lean else search.first(tuning.WEIGHTS, _weights(frame, survey, var, low, high))
@@ -298,10 +321,14 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
 
 
 def _anchors(outside: Survey, site: Survey) -> list[Expr]:
-    """A gradient outside a sum, at a point from which the terms of the sum measure a distance."""
+    """A gradient outside a sum, or that of the mean, at a point from which the terms of the sum measure a distance."""
     lengths = (x.arg for x in site.of_type(t.Norm) if isinstance(x.arg, t.Sub))
     ends = {end for x in lengths for end in (x.left, x.right)}
-    return [t.Grad(fn, x) for fn in site.gradients for x in outside.gradients.get(fn, ()) if x in ends]
+    means = [fn for fn in outside.gradients if functions.family_of(outside.frame, fn)]
+    pairs = ((fn, other) for fn in site.gradients for other in (fn, *means[: bool(fn.index)]))
+    return [
+        t.Grad(y, x) for fn, other in pairs for x in outside.gradients.get(other, ()) if x in ends for y in (fn, other)
+    ]
 
 
 def _extremum(search: Search, inside: SearchFrame, big: Big, var: Var) -> Iterator[Fact]:

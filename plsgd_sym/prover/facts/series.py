@@ -148,6 +148,17 @@ def extended(search: Search, frame: SearchFrame, sums: Sequence[Big], others: Se
             yield from stated(search, frame, Rel("<=", short, whole), proof, "axiom", ("no term is negative",))
 
 
+def cut_down(survey: Survey) -> list[Big]:
+    """A sum of squares over the range of a shorter sum of the goal, whose terms it may bound."""
+    frame, sums = survey.frame, [x for x in survey.ranges if x.op == "sum" and t.Norm in kinds(x.body) and is_scalar(x)]
+    pairs = (
+        (x, y) for x, y in permutations(sums, 2) if x.low == y.low and frame.scalar(y.high - x.high).constant is None
+    )
+    return [replace(long, high=short.high) for short, long in pairs if frame.holds(Rel("<=", short.high, long.high))][
+        :1
+    ]
+
+
 def by_dropping_terms(search: Search, frame: SearchFrame, short: Big, long: Big) -> ProofStep:
     steps = [(long, short.high), (replace(long, high=short.high), short.low - 1)]
     uses = [search.by(frame, "split_range", *args) for args in steps]

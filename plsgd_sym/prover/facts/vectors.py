@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from plsgd_sym.kernel import Scalar, Value, Vector, oriented
 from plsgd_sym.prover import tuning
-from plsgd_sym.prover.evident import chance
+from plsgd_sym.prover.evident import chance, functions
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.facts import elementary
 from plsgd_sym.prover.facts import fact as making
@@ -17,9 +17,10 @@ from plsgd_sym.prover.facts.fact import Fact
 from plsgd_sym.prover.solvers import squares
 from plsgd_sym.prover.state import Search
 from plsgd_sym.prover.survey import Survey
+from plsgd_sym.terms import habits
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import Big, Expr, Given, Rel, Sort, Var
-from plsgd_sym.terms.walk import children, free, is_vector, replaced, subtrees, symbols, term_at
+from plsgd_sym.terms.walk import children, free, is_vector, kinds, replaced, subtrees, symbols, term_at
 
 _SQUARE = ("a square is not negative",)
 
@@ -42,6 +43,24 @@ def shown_squares(search: Search, survey: Survey, in_pairs: bool) -> Iterator[Fa
     trees += [u - v for u, v in combinations(roots, 2) if symbols(u) & symbols(v)]
     for tree in trees:
         yield from making.ruled(search, frame, "square", _SQUARE, "square", tree)
+
+
+def split_gradients(search: Search, survey: Survey) -> Iterator[Fact]:
+    """A member's gradient at its own point, as that of the mean at a common point and the two differences between."""
+    frame = survey.frame
+    for member, mean in permutations(survey.gradients, 2):
+        own, common = list(survey.gradients[member]), survey.gradients[mean]
+        if (
+            member.index
+            and functions.family_of(frame, mean)
+            and len(own) == 2
+            and (own[0] in common) != (own[1] in common)
+        ):
+            local, shared = own[::-1] if own[0] in common else own
+            slopes = t.Grad(member, local), t.Grad(member, shared), t.Grad(mean, shared)
+            for u, v in combinations((slopes[0] - slopes[1], slopes[1] - slopes[2], slopes[2]), 2):
+                yield from making.ruled(search, frame, "square", _SQUARE, "square", u - v)
+            yield from making.ruled(search, frame, "square", _SQUARE, "square", slopes[0] - slopes[1] - slopes[1])
 
 
 def young(search: Search, survey: Survey) -> Iterator[Fact]:
@@ -68,6 +87,25 @@ def young(search: Search, survey: Survey) -> Iterator[Fact]:
             yield from (
                 making.ruled(search, frame, "square", _SQUARE, "square", vector) if frame.is_defined(vector) else ()
             )
+
+
+def young_at_a_difference(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
+    """From `a‖u‖²` to `b‖v‖²` of the goal, where a fact has the square of their difference: `‖u − (b/a) v‖²`."""
+    frame, goal = survey.frame, survey.trees[0]
+    squared = (x for x in survey.of_type(t.Pow) if isinstance(x.base, t.Norm) and x.exponent == t.TWO)
+    shown = search.first(tuning.PAIRED, (x for x in squared if Big in kinds(x) and x in subtrees(goal)))
+    if not isinstance(goal, Rel) or goal.op == "=" or len(shown) < 2:
+        return
+    lines = (x.statement for x in known if x.kind in ("hypothesis", "lemma"))
+    lengths = (
+        x.arg for line in lines for x in habits.found(t.Norm, line) if is_vector(x.arg) and free(x) <= free(line)
+    )
+    bounded = {frame.vector(x).tree for x in lengths}
+    for first, second in permutations(shown, 2):
+        u, v = (children(x.base)[0] for x in (first, second))
+        if isinstance(u, Expr) and isinstance(v, Expr) and is_vector(u - v) and frame.vector(u - v).tree in bounded:
+            a, b = (_weight_of(frame, oriented(goal)[0], x, shown) for x in (first, second))
+            yield from making.ruled(search, frame, "square", _SQUARE, "square", a.tree * u + b.tree * v)
 
 
 def _weight_of(frame: SearchFrame, total: Expr, term: Expr, terms: Sequence[Expr]) -> Scalar:

@@ -125,6 +125,9 @@ def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort)
             ]
             # With the sum that unrolling gives, the goal is its own induction hypothesis.
             yield from unrolling[::-1] if _has_a_geometric_sum(goal) else unrolling
+        if effort > Effort.ALGEBRA and reductions.compares_two_roots(frame, goal):
+            yield partial(rounds.in_rounds, search, frame, goal, usual[:1], splitting=False)
+            yield partial(reductions.by_squaring, search, frame, goal, direct)
         splitting = not inductive or bool(frame.parent) or effort is Effort.FULL
         yield partial(rounds.in_rounds, search, frame, goal, usual, splitting=splitting)
         if effort > Effort.ALGEBRA:

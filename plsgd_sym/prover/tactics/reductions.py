@@ -20,7 +20,7 @@ from plsgd_sym.prover.state import Failed, Found, Search, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.prover.tactics import rounds
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, ordered
+from plsgd_sym.terms.habits import found, is_about_parameters, ordered
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Rel, Text, Var
 from plsgd_sym.terms.walk import free, is_vector, kinds, map_children, subtrees, term_at
 
@@ -133,6 +133,15 @@ def _one_term(frame: SearchFrame, goal: Rel, bigs: list[t.Big], var: Var) -> Rel
         return expr / count if frame.holds(Rel(">", count, ZERO)) else (frame.scalar(expr) / frame.scalar(count)).tree
 
     return Rel(goal.op, *(_inside(side, take, spread) for side in (goal.left, goal.right)))
+
+
+def compares_two_roots(frame: SearchFrame, goal: Rel) -> bool:
+    """Its two terms are multiples of lengths, and it has one of them written as a root, or a rate."""
+    value = _value(frame, goal)
+    is_spelt = any(x.name == "sqrt" and not is_about_parameters(x) for x in found(t.Call, goal))
+    is_spelt |= any(free(x.exponent) for x in found(t.Pow, goal))
+    varying = [x for x in value.atoms if not is_constant(x)]
+    return is_spelt and goal.op != "=" and len(varying) == len(lengths(value)) == 2
 
 
 def by_squaring(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Found:

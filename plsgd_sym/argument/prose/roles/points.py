@@ -92,6 +92,14 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         yield Limited(optimum) if is_other else optimum
 
 
+@rule(rf"(?P<region>{ANY}) (?:be|is) [^.,ⒻⓋⓍ]{{0,80}} contain(?:s|ing) (?:an?|the) (?:[a-z]+ ){{0,3}}(?P<subject>[ⓋⓈ])")
+def _contained(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    point, holder = symbol_at(reading, match, survey), reading.at(match.start("region"))
+    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    if point and region and not point.index:
+        yield h.Assumption((), t.Member(point, region))
+
+
 @rule(rf"(?P<subject>Ⓥ){IS} (?:an?y? |the )?(?:subgradient|субградиент)(?: of (?P<fn>Ⓕ))?(?: at (?P<value>Ⓥ))?")
 def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     slope = symbol_at(reading, match, survey)
