@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from plsgd_sym.notation.parser import Parser
 
 _ORDERS_OF_GROWTH = ("O", "o", r"\Omega", r"\Theta")
+_ESTIMATES = (r"\hat", r"\tilde", r"\bar")
 _PROJECTIONS = (r"\Pi", "P", r"\pi")
 _EIGENVALUES: dict[str, t.OperationName] = {r"\min": "least eigenvalue", r"\max": "largest eigenvalue"}
 ONES_VECTOR = t.Var(r"\mathbf{1}", Sort.VECTOR)
@@ -238,7 +239,12 @@ def _is_matrix(parser: Parser, named: Named) -> bool:
         return False
     if named.symbol in usage.entries:
         return False
-    if named.letter in usage.matrices or parser.vocabulary.leans(named.symbol) is Sort.MATRIX:
+    is_an_estimate = core(named.letter) in usage.matrices and named.letter.startswith(_ESTIMATES) and not named.lower
+    if (
+        named.letter in usage.matrices
+        or (is_an_estimate and named.symbol not in usage.scalars)
+        or parser.vocabulary.leans(named.symbol) is Sort.MATRIX
+    ):
         return True
     if parser.vocabulary.roles.get((core(named.letter), len(named.index))) is Role.MATRIX and not named.lower:
         # As its pseudo-inverse or its estimate is.

@@ -95,6 +95,8 @@ def _understood(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
             return _extremum(parser, atom, run)
         case "log" | "exp" as name if not atom.sub:
             return _elementary(parser, name, atom, run)
+        case "log" if [x.kind for x in atom.sub or ()] == [Kind.NUMBER] and not atom.sup:
+            return _to_a_base(parser, atom, run)
         case "prox":
             return _prox(parser, atom, run)
         case "proj":
@@ -237,6 +239,14 @@ def _elementary(parser: Parser, name: Literal["log", "exp"], atom: Scripted, run
             replace(factor.expr, span=None), parser.expression(atom.sup, atom), span=parser.span(atom.start, run.end)
         )
     return factor
+
+
+def _to_a_base(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
+    group, base = run.peek(Kind.GROUP, "(", "["), parser.expression(atom.sub or [], atom)
+    if (group and group.has_scripts) or not (natural := _elementary(parser, "log", atom, run)):
+        return None
+    divisor = t.Call("log", (without_spans(base),))
+    return replace(natural, expr=t.Div(replace(natural.expr, span=None), divisor, span=natural.expr.span))
 
 
 def _argument_end(parser: Parser, atom: Scripted, run: Run) -> int:

@@ -253,7 +253,7 @@ def _read_superscript(
         named.upper = "-" + inner[1].value
     elif (
         is_index
-        and not style
+        and style in (None, "_")
         and [x.value for x in sup if x.value not in bound] == [sup[0].value]
         and sup[0].value in vocabulary.usage.upper_labels
     ):

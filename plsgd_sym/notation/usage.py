@@ -208,6 +208,9 @@ class _Surveyor:
         usage = self.usage
         for position, atom in enumerate(level):
             usage.matrices.update(weighting_letters(atom))
+            if atom.is_(Kind.GROUP, "(") and _is_a_step_from_identity(atom.body):
+                following = (self._named(x).symbol for x in level[position + 1 : position + 2] if x.kind is Kind.NAME)
+                usage.matrices.update(atom.body[-1].value for x in following if x in usage.vectors)
             if atom.is_(Kind.GROUP, "‖") and [core(x.value) for x in atom.sub or ()] == ["F"] and atom.body:
                 usage.matrices.update(x.value for x in atom.body if x.kind is Kind.NAME and is_capital(x.value))
             if atom.kind is not Kind.NAME or not is_capital(atom.value):
@@ -547,6 +550,12 @@ class _Surveyor:
                 else:
                     usage.scalars.add(named.symbol)
                     usage.any_real.update([named.symbol] * (not space.has_scripts))
+
+
+def _is_a_step_from_identity(atoms: Level) -> bool:
+    """As `I − ηA` is."""
+    is_a_sum = len(atoms) > 2 and atoms[0].is_(Kind.NAME, "I") and atoms[1].is_(Kind.OPERATOR, "+", "-")
+    return is_a_sum and not atoms[0].has_scripts and atoms[-1].kind is Kind.NAME and is_capital(atoms[-1].value)
 
 
 def _is_a_difference(side: Level) -> bool:

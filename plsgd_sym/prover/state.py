@@ -13,6 +13,7 @@ from plsgd_sym.kernel import RULES, ProofStep, Rejected, Replay, Undefined, work
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.outcome import Effort, Reason
+from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions
 from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import implication, unguarded
@@ -149,6 +150,9 @@ class Search:
             return None
         if stated := frame.scope.saying.get(guard):
             return ProofStep("hypothesis", (stated, ()))
+        match guard:
+            case Rel(">=", count, t.ONE) if is_integer(count) and frame.holds(Rel(">", count, t.ZERO)):
+                return ProofStep("integer_gap", (t.ZERO, count))
         is_urgent = self.is_hasty and effort is Effort.ALGEBRA
         is_apart = isinstance(guard, Rel) and guard.op == "!=" and is_integer(guard.left - guard.right)
         if is_urgent and (_is_of_an_index(guard) or is_apart or not is_about_parameters(guard)):

@@ -241,16 +241,18 @@ def test_a_claim_under_an_alternative_is_not_refuted_for_lack_of_it(check):
     assert checked.verdicts[-1] == "open" and checked.accusations == []
 
 
-def test_a_lemma_is_proved_without_the_subgradient_that_its_proof_picks(check):
+@pytest.mark.parametrize(("kind", "verdict"), [("convex", "proved"), ("closed", "conditional")])
+def test_a_lemma_is_proved_without_the_subgradient_that_its_proof_picks(check, kind, verdict):
     step = r"\psi(x_{k+1}) - \psi(u) \le \langle g_k + x_{k+1} - x_k, u - x_{k+1}\rangle"
     checked = check(
-        r"Let $\psi$ be convex and $x_{k+1} = \arg\min_x \{\psi(x) + \langle g_k, x\rangle + \frac12\|x - x_k\|^2\}$."
+        rf"Let $\psi$ be {kind} and "
+        r"$x_{k+1} = \arg\min_x \{\psi(x) + \langle g_k, x\rangle + \frac12\|x - x_k\|^2\}$."
         rf"\begin{{lemma}} We have \[ {step} \] \end{{lemma}}"
         r"\begin{proof} Optimality provides $p_k \in \partial\psi(x_{k+1})$ with $p_k + g_k + x_{k+1} - x_k = 0$."
         r"So \[ \psi(x_{k+1}) - \psi(u) \le \langle p_k, x_{k+1} - u\rangle"
         r" = \langle g_k + x_{k+1} - x_k, u - x_{k+1}\rangle \] \end{proof}"
     )
-    assert next(x.verdict for x in checked.claims if x.claim.formula.display) == "proved"
+    assert next(x.verdict for x in checked.claims if x.claim.formula.display) == verdict
 
 
 def test_the_sign_of_a_rate_follows_from_the_step_size(check):

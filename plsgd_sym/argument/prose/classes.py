@@ -278,7 +278,7 @@ def _subjects(reading: SentenceReading, before: str, after: str) -> tuple[list[F
     between = before[preceding[0].end() :] if preceding else before
     if preceding and re.search(r"\b(?:domain|hessian|sets?|epigraph) of $", before[: preceding[0].start()]):
         return None, False
-    is_predicate = re.search(r"\b(?:is|be|are|has)\b[^ⓍⓋ]*$", between) and " of " not in between
+    is_predicate = re.search(r"\b(?:is|be|are|has|have)\b[^ⓍⓋ]*$", between) and " of " not in between
     if following and not (preceding and is_predicate):
         offsets, words = [len(reading.marked) - len(after) + following.start(1)], after[: following.start(1)]
     elif _OTHER_SUBJECT.search(between) and not re.search(r"\b(?:gradients?|it|function)\b[^ⓍⓋ]*$", between):

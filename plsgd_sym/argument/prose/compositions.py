@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.terms import habits
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.walk import free, is_abbreviation, map_children, symbol, symbols, without_spans, written_out
@@ -12,12 +13,19 @@ from plsgd_sym.terms.walk import free, is_abbreviation, map_children, symbol, sy
 
 def composed(stated: Sequence[Supposition]) -> list[Supposition]:
     maps: list[h.Definition] = []
+    functions: list[h.Definition] = []
     found = []
     for x in stated:
         rule = x.hypothesis
         if isinstance(rule, h.Definition) and isinstance(rule.target, t.Apply):
+            point = rule.target.arg
             for inner in (inner for inner in reversed(maps) if symbol(inner.named) in symbols(rule)):
                 rule = replace(rule, value=written_out(rule.value, inner))
+            # A gradient is taken in the first argument, and the divergence of a mirror step may vary in its second.
+            varied = {symbol(fn) for fn in habits.found(t.Fn, rule.value) if point in fn.index}
+            for inner in (inner for inner in reversed(functions) if symbol(inner.named) in varied):
+                rule = replace(rule, value=written_out(rule.value, inner))
+            functions += [rule] * is_abbreviation(rule)
         elif isinstance(rule, h.Definition) and isinstance(rule.target, t.MapApply) and is_abbreviation(rule):
             maps += [rule] * (rule.target.sort is rule.value.sort is t.Sort.VECTOR)
         found.append(x if rule is x.hypothesis else replace(x, hypothesis=rule))

@@ -258,7 +258,9 @@ class Customs:
         fn = next(iter(sorted(taken, key=lambda fn: symbol(fn) not in present)), None)
         if not fn or point in self._not_global:
             return None
-        return self._survey.sum_of(fn) or (fn if t.Prox not in self._survey.kinds else None)
+        return self._survey.sum_of(fn, self._survey.first.get(point, (0,))[0], present) or (
+            fn if t.Prox not in self._survey.kinds else None
+        )
 
     @cached_property
     def _single_steps(self) -> dict[str, h.Definition]:

@@ -30,6 +30,7 @@ _DERIVATIVE = re.compile(
     r"\b(?:jacobian|hessian|якобиан\w*|гессиан\w*)(?: matrix)? (§)|(§) (?:be|is|denotes?) (?:its|the) (?:jacobian|"
     r"hessian)"
 )
+_CONSTANT_OF_A_CLASS = re.compile(r"§-(?:smooth|lipschitz|strongly|pl\b|гладк|сильно|липшиц)")
 _ANY_NORM = re.compile(r"\b(?:arbitrary|general|any|some|be a|is a|произвольн\w+) (?:norm|норм\w+)\b")
 _DUAL_NORM = re.compile(
     r"\b(?:(?:dual|conjugate) (?:\w+ )?norms?|norms? (?:\w+ )?dual|(?:двойственн|сопряженн)\w+ норм)"
@@ -66,6 +67,8 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
                     usage.vectors.add(named.symbol)
                 elif named.symbol not in usage.vectors and named.symbol not in usage.scalars:
                     usage.matrices.add(atom.value)
+        for match in _CONSTANT_OF_A_CLASS.finditer(sentence.text):
+            usage.bare.update(resolve(x, vocabulary, {}).symbol for x in _subjects(sentence, *match.span(), cuts))
         for match in _DERIVATIVE.finditer(sentence.text):
             spot = next(x for x in sentence.spots if x.offset == match.start(match.lastindex or 1))
             heads = (

@@ -131,10 +131,10 @@ def least_eigenvalue(stated: h.Hypothesis, survey: Census) -> Iterator[h.Hypothe
 
 
 def symmetry_of_spectra(*trees: t.Node) -> Iterator[h.Hypothesis]:
-    """An eigenvalue bounds a quadratic form only if the matrix is symmetric, which a text may not trouble to say."""
-    for eigenvalue in (x for x in habits.found(t.Operation, *trees) if x.name.endswith("eigenvalue")):
-        if isinstance(matrix := eigenvalue.args[0], Var | t.MapApply):
-            yield h.Assumption((), t.symmetric(matrix), span=eigenvalue.span, guessed=True)
+    """Eigenvalues and weighted norms are those of a symmetric matrix, which a text may not trouble to say."""
+    for use in (x for x in habits.found(t.Operation, *trees) if x.name.endswith(("eigenvalue", "weighted norm"))):
+        if isinstance(matrix := use.args[-1], Var | t.MapApply):
+            yield h.Assumption((), t.symmetric(matrix), span=use.span, guessed=True)
 
 
 def solved(stated: h.Hypothesis, survey: Census) -> h.Hypothesis:

@@ -68,6 +68,7 @@ _CUES = {
     r"[a-d])\b|если|когда|"
     r"при условии|в случае|случай \w{1,3}\b",
     "recalling": r"(?:together|along|combined|combining(?: \w+)?) with",
+    "rewriting": r"(?:can|may) (?:re)?write(?=\s+§)",
     "chosen": r"choos\w+|chose|choice|pick\w*|tak(?:e|ing)|set(?:ting)?|put(?:ting)?|letting|fix\w*|given|consider\w*|"
     r"substitut\w+|speciali[sz]\w+|plug\w*|select\w*|^\s*(?:from now on|henceforth|in what follows|in the sequel)|"
     r"us(?:e|ing)(?= (?:a |the )?(?:\w+ )?(?:step|learning))|"
@@ -100,7 +101,7 @@ _EVENT = re.compile(
 )
 _CLAUSES = {"condition": Mood.CONDITION, "chosen": Mood.CHOSEN, "glossed": Mood.GLOSSED, "range": Mood.RANGE}
 _OBSERVES = re.compile(r"(?:note|notice|observe|заметим)\b")
-_MAIN = {"announced": Mood.ANNOUNCED, "goal": Mood.GOAL, "claimed": Mood.CLAIMED}
+_MAIN = {"announced": Mood.ANNOUNCED, "goal": Mood.GOAL, "claimed": Mood.CLAIMED, "rewriting": Mood.CLAIMED}
 _MAIN |= dict.fromkeys(("recalled", "recalling"), Mood.RECALLED)
 _ASSERTED = (Mood.STATED, Mood.CLAIMED, Mood.RECALLED, Mood.ANNOUNCED)
 _HEDGE = re.compile(
@@ -219,7 +220,7 @@ class Stance:
             case "such" if is_supposing or state.clause:
                 clause = None if state.main is Mood.SUPPOSED else state.clause
                 return replace(state, clause=clause, is_waiting=True, is_after_comma=False, is_strong=True)
-            case "satisfying" if state.clause and self.text.startswith("satisfying", at):
+            case "satisfying" if state.clause and self._says_what_is_satisfied(state, at):
                 return self._after(state, "such", at)
             case "satisfying" if is_supposing:
                 clause = state.clause if state.clause is Mood.CONDITION else None
@@ -245,6 +246,14 @@ class Stance:
                 is_listed = state.main is Mood.SUPPOSED and bool(_OPENS_LIST.search(self.text, state.start, at))
                 return replace(state, is_waiting=self._is_fixed or is_listed)
         return state
+
+    def _says_what_is_satisfied(self, state: _State, at: int) -> bool:
+        """As "with q satisfying A" does, and "where q satisfies A"."""
+        is_glossed = (
+            state.clause is Mood.GLOSSED and self._is_in_text and self.text[state.start : at].count(FORMULA) == 1
+        )
+        is_of_a_number = is_glossed and self._forms.get(self.text.find(FORMULA, at)) is Form.SIMPLE
+        return self.text.startswith("satisf" if is_of_a_number else "satisfying", at)
 
     def _has_supposed(self, state: _State, at: int) -> bool:
         """Then a display after the full stop is not what the sentence supposes."""

@@ -392,9 +392,9 @@ class Suppositions:
             is_bare = mood is Mood.STATED and part == "text" and not claim.formula.display
             return is_bare and symbol(subject) not in self._defined and len(reading.spots) == 1
         is_update = (
-            subject.sort is Sort.VECTOR
+            subject.sort in t.ARRAYS
             and is_general(subject)
-            and any(x.sort is Sort.VECTOR and is_general(x) for x in found(Var, rel.right))
+            and any(x.sort is subject.sort and is_general(x) for x in found(Var, rel.right))
         )
         is_restated = claim.formula.cites or _RESTATES.search(reading.passage.sentence.text)
         is_fresh = symbol(subject) not in self._ruled or (mood is Mood.STATED and not is_restated)

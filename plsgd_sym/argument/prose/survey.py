@@ -1,7 +1,7 @@
 """What the formulas of a whole document show about its symbols."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -45,7 +45,7 @@ class Census:
         definitions = (x.hypothesis for x in stated if isinstance(x.hypothesis, Definition))
         self.defined = {symbol(x.named) for x in definitions if x.forall or not x.named.index}
         self.defined |= {symbol(x.point) for x in found(Minimizer, *(x.hypothesis for x in stated)) if x.forall}
-        self._sums = [x.hypothesis for x in stated if _adds_functions(x.hypothesis)]
+        self._sums = [x for x in stated if _adds_functions(x.hypothesis)]
         self._rules = [x for x in stated if is_update_rule(x.hypothesis)]
         for number, trees in enumerate(self._trees):
             for node in (node for tree in trees for node in subtrees(tree)):
@@ -91,9 +91,10 @@ class Census:
         """Unlike the second point of a divergence."""
         return argument.sort is Sort.NATURAL or symbol(argument) not in self.vocabulary.usage.vectors
 
-    def sum_of(self, fn: Fn) -> Fn | None:
-        """The function that is defined as a sum with this one in it, or this one if it is such a sum."""
-        sums = [x for x in self._sums if isinstance(x, Definition) and isinstance(x.named, Fn)]
+    def sum_of(self, fn: Fn, sentence: int, present: Collection[Symbol] = ()) -> Fn | None:
+        """A sum with this function in it, or this one if it is a sum: one that is defined by then, or is at hand."""
+        defined = ((x.hypothesis, x.passage.number) for x in self._sums if isinstance(x.hypothesis, Definition))
+        sums = [x for x, at in defined if at <= sentence + tuning.SENTENCES_AHEAD or symbol(x.named) in present]
         wholes = (x.named for x in sums if fn in free(x.value)), (x.named for x in sums if x.named == fn)
         return next((x for own in wholes for x in own if isinstance(x, Fn)), None)
 

@@ -23,6 +23,7 @@ from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmet
 from plsgd_sym.argument.prose.local_steps import orthogonal_noise
 from plsgd_sym.argument.prose.obscurities import obscurity, redefined, speaks_of_subgradients
 from plsgd_sym.argument.prose.occurrences import Occurrence
+from plsgd_sym.argument.prose.optimality import provided_subgradients
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.outputs import Outputs
@@ -93,7 +94,7 @@ class ProseReader:
             *induction.hypotheses(text),
         ]
         stated = composed([y for x in stated for y in self._as_meant(x)])
-        stated += list(orthogonal_noise(stated, survey))
+        stated += [*orthogonal_noise(stated, survey), *provided_subgradients(stated, survey)]
         stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)

@@ -33,6 +33,7 @@ from plsgd_sym.terms.habits import (
     is_plain_point,
     is_sign,
     is_update_rule,
+    ordered,
     relation,
     subjects,
     terms,
@@ -46,6 +47,8 @@ from plsgd_sym.terms.walk import (
     is_abbreviation,
     kinds,
     of_one_sort,
+    plus,
+    substitute,
     subtrees,
     symbol,
     symbols,
@@ -73,10 +76,12 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     # A letter that ties two lines together is the same in both.
     shared = Counter(name for x in numeric if x.is_whole for name in symbols(x.statement))
     in_use |= {name for name, count in shared.items() if count > 1}
+    # So is a number that a line bounds by itself.
+    bounded = frozenset(symbol(y) for x in general for y in _lone_numbers(x.statement))
     lines = {
         x: line
         for line in (*numeric, *general)[::-1]
-        for x in _premises(line, step, in_use if line in numeric else frozenset())
+        for x in _premises(line, step, in_use if line in numeric else bounded)
         if line.last.claim.span not in stated and not _is_a_setting(x, line)
     }
     offered = of_one_sort([statement, *step.context], list(lines)[::-1])
@@ -86,6 +91,7 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     elsewhere = of_one_sort([statement, *step.context, *offered], dict.fromkeys([*claim.elsewhere, *ranges]))
     context = compatible(relevant((*step.context, *conditions, *elsewhere), [statement, *premises]))
     is_long = has_rate(statement) or _sums_over_steps(statement) or _is_by_induction(step) or _looks_back(step)
+    is_long |= _is_bounded_by_a_recursion(statement, offered)
     is_argued = claim.is_prominent or bool(claim.passage and classes_named(claim.passage.sentence.text))
     effort = Effort.DIRECT if is_argued or step.is_stated else Effort.LEMMAS if premises else Effort.DIRECT
     effort = Effort.FULL if is_long and effort is Effort.DIRECT and (premises or not claim.continues) else effort
@@ -97,6 +103,11 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     question = Question(statement, context, tuple(premises), claim.hints, named, effort, 1, remarks, borrowed, left_out)
     sources: dict[Hypothesis, Line] = {x: lines[x] for x in offered if x not in step.context}
     return Inquiry(question, sources, tuple(x for x in elsewhere if x in context and x not in sources))
+
+
+def _lone_numbers(statement: Prop) -> list[Var]:
+    sides = (rel.left, rel.right) if (rel := relation(statement)) else ()
+    return [x for x in sides if isinstance(x, Var) and x.sort is Sort.REAL and not x.index]
 
 
 def _ranges_of(premise: Assumption, line: Line, user: Step) -> Iterator[Hypothesis]:
@@ -133,6 +144,15 @@ def _is_an_invariant(rel: t.Rel, context: Context) -> bool:
     rules = [x for x in context if isinstance(x, h.Definition) and terms and symbol(x.named) == symbol(terms[0])]
     is_bound = len(terms) == 1 and rel.op != "=" and any(map(is_about_parameters, (rel.left, rel.right)))
     return is_bound and any(map(is_update_rule, rules)) and any(not is_general(x.named) for x in rules)
+
+
+def _is_bounded_by_a_recursion(statement: Prop, lines: Sequence[Assumption]) -> bool:
+    """It bounds, by parameters, what a line bounds at the next step by its own last value."""
+    small, large = ordered(rel) or (t.ZERO, t.ZERO) if (rel := relation(statement)) else (t.ZERO, t.ZERO)
+    following = {substitute(small, {x: plus(x, 1)}) for x in index_letters(small) if is_counter(x)}
+    recursions = (sides for x in lines if (rel := relation(x.statement)) and (sides := ordered(rel)))
+    is_closed = is_about_parameters(large) and not any(x.index for x in free(large))
+    return is_closed and any(x in following and small in subtrees(y) for x, y in recursions)
 
 
 def _is_by_induction(step: Step) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from plsgd_sym.argument.implicit import presupposed
+from plsgd_sym.argument.prose.optimality import optimality_conditions
 from plsgd_sym.argument.prose.stacks import is_of_a_stack
 from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
@@ -344,6 +345,7 @@ def _of_the_scene(line: Line, theorem: Theorem, user: Step) -> Iterator[Hypothes
             or (is_of_a_stack(stated) and all(isinstance(x, Var) and x.sort is Sort.MATRIX for x in foreign))
         ):
             yield stated
+    yield from optimality_conditions(theorem.hypotheses, user.context)
     start = line.passage.unit.passages[0].sentence.span(0, 1)
     for x in (x for x in theorem.hypotheses if isinstance(x, Minimizer) and x.guessed and x.span):
         is_before = x.span is not None and x.span.file is start.file and x.span.start < start.start

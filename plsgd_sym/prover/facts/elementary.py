@@ -9,8 +9,10 @@ from copy import copy
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, permutations, product
+from math import e as euler
+from math import floor, lcm, log
 
-from plsgd_sym.kernel import RULES, Atom, ProofStep, Rejected, Scalar
+from plsgd_sym.kernel import RULES, Atom, ProofStep, Rejected, Scalar, oriented
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.atoms import is_numeric
 from plsgd_sym.prover.evident import chance, functions
@@ -58,6 +60,7 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
         while isinstance(whole, t.Add) and is_scalar(whole):
             yield from fact(("a root is subadditive",), "power_is_subadditive", whole.left, whole.right, power.exponent)
             whole = whole.left
+    yield from _of_higher_roots(search, survey)
     if any(not free(x) for x in calls["exp"]):
         yield from (
             x for upper in (False, True) for x in ruled(search, frame, "axiom", ("the value of e",), "euler", upper)
@@ -87,6 +90,38 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
     ):
         for upper in (False, True):
             yield from fact(("the range of ", draw), "draw_in_range", chance.drawn(frame, draw), upper)
+
+
+def powers_of_e(survey: Survey) -> Iterator[Expr]:
+    """Where the goal bounds a power or an exponential by a number: the largest `eⁿ` below that number."""
+    goal = survey.trees[0] if survey.trees else None
+    value = survey.frame.value(oriented(goal)[0]) if isinstance(goal, Rel) and goal.op != "=" else None
+    if isinstance(value, Scalar) and len(value.terms) == 2 and () in value.terms and not value.below:
+        [scale] = (c for monomial, c in value.terms.items() if monomial)
+        grows = all(isinstance(x.tree, Pow) or getattr(x.tree, "name", "") == "exp" for x in value.atoms)
+        if grows and scale < 0 and (bound := -value.terms[()] / scale) >= euler:
+            yield Call("exp", (t.number(floor(log(min(bound, 100)))),))
+
+
+def _of_higher_roots(search: Search, survey: Survey) -> Iterator[Fact]:
+    """The normal form does not relate `T^{1/4}`, `√T` and T. Their logarithms do, as powers of the finest root."""
+    frame, powers = survey.frame, survey.of_type(Pow)
+    higher = (x for x in powers if not free(x.exponent) and (frame.scalar(x.exponent).constant or 1).denominator > 2)
+    for base in dict.fromkeys(x.base for x in higher if is_scalar(x) and frame.holds(Rel(">", x.base, ZERO))):
+        roots = (x for x in (*powers, *survey.of_type(Call)) if free(x) and free(x) == free(base))
+        atoms = dict.fromkeys([base, *(y.tree for x in roots if is_scalar(x) for y in sorted(frame.scalar(x).atoms))])
+        with suppress(Rejected):
+            unit = frame.scalar(Call("log", (base,)))
+            logs = {x: (frame.scalar(Call("log", (x,))) / unit).constant for x in atoms}
+            order = lcm(*(x.denominator for x in logs.values() if x))
+            for name in ("power_of_small_base", "power_of_large_base"):
+                words = ("a root lies on the same side of 1",)
+                yield from tentative(search, frame, "algebra", words, name, base, ONE / order, ZERO)
+            for term, share in ((x, y) for x, y in logs.items() if y):
+                sides = term, Pow(Pow(base, ONE / order), t.number(share * order))
+                proofs = tuple(ProofStep("by_logarithms", (*x, False)) for x in (sides, sides[::-1]))
+                proof = partial(search.sealed, frame, Rel("=", *sides), ProofStep("antisymmetry", sides, proofs))
+                yield from stated(search, frame, Rel("=", *sides), proof, "algebra", ("the powers of a root",))
 
 
 def _sign_of(search: Search, frame: SearchFrame, term: Expr, parts: Sequence[Expr]) -> Iterator[Fact]:
@@ -300,6 +335,10 @@ def other_norms(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterat
     for u, v in permutations(shown, 2):
         for side in (v.arg, -v.arg) if u.kind == v.kind else ():
             yield from axiom(("the triangle inequality",), "triangle_in_norm", u.kind, u.arg, side)
+        whole, part = frame.vector(u.arg), frame.vector(v.arg)
+        if u.kind == v.kind and part and part.parts.keys() < whole.parts.keys():
+            share = part * (whole.parts[first := min(part.parts)] / part.parts[first])
+            yield from axiom(("the triangle inequality",), "triangle_in_norm", u.kind, share.tree, (whole - share).tree)
     for fact in [x for x in known if isinstance(x.value, Scalar) and _is_in_lengths(x.value)][: tuning.PAIRED.most]:
         yield from (x for norm in shown for x in scaled(search, frame, fact, norm))
 

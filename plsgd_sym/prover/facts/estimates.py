@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from plsgd_sym.kernel import RULES, ProofStep, Rejected
 from plsgd_sym.prover.evident.frame import SearchFrame
@@ -16,7 +16,7 @@ from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.state import Failed, Search, combination, introduced
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import ordered, relation
+from plsgd_sym.terms.habits import factors, is_about_parameters, ordered, relation
 from plsgd_sym.terms.progressions import ratio_of
 from plsgd_sym.terms.tree import ONE, ZERO, Big, Expr, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_scalar, is_vector, plus, substitute, term_at
@@ -34,6 +34,8 @@ def of_sums(search: Search, survey: Survey) -> Iterator[Fact]:
     for big in survey.ranges:
         with suppress(Failed, Rejected):
             yield from _path_length(search, survey, big)
+        with suppress(Failed, Rejected):
+            yield from _squared_fading(search, frame, big)
         with suppress(Failed, Rejected):
             yield from _distance_covered(search, survey, big)
         with suppress(Failed, Rejected):
@@ -64,6 +66,35 @@ def _fading(search: Search, frame: SearchFrame, triangle: Big) -> Iterator[Fact]
     yield from stated(
         search, frame, statement, proof, "axiom", ("the sums are exchanged, and the weights are geometric",)
     )
+
+
+def _squared_fading(search: Search, frame: SearchFrame, outer: Big) -> Iterator[Fact]:
+    """In `Σ_t ‖Σ_{s ≤ t} β^{t−s} a_s‖²`, Jensen's inequality takes the square inside, and the weights then fade."""
+    term = outer.body.body if isinstance(outer.body, t.Expect) else outer.body
+    base = term.base if isinstance(term, t.Pow) and term.exponent == t.TWO and outer.op == "sum" else None
+    inner = base.arg if isinstance(base, t.Norm) else base
+    if not isinstance(inner, Big) or inner.op != "sum" or outer.var not in free(inner.high):
+        return
+    *weights, size = factors(inner.body)
+    weight = reduce(t.Mul, weights) if weights and all(map(is_about_parameters, weights)) else ONE
+    if not (ratio := ratio_of(weight, outer.var)) or outer.var in free(size):
+        return
+    total = frame.scalar(substitute(weight, {inner.var: inner.high}) / (ONE - ratio)).tree
+    squares = replace(inner, body=weight * (t.squared_norm(size) if is_vector(size) else t.Pow(size, t.TWO)))
+    each = Rel("<=", term, total * squares)
+    for fading in _fading(search, frame, replace(outer, body=squares)):
+        statement = Rel("<=", replace(outer, body=term), total * fading.statement.right)
+
+        def proof(statement: Rel = statement, fading: Fact = fading) -> ProofStep:
+            inside, of_inside = search.by(
+                frame, "termwise", "sum", outer.var, outer.low, outer.high, each, effort=Effort.DIRECT
+            )
+            assert isinstance(inside, Rel)
+            return combination(
+                statement, [(ONE, inside, of_inside, None), (total, fading.statement, fading.proof(), None)]
+            )
+
+        yield from stated(search, frame, statement, proof, "axiom", ("Jensen's inequality, and ", *fading.words))
 
 
 def _windows(search: Search, frame: SearchFrame, outer: Big) -> Iterator[Fact]:

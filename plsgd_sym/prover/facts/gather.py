@@ -14,7 +14,17 @@ from plsgd_sym.prover.atoms import is_numeric
 from plsgd_sym.prover.evident import chance, functions
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.evident.scope import conclusion
-from plsgd_sym.prover.facts import classes, elementary, estimates, instances, matrices, moments, quadratics, series
+from plsgd_sym.prover.facts import (
+    classes,
+    elementary,
+    estimates,
+    instances,
+    matrices,
+    moments,
+    products,
+    quadratics,
+    series,
+)
 from plsgd_sym.prover.facts import fact as making
 from plsgd_sym.prover.facts.fact import Fact
 from plsgd_sym.prover.facts.vectors import (
@@ -132,6 +142,8 @@ def _at_site(
     found += (swaps := list(series.steps_outside(search, survey)))
     survey.add(x.statement for x in swaps)
     found += list(series.mixed(search, survey))
+    survey.add(products.last_factors(survey) if search.is_within("induction") else ())
+    found += () if breadth.equations else list(products.below_exponentials(search, survey))
     found += (estimated := [] if breadth.equations else list(estimates.of_sums(search, survey)))
     if survey.ranges and not breadth.lean:
         bounds = (
@@ -167,7 +179,7 @@ def _at_site(
         axioms = list(classes.Classes(search, survey, invented, breadth.invented).facts())
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
         found += axioms
-    survey.add(_in_lines(survey, found))
+    survey.add([*_in_lines(survey, found), *elementary.powers_of_e(survey)])
     found += elementary.numbers(search, survey)
     if breadth.lean:
         found += list(elementary.between_lengths(search, survey, found))
@@ -379,7 +391,9 @@ def _weights(frame: SearchFrame, survey: Survey, var: Var, low: Expr, high: Expr
     for big in survey.ranges:
         if big.op == "sum" and frame.same(big.low, low) and frame.same(big.high, high):
             value = inside.folded.value(term := term_at(big, var))
-            weights = (x.left if isinstance(x, t.Div) and var not in free(x.right) else x for x in factors(term)[:-1])
+            weights = (
+                x.left if isinstance(x, t.Div) and var not in free(x.right) else x for x in factors(term) if x != term
+            )
             found |= dict.fromkeys(x for x in weights if isinstance(x, t.Sub) and is_about_parameters(x))
             for part in [value] if isinstance(value, Scalar) else value.parts.values():
                 below = Scalar(

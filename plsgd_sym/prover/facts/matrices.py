@@ -60,7 +60,7 @@ class _Matrices:
             yield from self._product_of(lower, upper)
         for order in self.orders:
             yield from self._completed(order)
-        for equation in self.equations:
+        for equation in (*self.equations, *self._cancellations()):
             yield from (y for x in self._operands(equation.value.tree) for y in self._applied(equation, x))
         for node in self.nodes:
             if isinstance(node, t.Operation) and node.name.endswith("eigenvalue"):
@@ -76,6 +76,13 @@ class _Matrices:
         yield from self._in_weighted_norms()
         yield from self._between_sizes()
         yield from self._products_of_norms()
+
+    def _cancellations(self) -> Iterator[Fact]:
+        """The normal form multiplies a sum of matrices out, and then no longer sees it beside its inverse."""
+        for inverse in (x for x in self.inverses if len(self.frame.vector(x.base).parts) > 1):
+            for exponents in ((-ONE, ONE), (ONE, -ONE)):
+                words = (inverse, " is the inverse of ", inverse.base)
+                yield from ruled(self.search, self.frame, "algebra", words, "matrix_powers", inverse.base, *exponents)
 
     def _traces(self) -> Iterator[Fact]:
         """Of the product of two matrices: an order carries over to it, and a mean can be taken outside."""

@@ -317,7 +317,9 @@ def identities(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fa
             ]
     found: list[Fact] = []
     flat = search.first(tuning.SUMS, dict.fromkeys(big for x in statements for big in _folded_sums(search, frame, x)))
-    for big in flat:
+    # Weights such as k come with a fact that is multiplied by them.
+    weighted = (x for fact in facts if isinstance(fact.value, Scalar) for x in sums_in(fact.value) if _degree(x))
+    for big in dict.fromkeys([*flat, *weighted]):
         if big.op == "sum" and not is_over_family(big):
             found += _identity(search, frame, "the sum telescopes", "telescope", big)
             for power in (x for x in factors(big.body) if big.var in factors(big.body) and ratio_of(x, big.var)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from plsgd_sym.kernel import Monomial, Scalar, oriented
+from plsgd_sym.kernel import Atom, Monomial, Scalar, oriented
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.atoms import is_constant, is_numeric
 from plsgd_sym.prover.evident import signs
@@ -14,12 +14,12 @@ from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.evident.memory import remembered
 from plsgd_sym.prover.facts import fact as making
 from plsgd_sym.prover.facts.fact import Fact
-from plsgd_sym.prover.polynomials import numerators, of_monomial
+from plsgd_sym.prover.polynomials import in_denominator, numerators, of_monomial
 from plsgd_sym.prover.solvers import parameters as choosing
 from plsgd_sym.prover.solvers import squares
 from plsgd_sym.prover.solvers.parameters import Parameters
 from plsgd_sym.prover.state import Failed, Search
-from plsgd_sym.terms.tree import ZERO, Apply, Big, Div, Expect, Expr, Inf, Inner, Mul, Op, Rel
+from plsgd_sym.terms.tree import ZERO, Apply, Big, Div, Expect, Expr, Inf, Inner, Mul, Op, Rel, Var
 from plsgd_sym.terms.walk import kinds
 
 Terms = list[tuple[Fact, Scalar]]
@@ -62,7 +62,8 @@ def problems(
     # The size of a matrix is a parameter only for the sake of facts that the goal may do without.
     own = choosing.choose(frame, [value], False)
     linear = frozenset(x for x in plain if x in own or is_numeric(x) or x not in value.atoms)
-    for atoms in dict.fromkeys([plain, plain | choosing.choose(frame, [value], True), plain | common, linear]):
+    named = plain - _named_terms(frame, value, facts, plain)
+    for atoms in dict.fromkeys([named, plain, plain | choosing.choose(frame, [value], True), plain | common, linear]):
         parameters = choosing.with_conditions(frame, atoms, facts)
         usable = [x for x in facts if not x.scalar.atoms <= atoms and (goal.op != "=" or x.op == "=")]
         if goal.op != "=":
@@ -70,6 +71,19 @@ def problems(
             usable += [x for row in sorted(names | {()}) if (x := _at_sight(frame, row))]
         if parameters.samples.size:
             yield Problem(search, frame, goal, value, parameters, making.distinct(usable))
+
+
+def _named_terms(frame: SearchFrame, value: Scalar, facts: Sequence[Fact], atoms: frozenset[Atom]) -> set[Atom]:
+    """The letters, such as the T₁ of a split, that a line bounds by quantities and that only stand as terms."""
+    mixed = (x.statement for x in facts if x.kind == "lemma" and not x.scalar.atoms <= atoms)
+    sides = {side for x in mixed for side in (x.left, x.right) if isinstance(side, Var)}
+    letters = {x for x in atoms if x.tree in sides}
+    values = [value, *(x.scalar for x in facts)] if letters else []
+    for monomial in (x for own in values for x in own.terms):
+        varying = [(base, e) for base, e in monomial if base in letters or base not in atoms]
+        letters -= {base for base, e in varying if e != 1 or len(varying) > 1}
+    letters.difference_update(*map(in_denominator, values))
+    return letters - choosing.closed(frame, set(atoms - letters))
 
 
 def _connected(value: Scalar, facts: list[Fact]) -> list[Fact]:

@@ -88,7 +88,7 @@ def _tactics(search: Search, frame: SearchFrame, goal: Prop, effort: Effort) -> 
 
 def _for_relation(search: Search, frame: SearchFrame, goal: Rel, effort: Effort) -> Iterator[Tactic]:
     direct = min(effort, Effort.DIRECT)
-    usual = rounds.for_effort(search, frame, direct)
+    usual = rounds.for_effort(search, frame, goal, direct)
     is_two_sided = goal.op == "=" and not (search.is_hasty and _is_plain_identity(frame, goal))
     if proof := signs.as_written(frame, goal):
         yield lambda: Found(search.sealed(frame, goal, proof()), Reason(("no term is negative",)))
@@ -204,7 +204,7 @@ def _in_every_direction(search: Search, frame: SearchFrame, goal: Rel, effort: E
     general = Forall(direction, Rel("=", t.Inner(difference, direction), t.ZERO))
     assert isinstance(general.body, Rel)
     found = rounds.in_rounds(
-        search, frame.binding(direction), general.body, rounds.for_effort(search, frame, effort)[:-1]
+        search, frame.binding(direction), general.body, rounds.for_effort(search, frame, goal, effort)[:-1]
     )
     along = ProofStep("specialise", (general, difference), (introduced(found.step),))
     squared = [(-t.ONE, Rel("=", t.Inner(difference, difference), t.ZERO), along, None)]

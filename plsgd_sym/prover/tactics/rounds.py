@@ -22,7 +22,9 @@ from plsgd_sym.prover.solvers.positivity import nonnegative
 from plsgd_sym.prover.solvers.problem import problems
 from plsgd_sym.prover.solvers.semidefinite import by_semidefinite_program, by_small_semidefinite_program
 from plsgd_sym.prover.state import Failed, Found, Search, introduced
-from plsgd_sym.terms.tree import OPPOSITE, Rel
+from plsgd_sym.terms import habits
+from plsgd_sym.terms.tree import OPPOSITE, Big, Rel
+from plsgd_sym.terms.walk import kinds
 
 ALL = 40
 QUICK: tuple[Method, ...] = (by_linear_program, by_completing_squares)
@@ -50,11 +52,15 @@ LAST_RESORT: list[tuple[Breadth, tuple[Method, ...]]] = [
 HASTY_LAST_RESORT: list[tuple[Breadth, tuple[Method, ...]]] = [(HASTY[-1][0], (by_semidefinite_program,))]
 
 
-def for_effort(search: Search, frame: SearchFrame, effort: Effort) -> list[tuple[Breadth, tuple[Method, ...]]]:
+def for_effort(
+    search: Search, frame: SearchFrame, goal: Rel, effort: Effort
+) -> list[tuple[Breadth, tuple[Method, ...]]]:
     if not search.is_hasty or effort < Effort.DIRECT:
         return ROUNDS[effort]
     has_theory = any(x.kind != "differentiable" for x in frame.scope.properties) or bool(frame.scope.minimizers)
-    return [(Breadth(ALL, lean=True), QUICK)] * bool(frame.scope.premises) + (HASTY if has_theory else HASTY[1:])
+    # A sum of sums brings in many facts, and mostly needs one standard estimate.
+    may_be_lean = bool(frame.scope.premises) or any(Big in kinds(x.body) for x in habits.found(Big, goal))
+    return [(Breadth(ALL, lean=True), QUICK)] * may_be_lean + (HASTY if has_theory else HASTY[1:])
 
 
 def _numeric_region(search: Search, frame: SearchFrame, goal: Rel, lemmas: int) -> tuple[Scalar, Parameters]:

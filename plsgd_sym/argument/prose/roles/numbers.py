@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from plsgd_sym.argument.prose.occurrences import Occurrence
@@ -20,7 +21,7 @@ from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.spellings import DEFINING
-from plsgd_sym.notation.tokens import Kind, Scripted, split
+from plsgd_sym.notation.tokens import Kind, Scripted, Unreadable, split
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -62,7 +63,7 @@ def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census)
 
 
 @rule(
-    rf"(?P<over>{ANY})[^.]{{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|euclidean) ){{0,2}}diameter "
+    rf"(?P<over>{ANY})(?!-)[^.]{{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|euclidean) ){{0,2}}diameter "
     r"(?:at most |bounded by )?(?P<value>Ⓢ)",
     rf"(?P<value>Ⓢ){IS} (?:an? upper bound on )?the diameter of (?P<over>{ANY})",
     rf"(?P<over>{ANY}),? whose diameter is (?:at most |bounded by )?(?P<value>Ⓢ)",
@@ -113,6 +114,27 @@ def _floor(reading: SentenceReading, match: re.Match[str], survey: Census) -> It
         yield h.Assumption((*index_letters(fn), point), Rel(">=", t.Apply(fn, point), value))
 
 
+@rule(r"(?P<fn>Ⓕ)[^ⒻⓋⓍ.]{0,60}?\b(?:its infimum is|with (?:an? )?(?:finite )?infimum) (?P<value>[ⓈⓍ])")
+def _infimum(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    fn, value = reading.at(match.start("fn")).functions[0], value_at(reading, match)
+    if isinstance(value, Var) and not value.index and not fn.index and symbol(value) not in survey.defined:
+        yield h.Definition((), value, t.Inf(fn))
+
+
+@rule(r"(?P<fn>Ⓕ)", may_be_argued=True)
+def _bounded_as_a_function(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    """`f ≥ c`, with no argument, is about all its values."""
+    formula, point = reading.at(match.start()), Var("x", Sort.VECTOR)
+    for link in (x for x in formula.links if x.sign.value == ">=" and len(x.left.atoms) == len(x.right.atoms) == 1):
+        with suppress(Unreadable):
+            floor = Parser(formula.place.cut.places, formula.scope.vocabulary).side(link.right.atoms)
+            if isinstance(floor, Var | t.Num) and not link.number and not link.chain.conditions:
+                fn = formula.functions[0]
+                yield h.Assumption(
+                    (*index_letters(fn), point), Rel(">=", t.Apply(fn, point), survey.as_in_claims(floor))
+                )
+
+
 @rule(r"\b(?P<sign>positive|non-?negative) (?:[a-z-]+ ){0,2}(?P<subject>[ⓈⓍ])")
 def _signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     occurrence = reading.at(match.start("subject"))
@@ -132,14 +154,14 @@ _IN_FULL = (
     r"(?=\s*(?:[,.;:]|$)| (?:and (?!then|after|later)|with|such|numbers?|constants?|reals?|scalars?|parameters?|step|"
     r"learning|sequences?|weights?))"
 )
-_ARE = r"(?P<subjects>[ⓈⓍ](?:(?:,|,? and) [ⓈⓍ])*) (?:is|be|are) (?:an? |all |both )?"
+_ARE = r"(?:\b(?:all|each|both) of )?(?P<subjects>[ⓈⓍ](?:(?:,|,? and) [ⓈⓍ])*) (?:is|be|are) (?:an? |all |both )?"
 
 
 def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Var]:
     """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`."""
     for part in subjects_at(reading, match):
         is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
-        for atom in letters(part.head[0].body if is_enclosed else part.head):
+        for atom in part.listed[-1:] or letters(part.head[0].body if is_enclosed else part.head):
             named = resolve(atom, part.scope.vocabulary, {})
             term = None if named.power else survey.terms.get(named.symbol)
             is_general = all(len(x) == 1 and x[0].kind is Kind.NAME for x in named.index)
@@ -172,6 +194,13 @@ def _sum_to_one(reading: SentenceReading, match: re.Match[str], survey: Census) 
     letters = letters_of(weight) if weight and value_at(reading, match) in (None, t.ONE) else None
     if weight and letters and (ends := survey.ranges.get(symbol(letters[-1]))) and is_scalar(weight):
         yield h.Assumption(letters[:-1], Rel("=", t.Big("sum", letters[-1], *ends, weight), t.ONE))
+
+
+@rule(r"(?P<subject>Ⓥ) (?:is|be) an? (?:\w+ )?unit vector|\ban? unit vector (?P<other>Ⓥ)")
+def _unit(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    vector = symbol_at(reading, match, survey) or symbol_at(reading, match, survey, "other")
+    if vector and (letters := letters_of(vector)) is not None and not survey.vocabulary.has_general_norm:
+        yield h.Assumption(letters, Rel("=", t.squared_norm(vector), t.ONE))
 
 
 @rule(r"(?P<fn>Ⓕ) (?:is|be|are) (?:an? |\w+ and )?(?:non-?negative|неотрицател)")

@@ -74,7 +74,7 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         yield from [h.Assumption((), t.Member(point, held))] if held else ()
     is_global = bool(inside) and "global" in reading.marked[: match.end()]
     is_named = bool(match.groupdict().get("fn"))
-    whole, terms = survey.sum_of(fn), survey.proximal - {fn}
+    whole, terms = survey.sum_of(fn, reading.passage.number), survey.proximal - {fn}
     if not over and not is_named and (whole or terms):
         # What is minimised has the other terms of the objective in it too, or the function of the proximal step.
         x, fn, smooth = Var("x", Sort.VECTOR), whole or _OBJECTIVE, fn
