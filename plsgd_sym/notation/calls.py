@@ -51,6 +51,7 @@ def symbol(parser: Parser, atom: Scripted, run: Run) -> Factor:
         return skipped(parser, "an operator that is not known", atom, run)
     is_free = role is None and not is_bound and named.symbol not in vocabulary.variables
     is_called = role in CALLABLE or (is_free and named.symbol in vocabulary.callables)
+    is_called |= is_free and named.symbol in vocabulary.usage.nonlinear
     if is_free and not is_called and (special := _conventional(parser, atom, named, run)):
         return special
     if is_free and not is_called and (unknown := _unknown(parser, atom, named, run)):
@@ -339,6 +340,10 @@ def _looks_scalar(parser: Parser, atoms: list[Scripted]) -> bool:
 
 
 def _value(parser: Parser, atom: Scripted, named: Named, run: Run, call: Scripted | None) -> Factor:
+    if not call and (
+        parser.vocabulary.roles.get(named.symbol) is Role.MAP or named.symbol in parser.vocabulary.usage.nonlinear
+    ):
+        return _juxtaposed(parser, atom, named, run)
     if not call:
         if parser.point and not named.power and (fn := function(parser, atom, named)):
             return Factor(t.Apply(fn, parser.point), atom.start, atom.end)
@@ -354,6 +359,17 @@ def _value(parser: Parser, atom: Scripted, named: Named, run: Run, call: Scripte
     if is_square:
         return parser.raised(value, named.power, False, atom.start, call, run)
     return parser.scripted(value, atom.start, call, run)
+
+
+def _juxtaposed(parser: Parser, atom: Scripted, named: Named, run: Run) -> Factor:
+    """`Tx` is the value of a map. Any other bare T would pass for a factor, and so be linear."""
+    operand, fn = run.peek(Kind.NAME), function(parser, atom, named)
+    point = parser.expression([operand], operand) if operand and not (named.power or named.transposed) else None
+    if fn and isinstance(point, t.Var):
+        end = run.take().end
+        return Factor(t.MapApply(fn, point, Sort.VECTOR, span=parser.span(atom.start, end)), atom.start, end)
+    bare = t.Opaque(atom.value, "a map without its argument", span=parser.span(atom.start, atom.end))
+    return Factor(bare, atom.start, atom.end)
 
 
 def application(parser: Parser, atom: Scripted, named: Named, call: Scripted) -> tuple[t.Fn, Expr] | None:

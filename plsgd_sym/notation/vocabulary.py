@@ -99,6 +99,8 @@ class Usage:
     plain_expectation: bool = False
     # The letters of `R^d`, with how often each occurs.
     dimensions: Counter[str] = field(default_factory=Counter)
+    # The capitals that words call nonlinear, monotone or nonexpansive operators.
+    nonlinear: set[Symbol] = field(default_factory=set)
     # Letters that have a letter in a subscript somewhere. To any other, `C_1` is a name of its own.
     indexed: set[str] = field(default_factory=set)
     # For a letter that is summed over: the sum sign with its commonest limits.

@@ -30,6 +30,10 @@ _DERIVATIVE = re.compile(
     r"\b(?:jacobian|hessian|якобиан\w*|гессиан\w*)(?: matrix)? (§)|(§) (?:be|is|denotes?) (?:its|the) (?:jacobian|"
     r"hessian)"
 )
+_A_MAP = re.compile(
+    r"§ (?:be|is) (?!(?:[\w§-]+,? ){0,4}(?:linear|matrix))(?:[\w§-]+,? ){0,3}?(?:non-?linear|non-?expansive|"
+    r"co-?coercive|monotone (?:operator|map))"
+)
 _CONSTANT_OF_A_CLASS = re.compile(r"§-(?:smooth|lipschitz|strongly|pl\b|гладк|сильно|липшиц)")
 _ANY_NORM = re.compile(r"\b(?:arbitrary|general|any|some|be a|is a|произвольн\w+) (?:norm|норм\w+)\b")
 _DUAL_NORM = re.compile(
@@ -38,7 +42,9 @@ _DUAL_NORM = re.compile(
 _NAMED_NORM = re.compile(r"(?:§ (?:denotes?|is|be|for|to denote|stands for)|\bwith) the §[- ]*norm|all norms\b")
 _NORMED_SPACE = re.compile(r"\b(?:normed|banach) (?:\w+ )?space|(?:нормированн|банахов)\w+ пространств")
 _EUCLIDEAN = re.compile("euclid|hilbert|евклид|гильберт")
-_NOT_EUCLIDEAN = re.compile(r"(?:\bnot (?:\w+ ){0,2}|\bnon-? ?|\bне(?: обязательно)? ?)(?:euclid|евклид)")
+_NOT_EUCLIDEAN = re.compile(
+    r"(?:\bnot (?:\w+ ){0,2}|\bnon-? ?|\bне(?: обязательно)? ?)(?:euclid|hilbert|евклид|гильберт)"
+)
 _SET = re.compile(
     r"\b(?:the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|is) an? [a-z, -]{0,40}convex (?:sub)?set|"
     r"(?:\bconvex(?:,? (?:and )?(?:closed|compact|bounded))* (?:sub)?set|\bвыпукл\w+ множеств\w+) (§)"
@@ -67,6 +73,10 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
                     usage.vectors.add(named.symbol)
                 elif named.symbol not in usage.vectors and named.symbol not in usage.scalars:
                     usage.matrices.add(atom.value)
+        for match in _A_MAP.finditer(sentence.text):
+            maps = [x for x in _subjects(sentence, match.start(), match.start() + 1, cuts) if is_capital(x.value)]
+            usage.nonlinear.update(resolve(x, vocabulary, {}).symbol for x in maps)
+            usage.functions |= usage.nonlinear
         for match in _CONSTANT_OF_A_CLASS.finditer(sentence.text):
             usage.bare.update(resolve(x, vocabulary, {}).symbol for x in _subjects(sentence, *match.span(), cuts))
         for match in _DERIVATIVE.finditer(sentence.text):
@@ -81,7 +91,7 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
         is_about_bars = any(_is_bare_norm(cuts[id(spot.formula)]) for spot in sentence.spots)
         if (is_about_bars or "all norms" in sentence.text) and _names_another_norm(sentence, cuts):
             vocabulary.has_general_norm = True
-        if _NORMED_SPACE.search(sentence.text) and not _EUCLIDEAN.search(sentence.text):
+        if _NORMED_SPACE.search(sentence.text) and not _EUCLIDEAN.search(_NOT_EUCLIDEAN.sub("", sentence.text)):
             vocabulary.has_general_norm = True
         for match in _SET.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(match.lastindex or 1), cuts)

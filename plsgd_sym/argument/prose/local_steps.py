@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.outline import Outline
+from plsgd_sym.argument.prose.qualifiers import clause_at, is_negated
 from plsgd_sym.argument.prose.sentences import CORRELATED
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.terms import hypotheses as h
@@ -13,21 +15,42 @@ from plsgd_sym.terms.habits import found
 from plsgd_sym.terms.tree import Expr, Prop, Rel, Var
 from plsgd_sym.terms.walk import fresh, is_abbreviation, substitute, symbol, symbols, written_out
 
+_WORKERS = r"(?:workers|clients|nodes|agents|devices|machines)"
 _ACROSS_WORKERS = re.compile(
-    r"independent\w*(?: of \w+ \w+)? (?:across|between|among|over|for|on) (?:\w+ ){0,2}(?:workers|clients|nodes|agents|"
-    r"devices|machines)|(?:different|distinct) (?:workers|clients|nodes|agents|devices|machines) are independent"
+    rf"independent\w*(?: of \w+ \w+)? (?:across|between|among|over|for|on) (?:\w+ ){{0,2}}{_WORKERS}|"
+    rf"{_WORKERS} (?:are independent|\w+ independently)"
 )
+_GIVEN_THE_STEPS_BEFORE = re.compile(r"given the past|conditional|independent|martingale|unbiased|независим|несмещ")
+_DEPENDENT = re.compile(rf"{CORRELATED.pattern}|\bre-?us(?:e|es|ed|ing)\b|same (?:mini-?)?batch")
 
 
-def orthogonal_noise(stated: Sequence[Supposition], survey: Census) -> Iterator[Supposition]:
+def orthogonal_noise(stated: Sequence[Supposition], outline: Outline, survey: Census) -> Iterator[Supposition]:
     """Where each local step has noise of mean zero, the mean square of its sum is the sum of the mean squares."""
-    for source in (x for x in stated if not CORRELATED.search(x.passage.sentence.text)):
-        if centred := _centred(source.hypothesis, survey):
-            near = [x for x in stated if 0 <= x.passage.number - source.passage.number <= 1]
-            are_independent = any(_ACROSS_WORKERS.search(x.passage.sentence.text) for x in near)
-            said = [replace(source, hypothesis=x) for x in _of_sums(*centred, are_independent, survey)]
-            for made in (*said, *_by_its_formula(centred[0], [*near, *said], stated)):
-                yield replace(made, hypothesis=replace(made.hypothesis, span=source.hypothesis.span, guessed=True))
+    for source in stated:
+        if not (centred := _centred(source.hypothesis, survey)):
+            continue
+        number = source.passage.number
+        words = [x.sentence.text for x in outline.passages[max(number - 1, 0) : number + 2]]
+        # A mean that is random is conditional, whatever the notation.
+        is_conditional = centred[0] != centred[1] or _is_given_its_step(source, centred[0], survey)
+        if any(map(_DEPENDENT.search, words)) or not (is_conditional or _affirm(words, _GIVEN_THE_STEPS_BEFORE)):
+            continue
+        near = [x for x in stated if 0 <= x.passage.number - number <= 1]
+        said = [replace(source, hypothesis=x) for x in _of_sums(*centred, _affirm(words, _ACROSS_WORKERS), survey)]
+        for made in (*said, *_by_its_formula(centred[0], [*near, *said], stated)):
+            yield replace(made, hypothesis=replace(made.hypothesis, span=source.hypothesis.span, guessed=True))
+
+
+def _affirm(sentences: Sequence[str], words: re.Pattern[str]) -> bool:
+    found = ((x, match) for x in sentences for match in words.finditer(x))
+    return any(not is_negated(x, clause_at(x, match.start())[0] + 1, match.end()) for x, match in found)
+
+
+def _is_given_its_step(source: Supposition, noise: Var, survey: Census) -> bool:
+    """The mean is written with a subscript or a bar that has the letter of the local step."""
+    steps = [x.name for x in letters_of(noise) or () if x.name in survey.vocabulary.usage.inner_steps]
+    written = source.hypothesis.span.text if source.hypothesis.span else ""
+    return any(re.search(rf"(?:\\mid|\||\\vert|E\}}?_)[^=\[(]*\b{re.escape(x)}\b", written) for x in steps)
 
 
 def _by_its_formula(noise: Var, said: Sequence[Supposition], stated: Sequence[Supposition]) -> Iterator[Supposition]:

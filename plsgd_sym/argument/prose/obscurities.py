@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.sentences import Sentence
 from plsgd_sym.notation import presuppositions
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -27,7 +28,8 @@ _REDEFINITIONS: dict[str, tuple[re.Pattern[str], Callable[[t.Node], bool]]] = {
     ),
     "a logarithm that is not the natural one": (
         re.compile(
-            r"\blog(?:arithm)?s (?:[a-z]+ ){0,4}?(?:base (?:\d|two|ten)|binary)|\b(?:base-(?:\d+|two)|binary) log"
+            r"\blog(?:arithm)?s? (?:[a-z]+ ){0,4}?(?:base (?:\d|two|ten)|binary)|\b(?:base-(?:\d+|two)|binary) log|"
+            r"\\log (?:for|means|denotes|stands for|is) \\log_"
         ),
         lambda x: isinstance(x, t.Call) and x.name == "log",
     ),
@@ -65,8 +67,14 @@ def speaks_of_subgradients(readings: Iterable[SentenceReading]) -> bool:
 
 def redefined(readings: Iterable[SentenceReading]) -> list[str]:
     """The operations to which the words give another meaning than the usual."""
-    said = [x.passage.sentence.text for x in readings if x.passage.part != "proof"]
+    sentences = [x.passage.sentence for x in readings if x.passage.part != "proof"]
+    said = [*(x.text for x in sentences), *map(_with_its_formulas, (x for x in sentences if len(x.spots) < 3))]
     return [what for what, (words, _) in _REDEFINITIONS.items() if any(map(words.search, said))]
+
+
+def _with_its_formulas(sentence: Sentence) -> str:
+    written = {x.offset: x.formula.tex.text.strip() for x in sentence.spots}
+    return "".join(written.get(place, x) for place, x in enumerate(sentence.text))
 
 
 def obscurity(statement: Prop, stated: Sequence[Hypothesis], has_subgradients: bool, operations: Iterable[str]) -> str:

@@ -13,14 +13,22 @@ from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.tree import Expr, Fn
 from plsgd_sym.terms.walk import symbol, symbols
 
-_PROVIDES = re.compile(r"optimality|first-order condition|fermat|there (?:exists?|is)\b|оптимальности|существует")
+_PROVIDES = re.compile(
+    r"(?:\b(?:provides?|gives?|yields?|there (?:exists?|is)|существует|найдется)\b[^§]{0,30}§,? (?:with|such that|"
+    r"so that|"
+    r"satisfying|for which|так\w+,? что)\s+§|§,? (?:for some|для некоторого)[^§]{0,30}§)"
+)
+_OF_ANY = re.compile(r"\b(?:arbitrary|any|every|all) (?:\w+ )?subgradient|§ (?:be|is) arbitrary|произвольн")
 
 
 def provided_subgradients(stated: Sequence[Supposition], survey: Census) -> Iterator[Supposition]:
     rules = [x.hypothesis for x in stated]
-    for source in (x for x in stated if x.passage.part == "proof" and _PROVIDES.search(x.passage.sentence.text)):
-        picked = source.hypothesis
-        if isinstance(picked, h.Subgradient) and symbol(picked.vector) not in survey.defined:
+    for source in (x for x in stated if x.passage.part == "proof"):
+        picked, words = source.hypothesis, source.passage.sentence.text
+        if not isinstance(picked, h.Subgradient) or not _PROVIDES.search(words) or _OF_ANY.search(words):
+            continue
+        first = survey.first.get(symbol(picked.vector), (source.passage.number,))[0]
+        if first >= source.passage.number and symbol(picked.vector) not in survey.defined:
             for made in next(filter(None, (_balancing(picked, x, rules) for x in reversed(rules))), ()):
                 yield replace(source, hypothesis=replace(made, span=picked.span, guessed=True))
 

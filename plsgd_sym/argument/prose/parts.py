@@ -30,10 +30,11 @@ _DESCRIBES = re.compile(r"\W*(?:now,? )?(?:let|пусть(?: функция)?) (
 _TURN = re.compile(r"[;,] (?:and )?(?:otherwise|иначе|(?:while|whereas) (?:for|if|when))\b")
 _OPENS_A_CASE = re.compile(r"\b(?:if|when|for|если)\b")
 _FOR_THE_WHOLE = re.compile(
-    r"\b(?:throughout|from now on|henceforth|in what follows|in the sequel|(?:rest|remainder) of|whole proof|"
+    r"\b(?:throughout|from now on|henceforth|in what follows|in the sequel|(?:rest|remainder) of(?! \w+ paragraph)|"
+    r"whole proof|"
     r"всюду далее)\b"
 )
-_SETTING = re.compile(r"setting|set-?up|assumptions?|preliminar|notation|постановк")
+_SETTING = re.compile(r"(?<!convex )(?<!smooth )setting|set-?up|assumptions?|preliminar|notation|постановк")
 _PART = re.compile(r"\s*(?:part |for (?:part )?)?\(([a-e]|[iv]{1,3})\)")
 
 # For each result, the symbols that its statement brings in by words; and whether it calls them arbitrary.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
-from plsgd_sym.argument.prose.outline import Outline
+from plsgd_sym.argument.prose.outline import Outline, Passage
 from plsgd_sym.argument.prose.sentences import Sentence
 from plsgd_sym.notation.binders import is_space
 from plsgd_sym.notation.formulas import Cut
@@ -19,18 +19,24 @@ _SUBJECT_TO = re.compile(
     r"\bs\.\s?t\b|subject\W+to|\b(?:under|with) (?!no\b)(?:[\w-]+ ){0,2}constraints?\b|при (?:ограничени|услови)|"
     r"\\(?:min|max).*such\W+that"
 )
+_ADDS_A_CONSTRAINT = re.compile(r"\W*(?:here,? )?(?:the \w+|§) (?:is|are) (?:subject|constrained|restricted) to\b")
 _MINIMISE = r"\b(?:minimi[sz](?:es?|ing)|минимизир\w+) "
 _MAXIMISED = re.compile(
     r"\b(?:maximi[sz](?:es?|ing)|максимизир\w+) (?:(?!and\b|by\b|the minim)[\w§-]+ ){0,4}?(§)(?!-)|"
     r"(§) (?:be|is|denotes?) (?:(?!neg|no|minus)[\w-]+ ){0,3}?(?:dual function|concave|return|reward|utility|payoff|"
-    r"(?:log-)?likelihood)\b|\bdual function (§)"
+    r"(?:log-)?likelihood)\b|\b(?:dual function|profit|reward|utility|payoff) (§)|(§) (?:is|"
+    r"be) (?:to be )?maximi[sz]ed|"
+    r"\bwith the (?:highest|largest|greatest) (?:\w+ )?(§)"
 )
 _ASCENT = re.compile(r"\bgradient ascent\b|градиентн\w+ подъем")
 # Over a set that has no letter, or one that is only described.
 _OVER = re.compile(
-    rf"{_MINIMISE}[^.;]{{0,60}}?(§) (?:(?:over|on) (?:the|an?|all)|на) "
-    r"(?!(?:[\w-]+ ){0,2}(?:space|network|graph|data|пространств|сети)|(?:(?!and\b|by\b|with\b)[\w§-]+,? ){0,4}§(?!-))"
+    rf"{_MINIMISE}[^.;]{{0,60}}?(§) (?:among|on(?= the | an? | all )|over|на) (?!(?:[\w-]+ ){{0,3}}(?:network|graph|"
+    rf"data|"
+    r"пространств|сети)|(?:the |an? )?(?:(?:whole|entire|euclidean|hilbert|real|vector|parameter) )*space\b(?! of)|"
+    r"(?:(?!and\b|by\b|with\b|space of)[\w§-]+,? ){0,5}§(?!-))"
 )
+_A_SUM = re.compile(rf"{_MINIMISE}the sum of (?:[\w-]+ ){{0,3}}(§) and")
 _STARRED = re.compile(r"[_^]\s*\{?\s*(?:\*|\\star|\\ast)")
 _CALLED_OPTIMAL = re.compile(r"minimi[sz]er|minimum")
 
@@ -41,22 +47,24 @@ def note_problems(outline: Outline, cuts: Mapping[int, Cut], usage: Usage) -> No
         sentence = passage.sentence
         formulas = [cuts[id(spot.formula)] for spot in sentence.spots]
         is_constrained = bool(_SUBJECT_TO.search(sentence.text + "".join(x.places.text for x in formulas)))
+        for problems in (x for x in usage.problems.values() if passage.number - 1 in x):
+            problems[passage.number - 1] &= not _ADDS_A_CONSTRAINT.match(sentence.text)
         written = (y for x in formulas if not x.fault and _MAY_POSE.search(x.places.text) for y in _posed(x, usage))
         for name, is_plain in (*written, *((x, False) for x in _posed_in_words(sentence, cuts, is_constrained))):
             usage.problems.setdefault(name, {})[passage.number] = is_plain and not is_constrained
     starred = (x for x in outline.passages for y in x.sentence.spots if _STARRED.search(y.formula.tex.text))
     first = next(starred, None)
     for name, problems in usage.problems.items():
-        is_alone = is_minimised_alone(name, first.number, usage) if first else None
+        is_alone = is_minimised_alone(name, first, usage) if first else None
         if is_alone is None:
             is_alone = any(problems.values()) or bool(first and _CALLED_OPTIMAL.search(first.sentence.text))
         usage.not_minimised.update([name] * (not is_alone))
 
 
-def is_minimised_alone(name: str, sentence: int, usage: Usage) -> bool | None:
-    """In the last problem up to that sentence that has this function. None if there is none."""
-    posed = usage.problems.get(name, {})
-    return posed.get(max((x for x in posed if x <= sentence), default=-1))
+def is_minimised_alone(name: str, passage: Passage, usage: Usage) -> bool | None:
+    """In the last problem up to there that has this function, if any. A "solution" may also precede its problem."""
+    posed, ahead = usage.problems.get(name, {}), not _CALLED_OPTIMAL.search(passage.sentence.text)
+    return posed.get(max((x for x in posed if x <= passage.number), default=passage.number + ahead))
 
 
 def _posed(cut: Cut, usage: Usage) -> Iterator[tuple[str, bool]]:
@@ -80,13 +88,19 @@ def _posed(cut: Cut, usage: Usage) -> Iterator[tuple[str, bool]]:
         rest is None or rest.kind not in (Kind.COLON, Kind.BAR)
     )
     calls = [x for x, following in pairwise(objective) if x.kind is Kind.NAME and following.is_(Kind.OPEN, "(")]
-    variables = {x.value for x in split(operator.sub or [], Kind.RELATION)[0] if x.kind is Kind.NAME}
-    arguments = {id(x): y.value for x, _, y in zip(objective, objective[1:], objective[2:], strict=False)}
+    variables = {x.value for x in operator.sub or [] if x.kind is Kind.NAME}
+    arguments = {id(x): objective[place + 2 : place + 4] for place, x in enumerate(objective)}
     terms = [x for x in calls if not x.sub and not _is_differentiated(x, objective)]
-    # A line search or a local model varies something other than the point.
-    terms = [x for x in terms if not operator.sub or arguments.get(id(x)) in variables]
+    terms = [x for x in terms if not operator.sub or not _starts_at_a_fixed_point(arguments[id(x)], variables)]
     is_alone = len(calls) == 1 and all(x.kind in (Kind.NAME, Kind.OPEN, Kind.CLOSE, Kind.COMMA) for x in objective)
+    is_alone &= not any(x.kind is y.kind is Kind.NAME for x, y in pairwise(objective))
     yield from ((x.value, is_least and is_alone and _is_known(operator.sub or [])) for x in terms)
+
+
+def _starts_at_a_fixed_point(argument: Sequence[Scripted], variables: set[str]) -> bool:
+    """As that of a line search or a local model does, which varies something else."""
+    kinds = [x.kind for x in argument]
+    return kinds[:1] == [Kind.NAME] and kinds[1:] != [Kind.NAME] and argument[0].value not in variables
 
 
 def _cut_at_separator(atoms: Sequence[Scripted]) -> tuple[Sequence[Scripted], Scripted | None]:
@@ -122,7 +136,7 @@ def _is_known(domain: Sequence[Scripted]) -> bool:
 
 def _posed_in_words(sentence: Sentence, cuts: Mapping[int, Cut], is_constrained: bool) -> Iterator[str]:
     sides = {spot.offset: [x.atoms for y in cuts[id(spot.formula)].chains for x in y.sides] for spot in sentence.spots}
-    matches = (x for pattern in (_MAXIMISED, _OVER) for x in pattern.finditer(sentence.text))
+    matches = (x for pattern in (_MAXIMISED, _OVER, _A_SUM) for x in pattern.finditer(sentence.text))
     offsets = [x.start(x.lastindex or 1) for x in matches]
     if is_constrained and (verb := re.search(rf"{_MINIMISE}(?:[^§]|§-){{0,40}}(§)(?!-)", sentence.text)):
         offsets.append(verb.start(1))

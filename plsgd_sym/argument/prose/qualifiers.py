@@ -73,8 +73,9 @@ _NOT_SUPPOSED = re.compile(
 _ON_OCCASION = re.compile(
     r"\W*(?:(?:at|on|in|during|for) (?:the )?(?!each|every|all|any|subsequent|later)[a-z-]+ (?:steps|iterations|"
     r"rounds)|"
-    r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|(?:\w+ )?training|round|step|iteration|epoch|a\b)|"
-    r"(?:if|when(?:ever)?) (?:(?!we\b)[a-z-]+ )+(?:is|are) [a-z]+,|in the (?!general|unconstrained)[a-z-]+ case,|"
+    r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|(?:local )?training|round|step|iteration|epoch|"
+    r"a\b)|"
+    r"(?:if|when(?:ever)?) (?:(?!we\b)[a-z-]+ )+(?:is|are) [a-z]+,|in the (?!general)[a-z-]+ case,|"
     r"ideally)"
 )
 _AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")

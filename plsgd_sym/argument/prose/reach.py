@@ -25,6 +25,7 @@ from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_sign,
     is_update_rule,
+    relation,
     subjects,
 )
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
@@ -125,6 +126,8 @@ class Reaches:
         if at is passage and x.reach is not Reach.LASTING and parts.is_left_behind(x.hypothesis, passage, offset):
             return Rank.ELSEWHERE
         if x.reach is Reach.LOCAL and at.unit in (unit, unit.parent) and at.number <= number <= x.end:
+            if at.number < number and self._has_a_new_range(x.hypothesis, passage):
+                return None
             return Rank.LOCAL if at.number < number or x.offset <= offset else None
         if self._is_shadowed(x, unit):
             return None
@@ -141,6 +144,14 @@ class Reaches:
         if x.reach is Reach.LASTING and at.number <= number and self._still_stands(x, passage):
             return Rank.STANDING
         return Rank.ELSEWHERE
+
+    def _has_a_new_range(self, bound: Hypothesis, passage: Passage) -> bool:
+        """After "fix k ≥ 1", a sentence with "for all k ≥ 0" is about those k."""
+        rel = relation(bound.says)
+        if not rel or not isinstance(rel.left, Var) or free(rel.right):
+            return False
+        ranges = (relation(x.hypothesis.says) for x in self._by_sentence.get(passage.number, ()) if x.is_a_range)
+        return any(x and (x.op, symbols(x.left)) == (rel.op, symbols(rel.left)) and not free(x.right) for x in ranges)
 
     def _is_shadowed(self, x: Supposition, unit: Unit) -> bool:
         """The statement brings its symbol in anew: it is not that of another result, or it is "any" at all."""

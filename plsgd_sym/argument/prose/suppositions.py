@@ -38,6 +38,7 @@ from plsgd_sym.terms.habits import (
     is_opaque,
     is_plain_point,
     is_recursive,
+    is_sign,
     ordered,
     relation,
     subjects,
@@ -47,7 +48,9 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 
-_RESTATES = re.compile(r"\b(?:(?:re)?writ\w+|reads?|equivalent\w*|notation|перепис\w+|эквивалентн\w+)\b")
+_RESTATES = re.compile(
+    r"\b(?:(?:re)?writ\w+|reads?|obeys?|equivalent\w*|in other words|notation|перепис\w+|эквивалентн\w+)\b"
+)
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
 _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
 # What holds when an algorithm ends need not hold at each step.
@@ -62,6 +65,7 @@ _IN_CONSEQUENCE = re.compile(
 )
 # Words that are read as hypotheses themselves.
 _HAS_CONSEQUENCES = re.compile(r"smooth|convex|lipschitz|diameter|\bpl\b|ojasiewicz|гладк|выпукл|липшиц")
+_EXTREME = re.compile(r"\b(?:smallest|least|minim\w+|(largest|greatest|maxim\w+)) eigenvalue")
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r"(?:,? with [a-z -]*§)?,? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
@@ -328,7 +332,10 @@ class Suppositions:
             is_of_a_new_matrix = is_plain and t.Identity in kinds(rel) and not new.isdisjoint((rel.left, rel.right))
             # So it is where words have just said what its constant is.
             described = {key for x in reading.spots.values() if not x.links for key in x.subjects}
-            return is_of_a_new_matrix or any(x.sort is Sort.REAL and symbol(x) in described for x in new)
+            is_upper = t.Identity in kinds((ordered(rel) or (t.ZERO, t.ZERO))[1])
+            extremes = {bool(x[1]) for x in _EXTREME.finditer(before)}
+            is_described = any(x.sort is Sort.REAL and symbol(x) in described for x in new)
+            return (is_of_a_new_matrix or is_described) and extremes != {not is_upper}
         match rel.left, rel.right:
             case Var() as named, t.Num():
                 return is_plain and named in new and named.sort is Sort.REAL and rel.op != "="
@@ -433,7 +440,13 @@ class Suppositions:
             reals = (x for x in variables(stated) if x.sort is Sort.REAL and symbol(x) in named_all - self._seen)
             forall = (*stated.forall, *(reals if any(map(is_plain_point, stated.forall)) else ()))
             placed = replace(placed, hypothesis=replace(stated, forall=forall))
-        if link.sign.value == "in" and isinstance(stated, h.Assumption) and self._is_argued(stated, reading, mood):
+        is_remarked = mood is Mood.RANGE and is_sign(stated) and any(x.offset < spot.offset for x in reading.asserted)
+        if (
+            link.sign.value == "in" and isinstance(stated, h.Assumption) and self._is_argued(stated, reading, mood)
+        ) or (
+            # The sign of what a formula gives has to be shown.
+            is_remarked and subjects(stated) <= self._defined
+        ):
             placed = replace(placed, limit=Limit.WORDS)
         is_inferred = placed.is_inferred and link.sign.value not in DEFINING and not link.chain.is_gloss
         return replace(placed, introduces=introduces, is_inferred=is_inferred, is_named=link.sign.value in DEFINING)
@@ -442,7 +455,7 @@ class Suppositions:
         """That a point stays in a set has to be shown, and so has an interval for numbers that are already known."""
         if not is_about_parameters(membership):
             return mood is Mood.CLAIMED and reading.passage.part in ("statement", "proof")
-        is_known = bool(subjects(membership)) and subjects(membership) <= self._seen_before
+        is_known = bool(subjects(membership)) and subjects(membership) <= self._mentioned | self._defined
         return is_known and (
             mood in (Mood.CLAIMED, Mood.RECALLED) or (mood is Mood.STATED and reading.passage.part == "proof")
         )

@@ -27,6 +27,7 @@ _ROUTINE = re.compile(
     r"geometric|non-?expans|^\W*(?:for|and|if|where|otherwise)\b|^[^a-zа-я]*$|\(\S*[\d:]\S*\)"
 )
 _ATTAINED = re.compile(r"\b(?:reverse|converse|opposite|symmetry|tight|equality|attain|achiev|обратн|равенств)")
+_ORTHOGONAL = re.compile(r"independen|orthogonal|uncorrelated|martingale|независим|ортогональн|мартингал")
 _DENYING = re.compile(r"\b(?:suppose|assume)\b[^§,]*\b(?:not|fails?|false|otherwise|contrary|opposite)\W*$")
 _SETTING_FIRST = re.compile(
     r"\W*(?:(?:thus|hence|so|now|then),? )?(in the (?!(?:general|first|second|third|other|former|latter|base|last|same|"
@@ -39,7 +40,10 @@ _SETTING_FIRST = re.compile(
 )
 # No hypothesis says any of these, and each makes more things true.
 _SPECIAL_KIND = re.compile(
-    r"[ⒻⓈⓋⓍ] (?:is|are|be) (?:an? )?(?:\w+ )?(?:concave|orthogonal|perpendicular|orthonormal|unitary|idempotent|affine|"
+    r"[ⒻⓈⓋⓍ] (?:is|are|be|ha(?:s|ve)|forms?) (?:an? )?(?:\w+ )?(?:concave|orthogonal|uncorrelated|(?:even|"
+    r"odd) function|"
+    r"disjoint support|obtuse|acute|(?:positive|non-?negative) (?:entries|coordinates|components)|perpendicular|"
+    r"orthonormal|unitary|idempotent|affine|"
     r"linear(?=\W*$|[,.;]| function)|skew-symmetric|unit vector|the probability|(?:Ⓢ-smooth )?quadratic|"
     r"(?:linear )?subspace|hyperplane|homogeneous|constant that may)|Ⓕ (?:выпукла вверх|вогнута)|Ⓥ (?:ортогональн|"
     r"перпендикулярн)"
@@ -100,8 +104,16 @@ def follows_a_denial(passage: Passage) -> bool:
 
 def speaks_of_equality(passage: Passage | None) -> bool:
     """That sentence, or the one before, may give the reason why a bound is attained."""
+    return _is_said_near(passage, _ATTAINED)
+
+
+def speaks_of_orthogonality(passage: Passage | None) -> bool:
+    return _is_said_near(passage, _ORTHOGONAL)
+
+
+def _is_said_near(passage: Passage | None, words: re.Pattern[str]) -> bool:
     near = [x for x in passage.unit.passages if 0 <= passage.number - x.number <= 1] if passage else []
-    return any(_ATTAINED.search(x.sentence.text) for x in near)
+    return any(words.search(x.sentence.text) for x in near)
 
 
 def _is_read(passage: Passage, claim: Claim) -> bool:

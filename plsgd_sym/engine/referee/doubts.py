@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from plsgd_sym.argument.prose.unread import speaks_of_equality
+from plsgd_sym.argument.prose.unread import speaks_of_equality, speaks_of_orthogonality
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee import indices, signals
 from plsgd_sym.engine.referee.echoes import Echoes
@@ -41,7 +41,7 @@ from plsgd_sym.refuter.counterexample import Counterexample
 from plsgd_sym.repair.changes import Change, SlipKind, direction, sites
 from plsgd_sym.repair.search import carried_on
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters, is_opaque, relation
+from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, relation
 from plsgd_sym.terms.hypotheses import Assumption
 from plsgd_sym.terms.tree import Prop
 from plsgd_sym.terms.walk import children, is_scalar, kinds, size, symbols
@@ -131,6 +131,8 @@ class Doubts:
         """By a hypothesis that goes without saying, such as the sign of the factor that the edit changes."""
         is_idle = trial.change.kind is SlipKind.INDEX and undoes_a_premise(step, written, trial.statement)
         if not trial.is_witnessed and (is_idle or self._only_loosens(step, written, trial)):
+            return None
+        if not trial.is_witnessed and _forgoes_orthogonality(step, trial):
             return None
         old = trial.change.old
         factors = [old] if isinstance(old, t.Sub) and is_about_parameters(old) and direction(written) else []
@@ -325,6 +327,19 @@ def _briefly(question: Question) -> Question:
 
 def _uses(reason: Reason) -> list[Use]:
     return [*reason.uses, *(x for part in reason.parts for x in _uses(part))]
+
+
+def _forgoes_orthogonality(step: Step, trial: Trial) -> bool:
+    """The edit makes room for the cross terms of a squared sum, which words nearby say do vanish."""
+    rel, used = relation(step.statement), trial.followed.proof.theorem.hypotheses if trial.followed else ()
+    is_of_a_sum = rel is not None and any(t.Big in kinds(x) for x in found(t.Norm, rel.left))
+    means = (x for stated in used if (x := relation(stated.says)) and x.op == "=" and isinstance(x.left, t.Expect))
+    return (
+        is_of_a_sum
+        and bool(direction(step.statement))
+        and not any(means)
+        and speaks_of_orthogonality(step.claim.passage)
+    )
 
 
 def _rests_on_no_open_line(followed: Followed) -> bool:

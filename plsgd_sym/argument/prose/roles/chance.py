@@ -23,7 +23,7 @@ from plsgd_sym.notation import binders, expectations
 from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.scripts import resolve
-from plsgd_sym.notation.tokens import Unreadable
+from plsgd_sym.notation.tokens import Kind, Unreadable
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -37,10 +37,18 @@ _UNBIASED = re.compile(
     r"true|full|exact|gradient|estimat(?:e|or)s?|approximation|oracle|sample|objective|loss|function|cost|evaluated|"
     r"computed|taken|queried|Ⓕ|оценк\w+|стохастическ\w+|градиент\w*|функции|(?P<target>[ⒼⓋ])|"
     r"(?:at|в точке) (?:the (?:[a-z]+ ){1,2})?(?P<point>Ⓥ)|at the current (?:iterate|point))(?![\w-]))*"
-    r"(?=\W*$|\s*[,.;:(]| (?:and|with|given|conditional\w*|conditioned|whose|such|satisf\w+|that|i\.e|in the sense|"
-    r"so|where|for|(?:computed|obtained|based|drawn) (?!at\b)\w+|и|с)\b)"
+    r"(?=\W*$|\s*[.;:(]|,(?! (?:not|but|\w+ed (?:at|in))\b)| (?:and|given|conditional\w*|conditioned|whose|such|"
+    r"satisf\w+|that|i\.e|in the sense|so|where|и|с)\b| with (?:[\w-]+ ){0,3}(?:variance|moment|mean|norm|noise|"
+    r"respect)| with [ⒻⒼⓈⓋⓍ]| for (?:all|every|each|any|[ⒻⒼⓈⓋⓍ])| (?:computed|obtained|based|drawn) (?:on|from|by|"
+    r"using|"
+    r"with)\b)"
 )
-_VARIANCE = r"(?:(?!coordinate|entr[yi]|relative|normali)[^ⒻⓋ]){0,60}?"
+# As "the sign of an" and "obtained by clipping an" are.
+_MADE_FROM = re.compile(r"\b(?:of|by|from|to|(?!being|assuming)\w+ing) (?:(?!is |are |and )\w+ )*$")
+_VARIANCE = r"(?:(?!coordinate|component|entr[yi]|relative|normali)[^ⒻⓋ]){0,60}?"
+_WHOLE_BOUND = (
+    r"(?:at most|bounded by) (?P<value>Ⓢ)(?! (?:per|times|plus|(?:in|for) (?:each|every) (?:coord|comp|entr|dir)))"
+)
 _ACROSS_STEPS = re.compile(
     r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"
     r"(?!,? (?:and|as well)|, \w+,? and)"
@@ -84,7 +92,7 @@ def _listed_draws(listed: Occurrence, survey: Census) -> Var | None:
 
 @rule(
     r"(?P<subject>Ⓥ)[^ⒻⓋ.]{0,40}\b(?P<word>unbiased|несмещ)"
-    rf"(?:{_VARIANCE}variance (?:at most|bounded by) (?P<value>Ⓢ))?"
+    rf"(?:{_VARIANCE}variance {_WHOLE_BOUND})?"
 )
 def _unbiased(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     estimate, bound = symbol_at(reading, match, survey), value_at(reading, match)
@@ -100,6 +108,7 @@ def _unbiased(reading: SentenceReading, match: re.Match[str], survey: Census) ->
     named = phrase and part_at(reading, phrase, "target")
     target = named.mention.expr if named and named.mention else None
     is_plain = phrase and point.index == estimate.index
+    is_plain = is_plain and not _MADE_FROM.search(reading.marked, match.start(), match.start("word"))
     is_plain = is_plain and (not isinstance(target, t.Grad) or _is_spelt_like(target, slope))
     yield from (h.Assumption(letters, x) if is_plain else Limited(h.Assumption(letters, x)) for x in said)
 
@@ -124,7 +133,7 @@ def _unbiased_map(reading: SentenceReading, match: re.Match[str], survey: Census
 @rule(
     r"(?P<subject>Ⓥ)(?:[^ⒻⓋⓍ.]{0,50}(?:,|and))? ha(?:s|ve) (?:(?P<zero>zero mean|mean zero)|"
     r"(?:conditional )?mean (?P<mean>[ⓋⒼ]))"
-    rf"(?:{_VARIANCE}(?:variance|(?(zero)second moment|(?!))) (?:at most|bounded by) (?P<value>Ⓢ))?"
+    rf"(?:{_VARIANCE}(?:variance|(?(zero)second moment|(?!))) {_WHOLE_BOUND})?"
 )
 def _moments(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     noise, bound = symbol_at(reading, match, survey), value_at(reading, match)
@@ -137,6 +146,23 @@ def _moments(reading: SentenceReading, match: re.Match[str], survey: Census) -> 
         if bound:
             spread = t.squared_norm(noise if match["zero"] else noise - mean)
             yield h.Assumption(letters, Rel("<=", t.Expect(spread, past), bound))
+
+
+@rule(
+    r"(?P<subject>[ⓋⓈⓍ]) (?:is|be|are|forms?) (?:an? martingale[- ]difference|(?:mutually )?(?:independent|"
+    r"i\.?i\.?d\.?),? "
+    r"(?:and )?(?:zero[- ]mean|mean[- ]zero|cent(?:e?red)))"
+)
+def _martingale_differences(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    part = reading.at(match.start())
+    is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
+    for atom in part.listed[-1:] or (part.head[0].body if is_enclosed else part.head)[:1]:
+        noise = survey.terms.get(resolve(atom, part.scope.vocabulary, {}).symbol) if atom.kind is Kind.NAME else None
+        if isinstance(noise, Var) and len(steps := letters_of(noise) or ()) == 1 and _is_put(noise, reading, survey):
+            zero = t.ZeroVector() if noise.sort is Sort.VECTOR else t.ZERO
+            yield from [h.Assumption(steps, Rel("=", t.Expect(noise, (t.Past(steps[0]),)), zero))] * (
+                noise.sort is not Sort.MATRIX
+            )
 
 
 def _is_put(term: Var, reading: SentenceReading, survey: Census) -> bool:

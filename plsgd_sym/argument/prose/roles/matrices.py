@@ -32,6 +32,7 @@ def _jacobian(reading: SentenceReading, match: re.Match[str], survey: Census) ->
         yield from jacobian(named[0], fn)
 
 
+_NOT_SYMMETRIC = re.compile(r"\b(?:not (?:\w+ ){0,2}|non-? ?|a)symmetric")
 _KIND_OF_MATRIX = (
     r"(?P<kind>(?:symmetric|positive[- ](?:semi-?)?definite)(?:,? (?:and )?(?:symmetric|positive[- ]"
     r"(?:semi-?)?definite))?)"
@@ -42,11 +43,13 @@ _KIND_OF_MATRIX = (
     r"(?P<subjects>[ⓍⓈⓋ](?:(?:,|,? and) [ⓍⓈⓋ])*(?= be| are)|[ⓍⓈⓋⒻ])"
     rf" (?:is|be|are) (?:an? )?(?:\w+ )?{_KIND_OF_MATRIX}",
     r"(?P<subjects>[ⓍⓈⓋ]) (?:is|be) (?:an? )?(?P<kind>diagonal)(?: matrix)?(?=\s*(?:[,.;:]|$)| (?:and|with) )",
-    rf"\bwith (?P<subjects>[ⓍⓈⓋ]) {_KIND_OF_MATRIX}",
-    rf"{_KIND_OF_MATRIX} (?:\w+ )?(?P<subjects>[ⓍⓈⓋ](?:(?<=matrices .),? and [ⓍⓈⓋ])?)",
+    rf"(?<!case )\bwith (?P<subjects>[ⓍⓈⓋ]) {_KIND_OF_MATRIX}",
+    rf"{_KIND_OF_MATRIX} (?:(?!and|or|if|but)\w+ )?(?P<subjects>[ⓍⓈⓋ](?:(?<=matrices .),? and [ⓍⓈⓋ])?)",
 )
 def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     start, end = match.span("subjects")
+    if "symmetric" not in match["kind"] and _NOT_SYMMETRIC.search(reading.marked):
+        return
     for part in (x for spot, x in reading.spots.items() if start <= spot.offset < end):
         listed = (survey.terms.get(key) for key in part.subjects[1:] if not key[1])
         for matrix in (as_in_claims(part, survey), *listed):

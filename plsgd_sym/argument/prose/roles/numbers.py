@@ -29,6 +29,11 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Expr, Rel, Sort, Var
 from plsgd_sym.terms.walk import is_scalar, symbol, symbols
 
+# A description says all that there is to say, if only this follows it.
+_IN_FULL = (
+    r"(?=\s*(?:[,.;:]|$)| (?:and (?!then|after|later)|with|such|numbers?|constants?|reals?|scalars?|parameters?|step|"
+    r"learning|sequences?|weights?))"
+)
 _ORDERS: dict[str, t.Op] = {
     r"at most|no (?:larger|greater|more) than|not exceed\w*|не (?:больше|превосходит)": "<=",
     r"(?:smaller|less|lower) than|below|меньше": "<",
@@ -63,7 +68,8 @@ def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census)
 
 
 @rule(
-    rf"(?P<over>{ANY})(?!-)[^.]{{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|euclidean) ){{0,2}}diameter "
+    rf"(?P<over>{ANY})(?!-)(?:(?!network|graph)[^.]){{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|"
+    rf"euclidean) ){{0,2}}diameter "
     r"(?:at most |bounded by )?(?P<value>Ⓢ)",
     rf"(?P<value>Ⓢ){IS} (?:an? upper bound on )?the diameter of (?P<over>{ANY})",
     rf"(?P<over>{ANY}),? whose diameter is (?:at most |bounded by )?(?P<value>Ⓢ)",
@@ -114,7 +120,10 @@ def _floor(reading: SentenceReading, match: re.Match[str], survey: Census) -> It
         yield h.Assumption((*index_letters(fn), point), Rel(">=", t.Apply(fn, point), value))
 
 
-@rule(r"(?P<fn>Ⓕ)[^ⒻⓋⓍ.]{0,60}?\b(?:its infimum is|with (?:an? )?(?:finite )?infimum) (?P<value>[ⓈⓍ])")
+@rule(
+    r"(?P<fn>Ⓕ)(?:(?! o(?:n|ver) )[^ⒻⓋⓍ.]){0,60}?\b(?:its infimum is|with (?:an? )?(?:finite )?infimum) "
+    rf"(?P<value>[ⓈⓍ]){_IN_FULL}"
+)
 def _infimum(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     fn, value = reading.at(match.start("fn")).functions[0], value_at(reading, match)
     if isinstance(value, Var) and not value.index and not fn.index and symbol(value) not in survey.defined:
@@ -135,7 +144,10 @@ def _bounded_as_a_function(reading: SentenceReading, match: re.Match[str], surve
                 )
 
 
-@rule(r"\b(?P<sign>positive|non-?negative) (?:[a-z-]+ ){0,2}(?P<subject>[ⓈⓍ])")
+@rule(
+    r"\b(?P<sign>positive|non-?negative) (?:(?!(?:let|or|but|then|if|for|"
+    r"when)\b)[a-z-]+ ){0,2}(?<!and )(?P<subject>[ⓈⓍ])"
+)
 def _signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     occurrence = reading.at(match.start("subject"))
     first = resolve(occurrence.head[0], occurrence.scope.vocabulary, {}) if occurrence.head else None
@@ -149,11 +161,6 @@ _TREND = r"(?:monotonically |strictly )?(?P<trend>(?:non-? ?)?(?:in|de)creasing|
 _SEQUENCE = (
     r"(?:(?:positive|non-?negative|sequences?|of|step[- ]?sizes?|learning rates?|weights|numbers|reals),? ){1,5}"
 )
-# An adjective says all that there is to say, if only this follows it.
-_IN_FULL = (
-    r"(?=\s*(?:[,.;:]|$)| (?:and (?!then|after|later)|with|such|numbers?|constants?|reals?|scalars?|parameters?|step|"
-    r"learning|sequences?|weights?))"
-)
 _ARE = r"(?:\b(?:all|each|both) of )?(?P<subjects>[ⓈⓍ](?:(?:,|,? and) [ⓈⓍ])*) (?:is|be|are) (?:an? |all |both )?"
 
 
@@ -161,6 +168,10 @@ def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Censu
     """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`."""
     for part in subjects_at(reading, match):
         is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
+        heads = (x.head[0] for x in reading.spots.values() if x is not part and x.head)
+        if part.listed and any(x.value == part.listed[0].value and x.sub for x in heads):
+            # The sentence says something else of further terms.
+            continue
         for atom in part.listed[-1:] or letters(part.head[0].body if is_enclosed else part.head):
             named = resolve(atom, part.scope.vocabulary, {})
             term = None if named.power else survey.terms.get(named.symbol)
@@ -196,7 +207,10 @@ def _sum_to_one(reading: SentenceReading, match: re.Match[str], survey: Census) 
         yield h.Assumption(letters[:-1], Rel("=", t.Big("sum", letters[-1], *ends, weight), t.ONE))
 
 
-@rule(r"(?P<subject>Ⓥ) (?:is|be) an? (?:\w+ )?unit vector|\ban? unit vector (?P<other>Ⓥ)")
+@rule(
+    rf"(?:(?P<subject>Ⓥ) (?:is|be) an? (?:\w+ )?unit vector|\ban? unit vector (?P<other>Ⓥ))"
+    rf"(?! (?:or|(?:in|for|with respect to) (?:the )?(?:{ANY}[- ])?(?:[a-z]+ )?norm|with respect|w\.r\.t))"
+)
 def _unit(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     vector = symbol_at(reading, match, survey) or symbol_at(reading, match, survey, "other")
     if vector and (letters := letters_of(vector)) is not None and not survey.vocabulary.has_general_norm:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.problems import is_minimised_alone
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
@@ -50,6 +51,13 @@ def _is_of_another(reading: SentenceReading, match: re.Match[str], fn: Fn) -> bo
     return is_of_the_subject or bool(_OF_SOMETHING_ELSE.match(reading.marked, match.end()))
 
 
+def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> bool:
+    """As "a point of C at which f is least" is."""
+    sets = (x.right.atoms for x in reading.at(match.start("subject")).links if x.sign.value == "in")
+    is_placed = " which " in match[0] and not all(map(binders.is_space, (x[0] for x in sets if x)))
+    return is_placed or "among " in reading.marked
+
+
 @rule(
     rf"(?P<subject>[ⓋⓈ]){IS} {_MINIMIZER}{_ABOUT}",
     rf"(?:denote by|call) (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
@@ -75,6 +83,7 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
     is_global = bool(inside) and "global" in reading.marked[: match.end()]
     is_named = bool(match.groupdict().get("fn"))
     whole, terms = survey.sum_of(fn, reading.passage.number), survey.proximal - {fn}
+    is_posed_later = bool(whole) and not survey.sum_of(fn, reading.passage.number - tuning.SENTENCES_AHEAD)
     if not over and not is_named and (whole or terms):
         # What is minimised has the other terms of the objective in it too, or the function of the proximal step.
         x, fn, smooth = Var("x", Sort.VECTOR), whole or _OBJECTIVE, fn
@@ -86,13 +95,17 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         region = next(iter([*survey.projected_onto, *posed]), None)
     if (region or is_whole or not over) and set(index_letters(fn)) <= set(index_letters(point)):
         optimum = h.Minimizer(tuple(index_letters(point)), point, fn, region)
-        is_posed_otherwise = is_minimised_alone(fn.name, reading.passage.number, survey.vocabulary.usage) is False
+        is_posed_otherwise = is_minimised_alone(fn.name, reading.passage, survey.vocabulary.usage) is False
         is_posed_otherwise &= not (region or over or is_global)
-        is_other = _is_of_another(reading, match, fn) or (is_posed_otherwise and not is_named)
+        is_other = _is_of_another(reading, match, fn) or ((is_posed_otherwise or is_posed_later) and not is_named)
+        is_other |= not (region or is_whole) and _is_chosen_from_a_set(reading, match)
         yield Limited(optimum) if is_other else optimum
 
 
-@rule(rf"(?P<region>{ANY}) (?:be|is) [^.,ⒻⓋⓍ]{{0,80}} contain(?:s|ing) (?:an?|the) (?:[a-z]+ ){{0,3}}(?P<subject>[ⓋⓈ])")
+@rule(
+    rf"(?P<region>{ANY}) (?:be|is) (?:(?!whose)[^.,ⒻⓋⓍ]){{0,80}} contain(?:s|ing) (?:an?|the) "
+    r"(?:(?:[a-z]+ ){0,2}(?:point|vector|minimi[sz]er|solution|optimum|comparator) )?(?P<subject>[ⓋⓈ])"
+)
 def _contained(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     point, holder = symbol_at(reading, match, survey), reading.at(match.start("region"))
     region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
