@@ -25,6 +25,8 @@ def operators(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
             yield site.becomes(matrix, SlipKind.SYMBOL, 1.3)
         case Var(sort=t.Sort.MATRIX) if not isinstance(site.parent, t.Operation):
             yield site.becomes(t.transposed(node), SlipKind.SYMBOL, 1.3)
+            inverse = t.Pow(node, -t.ONE)
+            yield from [site.becomes(inverse, SlipKind.EXPONENT, 1.2)] * (inverse in vocabulary.occurrences)
         case t.Mul(matrix, vector) if matrix.sort is t.Sort.MATRIX and is_vector(vector):
             yield site.becomes(vector, SlipKind.OPERATOR, 1.5)
         case Var() if is_vector(node) and not isinstance(site.parent, t.Apply | t.Grad):

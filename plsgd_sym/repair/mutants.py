@@ -16,7 +16,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import factors, terms
 from plsgd_sym.terms.hypotheses import Context
 from plsgd_sym.terms.tree import Expr, Fn, Node, Op, Prop, Sort, Var
-from plsgd_sym.terms.walk import children, fault, is_vector, subtrees, symbol, variables
+from plsgd_sym.terms.walk import children, fault, free, is_vector, subtrees, symbol, variables
 
 # By what a constant may be off, either way, with the cost of that slip.
 RATIOS = {Fraction(2): 1.1, Fraction(4): 1.4, Fraction(3): 1.6, Fraction(3, 2): 1.8, Fraction(8): 1.8}
@@ -200,6 +200,8 @@ def _exponents(site: Site, _: Lexicon) -> Iterator[Change]:
                     yield site.becomes(new, SlipKind.EXPONENT, cost)
         case t.Pow(base, exponent):
             yield site.becomes(base, SlipKind.EXPONENT, 1.5)
+            opposite = exponent.arg if isinstance(exponent, t.Neg) else t.Neg(exponent)
+            yield from [site.becomes(t.Pow(base, opposite), SlipKind.EXPONENT, 1.3)] * bool(free(exponent))
             yield site.becomes(t.Pow(base, parts.times_number(exponent, Fraction(2))), SlipKind.EXPONENT, 1.6)
         case t.Call("sqrt", (arg,)):
             yield site.becomes(arg, SlipKind.EXPONENT, 1.2)

@@ -31,6 +31,7 @@ from plsgd_sym.terms.habits import (
     relation,
 )
 from plsgd_sym.terms.hypotheses import Hypothesis, implication
+from plsgd_sym.terms.names import is_capital
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Prop, Sort, Var
 from plsgd_sym.terms.walk import Symbol, children, free, kinds, plus, substitute, symbol, symbols, variables
@@ -211,7 +212,9 @@ class Extents:
         is_passing |= mood is not Mood.SUPPOSED and bool(_ASIDE.search(passage.sentence.text))
         is_fixed = mood is Mood.SUPPOSED or (mood is Mood.CHOSEN and bool(_FIXES.match(passage.sentence.text)))
         opens_proof = passage.part == "proof" and is_fixed and not reading.asserted
-        if is_of_counters and (named is not None or (symbols(stated) & self._steps(reading) and not opens_proof)):
+        is_a_horizon = passage.part == "text" and not later and all(is_capital(name) for name, _ in symbols(stated))
+        is_of_a_step = bool(symbols(stated) & self._steps(reading)) and not (opens_proof or is_a_horizon)
+        if is_of_counters and (named is not None or is_of_a_step):
             is_passing = True
         if is_passing and not is_naming:
             following = self.readings[passage.number + 1 : passage.number + 2]

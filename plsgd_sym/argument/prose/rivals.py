@@ -304,6 +304,9 @@ def _holds_beside(x: Supposition, rank: Rank, winner: Supposition, its_rank: Ran
         is_alike = symbols(x.hypothesis) == symbols(winner.hypothesis)
         return not is_alike and not _REPLACES.search(winner.passage.sentence.text)
     is_bound = isinstance(x.hypothesis, h.Assumption) or isinstance(winner.hypothesis, h.Assumption)
+    if is_bound and x.is_named and x.introduces and rank is Rank.STANDING:
+        # A name stays one when it is bounded.
+        return True
     is_standing = (
         rank is Rank.STANDING
         and x.passage.part in ("assumption", "algorithm")

@@ -61,7 +61,7 @@ _CUES = {
     r"^\s*throughout(?=[^§]{0,40}§)(?! (?:the|this|our) (?:proof|argument))|defining|we (?:set|put)|"
     r"(?:method|algorithm|it|and|then) (?:then )?"
     r"(?:sets|computes|updates)|"
-    r"^\s*(?:update|set)|(?:input|initiali[sz]e)\b|пусть|"
+    r"^\s*(?:update|set)|^\W*input\b|input(?=:)|initiali[sz]e\b|пусть|"
     r"предполож\w+|допустим|положим|обознач\w+|"
     r"определ(?:им|яется)|введем|soit|supposons|sei|seien|sea|sia|设|假设",
     "condition": r"if|unless|when(?:ever)?|provided|as long as|assuming|supposing|in the case|case (?:\d\w?|[ivx]{1,3}|"
@@ -236,6 +236,8 @@ class Stance:
                 return replace(state, clause=None)
             case "comma" | "clause":
                 return replace(state, is_after_comma=True)
+            case "and" if state.is_after_comma and self._has_trailing_range(state, at):
+                return _State(state.main)
             case "and":
                 return replace(state, is_after_comma=False, is_waiting=is_supposing or bool(state.clause))
             case "verb" if not self._is_fixed and not re.match(
@@ -246,6 +248,13 @@ class Stance:
                 is_listed = state.main is Mood.SUPPOSED and bool(_OPENS_LIST.search(self.text, state.start, at))
                 return replace(state, is_waiting=self._is_fixed or is_listed)
         return state
+
+    def _has_trailing_range(self, state: _State, at: int) -> bool:
+        """In "A for each k, and B", B is claimed as A is."""
+        is_a_range = state.clause is Mood.RANGE and bool(FOR_ALL.match(self.text, state.start))
+        follows_a_claim = self._forms.get(self.text.rfind(FORMULA, 0, state.start), Form.TERM) is not Form.TERM
+        is_single = self.text.count(FORMULA, state.start, at) == 1 and not FOR_ALL.match(self.text, at)
+        return is_a_range and follows_a_claim and is_single and is_asserted(state.main)
 
     def _says_what_is_satisfied(self, state: _State, at: int) -> bool:
         """As "with q satisfying A" does, and "where q satisfies A"."""
@@ -297,6 +306,10 @@ class Stance:
     def is_put_outright(self, spot: Spot) -> bool:
         """After "assume", "if" or "such that", and not merely after "choice", "with" or "where"."""
         return self._at(spot.offset).is_strong or self.of(spot) not in (Mood.CHOSEN, Mood.RANGE, Mood.GLOSSED)
+
+    def follows_with(self, spot: Spot) -> bool:
+        state = self._at(spot.offset)
+        return state.clause is Mood.RANGE and self.text.startswith("with", state.start)
 
     def is_universal(self, spot: Spot) -> bool:
         """It follows "for all"."""

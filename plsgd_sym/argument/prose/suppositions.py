@@ -44,6 +44,7 @@ from plsgd_sym.terms.habits import (
     subjects,
 )
 from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.names import is_capital
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
@@ -161,7 +162,11 @@ class Suppositions:
                 self._ruled.update(symbol(x) for x in named if not _is_a_first_term(x))
                 self._abbreviations.update((symbol(x), reading.passage.section) for x in named if _is_at_its_step(x))
                 names = (x.named for x in stated if isinstance(x, h.Definition) and not is_recursive(x))
-                self._names.update((symbol(x), reading.passage.section) for x in names if _is_at_its_step(x))
+                self._names.update(
+                    (symbol(x), reading.passage.section)
+                    for x in names
+                    if _is_at_its_step(x) and not _is_a_first_term(x)
+                )
                 # What a later formula of this sentence says of it is a claim.
                 self._seen_at_any_step.update(symbol(x) for x in named if link.sign.value in DEFINING and is_general(x))
                 if reading.stance.is_universal(spot) and occurrence.form is Form.SIMPLE and verb != "let":
@@ -216,6 +221,8 @@ class Suppositions:
         if claim and mood is not Mood.CLAIMED and part != "proof" and self._is_objective(reading.spots[spot], link):
             return "let"
         is_aim = mood is Mood.GOAL and link.sign.value not in DEFINING
+        if is_aim and claim and isinstance(subject, Fn) and self._defines(subject, claim, reading, mood):
+            return "let"
         if is_aim or (part == "algorithm" and (mood is Mood.CONDITION or is_aside)):
             return None
         if part == "algorithm" and not subject and _ENDS.search(reading.passage.sentence.text, 0, spot.offset):
@@ -260,6 +267,8 @@ class Suppositions:
         ):
             # "By the choice of the step size" leads up to a calculation.
             return None
+        if part == "proof" and reading.stance.follows_with(spot) and self._is_of_a_defined_term(claim):
+            return None
         signs = [sign.value for sign in link.chain.signs]
         is_new_name = subject is not None and not subject.index and symbol(subject) not in self._seen
         if subject and (link.number == 0 or (is_new_name and is_about_parameters(claim.readings[0]))):
@@ -273,6 +282,13 @@ class Suppositions:
         sides = (len(link.left.atoms), len(link.right.atoms))
         is_of_a_name |= mood is Mood.GLOSSED and part == "proof" and min(sides) > 1
         return None if is_derived or is_of_a_name or len(signs) > tuning.LONGEST_SUPPOSED_CHAIN else "assume"
+
+    def _is_of_a_defined_term(self, claim: Claim) -> bool:
+        """As the reason in "telescoping, with `R_T ≥ 0`" is."""
+        rel = relation(claim.readings[0])
+        return (
+            rel is not None and isinstance(rel.left, Var) and bool(rel.left.index) and symbol(rel.left) in self._ruled
+        )
 
     def _brings_in_a_bound(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
         """Running text that bounds a norm by a constant of which nothing has been said, says what that constant is."""
@@ -338,7 +354,9 @@ class Suppositions:
             return (is_of_a_new_matrix or is_described) and extremes != {not is_upper}
         match rel.left, rel.right:
             case Var() as named, t.Num():
-                return is_plain and named in new and named.sort is Sort.REAL and rel.op != "="
+                return (
+                    is_plain and named in new and (named.sort is Sort.REAL or is_capital(named.name)) and rel.op != "="
+                )
             case t.Norm(Var() as named), t.Num():
                 return named in new and passage.sentence.text.endswith(" with ", 0, spot.offset)
             case t.Big("sum", _, _, _, Var() as weight), t.ONE:

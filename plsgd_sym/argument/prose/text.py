@@ -21,6 +21,7 @@ from plsgd_sym.argument.prose.customs import Customs, contractions, descent, pos
 from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
 from plsgd_sym.argument.prose.local_steps import orthogonal_noise
+from plsgd_sym.argument.prose.loops import without_ends
 from plsgd_sym.argument.prose.obscurities import obscurity, redefined, speaks_of_subgradients
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.optimality import provided_subgradients
@@ -93,7 +94,7 @@ class ProseReader:
             *mixing_weights(text, survey),
             *induction.hypotheses(text),
         ]
-        stated = composed([y for x in stated for y in self._as_meant(x)])
+        stated = composed([y for x in without_ends(stated) for y in self._as_meant(x)])
         stated += [*orthogonal_noise(stated, outline, survey), *provided_subgradients(stated, survey)]
         stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]

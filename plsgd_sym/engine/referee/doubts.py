@@ -200,6 +200,9 @@ class Doubts:
         # An inline formula was tried with less effort than its edits get.
         if edits and not step.claim.is_prominent and self.trials.follows(step, written):
             return None
+        if len(edits) > tuning.EDITS_PROVED:
+            echoes = self._echoes(step, written)
+            edits.sort(key=lambda x: not echoes.gain(x.change))
         edits.sort(key=lambda x: x.change.kind is not self._copied.get(step))
         trials = []
         for edit in edits[: tuning.EDITS_PROVED]:
@@ -207,7 +210,9 @@ class Doubts:
                 trials.append(trial)
                 if trial.is_witnessed:
                     return trial
-        return next(iter(trials), None)
+        return next(
+            (x for x in trials[:-1] if not self._only_loosens(step, written, x)), trials[-1] if trials else None
+        )
 
     def _brings_back_a_slip(self, step: Step, change: Change) -> bool:
         """It puts in a letter that an earlier link has by mistake."""

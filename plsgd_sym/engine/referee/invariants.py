@@ -30,7 +30,9 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
     for rule in (x for x in context if isinstance(x, h.Definition) and is_extremum(x)):
         bounds = [Assumption(forall, x, span=rule.span, guessed=True) for forall, x in _bounds(rule)]
         yield from ([x] for x in bounds if x not in context)
-    for rule in (x for x in context if isinstance(x, h.Definition) and _names_a_length(x)):
+    for rule in (
+        x for x in context if isinstance(x, h.Definition) and (_names_a_length(x) or _is_a_size(x, statement))
+    ):
         sign = Assumption(rule.forall, Rel(">=", rule.target, t.ZERO), span=rule.span, guessed=True)
         yield from [[sign]] * (sign not in context)
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_worth_a_sign(x, statement)):
@@ -168,6 +170,14 @@ def _names_a_length(rule: h.Definition) -> bool:
     """Or its square. With its sign known, it need not be written out."""
     value = rule.value.base if isinstance(rule.value, t.Pow) else rule.value
     return isinstance(rule.target, Var) and not rule.forall and isinstance(value, t.Norm)
+
+
+def _is_a_size(rule: h.Definition, statement: Prop) -> bool:
+    """It names a sequence of squared lengths, of which a bound between numbers has terms at several steps."""
+    is_named = isinstance(rule.target, Var) and rule.target.sort is Sort.REAL and is_abbreviation(rule)
+    has_terms = len({x for x in found(Var, statement) if symbol(x) == symbol(rule.named)}) > 1
+    is_a_square = not isinstance(rule.value, t.Sub) and not kinds(rule.value).isdisjoint((t.Norm, t.Operation))
+    return is_named and has_terms and is_a_square and t.Apply not in kinds(rule.value)
 
 
 def _is_recurrence(rule: h.Definition) -> bool:

@@ -372,7 +372,14 @@ class Lines:
         ]
         near += self._of_scene.get(passage.unit.section, [])[-tuning.RUNNING_REACH :] if passage.unit.kind else ()
         numeric = (x for x in near if x.last.position < place and x.is_whole and is_about_parameters(x.statement))
-        return [x for x in numeric if subjects(x.statement) & wanted and self._may_serve(x, step, passage)]
+        return [x for x in numeric if _spoken_of(x) & wanted and self._may_serve(x, step, passage)]
+
+
+def _spoken_of(line: Line) -> frozenset[Symbol]:
+    """With the parameters behind a name that a brace has given."""
+    own = subjects(line.statement)
+    names = (x for x in line.last.claim.context if isinstance(x, h.Definition) and symbol(x.named) in own)
+    return own.union(*(subjects(x) for x in names if is_about_parameters(x) and not x.forall))
 
 
 def _is_a_property_of(line: Line, features: frozenset[Hashable]) -> bool:

@@ -158,7 +158,8 @@ class Question:
     def bare(self) -> prover.Goal:
         """With nothing unfolded, and only what is said of its own symbols."""
         goal, present = self.goal(frozenset()), subjects(self.statement)
-        context = tuple(x for x in goal.context if not isinstance(x, h.Definition) and subjects(x) <= present)
+        kept = (x for x in goal.context if not isinstance(x, h.Definition) or isinstance(x.value, t.Num))
+        context = tuple(x for x in kept if subjects(x) <= present)
         return replace(goal, context=context, premises=tuple(x for x in goal.premises if subjects(x) <= present))
 
     @property

@@ -25,12 +25,12 @@ from plsgd_sym.kernel import Theorem
 from plsgd_sym.prover.outcome import Effort, Proved, Stuck
 from plsgd_sym.prover.premises import chained
 from plsgd_sym.repair.fingerprint import fingerprint
-from plsgd_sym.terms.habits import is_about_parameters, is_sign, relation, subjects
+from plsgd_sym.terms.habits import is_about_parameters, is_recursive, is_sign, relation, subjects
 from plsgd_sym.terms.hypotheses import Assumption, Context, Definition, Hypothesis, Minimizer, Property
 from plsgd_sym.terms.phrases import describe
 from plsgd_sym.terms.texts import listed
 from plsgd_sym.terms.tree import ZERO, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ class Referee:
         return replace(asked, question=question, elsewhere=elsewhere, invariants=shown) if shown else asked
 
     def _invariants(self, step: Step, question: Question) -> Iterator[tuple[Hypothesis, Theorem]]:
-        standing = tuple(x for x in step.context if x not in step.claim.local and x in question.context)
+        passing = {x for x in step.claim.local if not isinstance(x, Definition)}
+        standing = tuple(x for x in step.context if x not in passing and x in question.context)
         for options in invariants.candidates(question.statement, standing):
             for x in options:
                 posed = Question(x.statement, invariants.grounds(x, standing), effort=Effort.FULL).briefly()
@@ -341,7 +342,7 @@ def _of_the_scene(line: Line, theorem: Theorem, user: Step) -> Iterator[Hypothes
         foreign = [x for x in free(stated) if symbol(x) not in named]
         if foreign and (
             is_sign(stated)
-            or (isinstance(stated, Definition) and is_abbreviation(stated) and symbol(stated.named) not in named)
+            or (isinstance(stated, Definition) and not is_recursive(stated) and symbol(stated.named) not in named)
             or (is_of_a_stack(stated) and all(isinstance(x, Var) and x.sort is Sort.MATRIX for x in foreign))
         ):
             yield stated

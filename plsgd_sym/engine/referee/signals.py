@@ -147,8 +147,12 @@ def clash_of_units(step: Step, chain: Sequence[Step], around: Sequence[Step]) ->
             familiar = sum(up_to_sign(x) in vocabulary.familiar for x in terms(edited.right))
             fitting.append((-familiar, change.cost, len(fitting), change))
     best = min(fitting, default=None)
-    # The units of a bare letter are known only through other lines.
-    is_square = best is not None and best[-1].kind is SlipKind.EXPONENT and t.Norm in kinds(best[-1].old)
+    # The units of a bare letter are known only through other lines, unless it is the constant of a class.
+    constants = {x.constant for x in step.context if isinstance(x, h.Property)}
+    is_known = best is not None and (
+        t.Norm in kinds(best[-1].old) or not constants.isdisjoint((best[-1].old, best[-1].new))
+    )
+    is_square = best is not None and best[-1].kind is SlipKind.EXPONENT and is_known
     return best[-1] if best and (is_square or best[0] < -known) else None
 
 

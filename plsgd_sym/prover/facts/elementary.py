@@ -23,7 +23,7 @@ from plsgd_sym.prover.polynomials import by_sign
 from plsgd_sym.prover.state import Failed, Search, aside, combination
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, ordered, terms
+from plsgd_sym.terms.habits import found, is_about_parameters, ordered, terms
 from plsgd_sym.terms.tree import ONE, ZERO, Call, Expr, Norm, Pow, Rel, Var
 from plsgd_sym.terms.walk import children, free, is_integer, is_scalar, is_vector, subtrees
 from plsgd_sym.theory.geometry import DUALS
@@ -101,6 +101,14 @@ def powers_of_e(survey: Survey) -> Iterator[Expr]:
         grows = all(isinstance(x.tree, Pow) or getattr(x.tree, "name", "") == "exp" for x in value.atoms)
         if grows and scale < 0 and (bound := -value.terms[()] / scale) >= euler:
             yield Call("exp", (t.number(floor(log(min(bound, 100)))),))
+
+
+def roots_in_bounds(survey: Survey, known: Sequence[Fact]) -> Iterator[Expr]:
+    """A power such as `n^{2/3}` in the conditions on the parameters of a goal that has nothing else."""
+    goal = survey.trees[0] if survey.trees else None
+    if isinstance(goal, Rel) and is_about_parameters(goal):
+        bounds = (x.statement for x in known if x.kind == "hypothesis" and not free(x.statement).isdisjoint(free(goal)))
+        yield from (x for x in found(Pow, *bounds) if isinstance(x.exponent, t.Div) and not free(x.exponent))
 
 
 def _of_higher_roots(search: Search, survey: Survey) -> Iterator[Fact]:
@@ -356,8 +364,18 @@ def _is_a_size(base: Atom) -> bool:
 
 def _squared(search: Search, frame: SearchFrame, fact: Fact) -> Iterator[Fact]:
     """From `small <= large`, the same between their squares."""
-    if not _is_in_lengths(fact.scalar) or fact.op == "=":
-        return
+    if _is_in_lengths(fact.scalar) and fact.op != "=":
+        yield from _between_squares(search, frame, fact)
+
+
+def without_roots(search: Search, frame: SearchFrame, facts: Sequence[Fact]) -> Iterator[Fact]:
+    """A bound such as `η ≤ √(pb)/δ`, squared. With one root, the parameters' own region does that."""
+    for fact in (x for x in facts if x.is_numeric and x.op != "=" and len(x.scalar.terms) == 2):
+        if sum(x.square is not None for x in fact.scalar.atoms) > 1:
+            yield from _between_squares(search, frame, fact)
+
+
+def _between_squares(search: Search, frame: SearchFrame, fact: Fact) -> Iterator[Fact]:
     large, small = by_sign(fact.scalar)
     if small and frame.has_sign(small, ">="):
         statement = Rel("<=", (small * small).tree, (large * large).tree)

@@ -74,6 +74,7 @@ def conditions(search: Search, frame: SearchFrame) -> list[Fact]:
     def make() -> list[Fact]:
         found = [*instances.local_assumptions(search, frame), *instances.fixed_hypotheses(search, frame)]
         found += list(elementary.below_each(search, frame, found))
+        found += list(elementary.without_roots(search, frame, found))
         return [*found, *elementary.integer_gaps(search, frame, found), *classes.between_constants(search, frame)]
 
     return search.once((frame, "conditions"), make)
@@ -179,14 +180,17 @@ def _at_site(
         axioms = list(classes.Classes(search, survey, invented, breadth.invented).facts())
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
         found += axioms
-    survey.add([*_in_lines(survey, found), *elementary.powers_of_e(survey)])
+    survey.add([*_in_lines(survey, found), *elementary.powers_of_e(survey), *elementary.roots_in_bounds(survey, found)])
     found += elementary.numbers(search, survey)
     if breadth.lean:
         found += list(elementary.between_lengths(search, survey, found))
         lemmas = [x for x in making.distinct(found) if x.kind == "lemma" or x in estimated]
         found += [x for given in survey.givens for y in lemmas for x in making.averaged(search, frame, y, given)]
         if survey.ranges and not depth and not breadth.equations:
-            found += list(_sums(search, survey, breadth, list(survey.givens), depth))
+            found += (sums := list(_sums(search, survey, breadth, list(survey.givens), depth)))
+            outside = dict.fromkeys(x.given for x in survey.of_type(t.Expect) if Big in kinds(x.body))
+            plain = [x for x in making.distinct(sums) if t.Expect not in kinds(x.statement)]
+            found += [x for given in outside for y in plain for x in making.averaged(search, frame, y, given)]
             found += series.identities(search, survey, found)
         return found
     found += list(matrices.facts(search, survey, found))

@@ -28,6 +28,17 @@ def between_moments(search: Search, survey: Survey) -> Iterator[Fact]:
         inside = [(a.arg, x) for x in (b.arg, -b.arg)] if isinstance(a, t.Norm) and isinstance(b, t.Norm) else []
         for u, v in [(a, b), *inside] if given == other else ():
             yield from () if t.unlike(u, v) else _cauchy_schwarz(search, survey, given, u, v)
+    for whole in survey.of_type(t.Mul):
+        match whole:
+            case t.Mul(Expect(t.Div(_, below) as first, given), Expect(second, other)) if (given, below) == (
+                other,
+                second,
+            ):
+                # A random weight is taken out of a mean.
+                roots = t.Call("sqrt", (first,)), t.Call("sqrt", (second,))
+                yield from tentative(
+                    search, frame, "axiom", ("Cauchy-Schwarz",), "cauchy_schwarz_for_expectations", given, *roots
+                )
     for power in survey.of_type(t.Pow):
         match power:
             case t.Pow(Expect(t.Pow(base, order), given), t.Div(t.ONE, root)) if root == order != t.TWO:

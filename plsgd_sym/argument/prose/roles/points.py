@@ -60,6 +60,7 @@ def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> boo
 
 @rule(
     rf"(?P<subject>[ⓋⓈ]){IS} {_MINIMIZER}{_ABOUT}",
+    r"\bthe (?:\w+ )?(?:solution|minimi[sz]er|optimum) (?:is|will be) denoted (?:by )?(?P<subject>[ⓋⓈ])",
     rf"(?:denote by|call) (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
     r"minimum(?: value)?(?: [ⓈⓍ])?,? (?:which is |is )?attained at (?:some |a point )?(?P<subject>[ⓋⓈ])",
     r"(?P<fn>Ⓕ) attains? its minimum at (?:some |a point )?(?P<subject>[ⓋⓈ])",
