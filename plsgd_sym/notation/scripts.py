@@ -261,5 +261,8 @@ def _read_superscript(
     elif is_index:
         named.index += items
         named.style = "^()" if bracket == "(" else "^[]" if bracket else "^"
+    elif (named.index or named.lower) and not is_scalar and [x.value for x in sup] == ["0"]:
+        # Nobody raises a term to the power 0. It is the first value of that term.
+        named.upper = "0"
     else:
         named.power = sup

@@ -25,8 +25,8 @@ def operators(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
             yield site.becomes(matrix, SlipKind.SYMBOL, 1.3)
         case Var(sort=t.Sort.MATRIX) if not isinstance(site.parent, t.Operation):
             yield site.becomes(t.transposed(node), SlipKind.SYMBOL, 1.3)
-            inverse = t.Pow(node, -t.ONE)
-            yield from [site.becomes(inverse, SlipKind.EXPONENT, 1.2)] * (inverse in vocabulary.occurrences)
+            if t.Pow(node, -t.ONE) in vocabulary.occurrences:
+                yield site.becomes(t.Pow(node, -t.ONE), SlipKind.EXPONENT, 1.2)
         case t.Mul(matrix, vector) if matrix.sort is t.Sort.MATRIX and is_vector(vector):
             yield site.becomes(vector, SlipKind.OPERATOR, 1.5)
         case Var() if is_vector(node) and not isinstance(site.parent, t.Apply | t.Grad):
@@ -54,7 +54,7 @@ def operators(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
         case t.Operation("weighted norm", (vector, weight)):
             is_inverse = isinstance(weight, t.Pow) and weight.exponent == -t.ONE
             inverse = weight.base if isinstance(weight, t.Pow) and is_inverse else t.Pow(weight, -t.ONE)
-            yield site.becomes(replace(node, args=(vector, inverse), span=None), SlipKind.SYMBOL, 1.2)
+            yield site.becomes(replace(node, args=(vector, inverse), span=None), SlipKind.EXPONENT, 1.2)
         case t.Apply(t.Fn(index=(second,)) as fn, first) if is_vector(first) and is_vector(second):
             swapped = t.Apply(replace(fn, index=(first,), span=None), second)
             yield Change(SlipKind.EXCHANGE, 1.1, ((site.path, swapped),), first, second)

@@ -168,6 +168,11 @@ def _factors(site: Site, vocabulary: Lexicon) -> Iterator[Change]:
         for dropped, kept in ((node.left, node.right), (node.right, node.left)):
             if parts.is_coefficient(dropped) and not isinstance(dropped, t.Mul | t.Num):
                 yield site.becomes(kept, SlipKind.FACTOR, 1.4)
+    if isinstance(node, Var) and isinstance(site.parent, t.Mul | t.Div):
+        # The `1 +` of a bracket is dropped.
+        yield from (
+            site.becomes(x, SlipKind.FACTOR, 1.3) for x in vocabulary.brackets if {x.left, x.right} == {node, t.ONE}
+        )
     if isinstance(node, t.Div) and not is_vector(node):
         yield site.becomes(node.right if node.left == t.ONE else t.Div(node.right, node.left), SlipKind.FACTOR, 1.4)
         yield site.becomes(node.left, SlipKind.FACTOR, 1.6)

@@ -17,6 +17,7 @@ from plsgd_sym.terms.tree import Expr, Fn, Node, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, is_vector, subtrees, symbol, symbols, variables
 
 T = TypeVar("T", bound=Node)
+E = TypeVar("E", bound=Expr)
 
 
 class Lexicon:
@@ -79,7 +80,7 @@ class Lexicon:
         return frozenset(x for big in subtrees(self.subject) if isinstance(big, t.Big) for x in free(big.high))
 
     @cached_property
-    def brackets(self) -> list[Expr]:
+    def brackets(self) -> list[t.Add | t.Sub]:
         """Sums of parameters that stand as a factor or a divisor, or at the head of one."""
         products: list[t.Mul | t.Div] = [*self._having(t.Mul), *self._having(t.Div)]
         operands = (x for whole in products for x in (whole.left, whole.right) if isinstance(x, t.Add | t.Sub))
@@ -167,8 +168,8 @@ def _is_side_of(side: Expr, rel: t.Rel | None) -> bool:
     return rel is not None and any(side == own and side.span == own.span for own in (rel.left, rel.right))
 
 
-def _distinct(exprs: Iterable[Expr]) -> list[Expr]:
-    found: dict[int, Expr] = {}
+def _distinct(exprs: Iterable[E]) -> list[E]:
+    found: dict[int, E] = {}
     for expr in exprs:
         found.setdefault(fingerprint(expr), expr)
     return list(found.values())

@@ -49,6 +49,19 @@ COUNTER = r"""
 Let $h_k > 0$. For $k \ge 1$,
 \[ \left(1 - \frac{2}{k + 2}\right)\frac{C}{k + 2} + \frac{C}{(k + 2)^2} = \frac{C}{k + 2}\cdot\frac{k+1}{k + 2}. \]
 """
+VIRTUAL = r"""
+Let $z_{n+1} = z_n - u_n$, $m_{n+1} = m_n + g_n - u_n$ and $\tilde z_n = z_n - m_n$. We bound $\|\nabla f(z_n)\|$. Then
+\begin{align*} \tilde z_{n+1} &= z_n - u_n - (m_n + g_n - u_n) \\ &= \tilde z_n - g_n. \end{align*}
+"""
+MOMENT = r"""
+Let $0 < \alpha \le 1/(1 + \omega)$, $\mathbb{E}_k[m_k] = \nabla f(x_k)$ and
+$\mathbb{E}_k\|m_k - \nabla f(x_k)\|^2 \le \omega\|\nabla f(x_k)\|^2$. Then
+\[ \alpha^2\mathbb{E}_k\|m_k\|^2 \le \alpha^2(1 + \omega)\|\nabla f(x_k)\|^2 \le \alpha\|\nabla f(x_k)\|^2. \]
+"""
+INVERSE = r"""
+Let $q > 0$, $M > 0$ and $N \ge 1$. Then
+\[ M\sum_{i=1}^N (q^{-(i-1)}b_{i-1} - q^{-i}b_i) = M(b_0 - q^{-N}b_N). \]
+"""
 
 
 @pytest.mark.parametrize(
@@ -63,6 +76,9 @@ Let $h_k > 0$. For $k \ge 1$,
         pytest.param(DUAL, r"{\eta^2}{2}", r"{\eta^2}{4}", id="the next link has nothing to spare after the edit"),
         pytest.param(EXTREME, r"\min", r"\max", id="max for min"),
         pytest.param(COUNTER, "{k+1}", "{k}", id="a counter is off by one"),
+        pytest.param(VIRTUAL, r"= \tilde z_n - g_n", "= z_n - g_n", id="a point stands for its virtual twin"),
+        pytest.param(MOMENT, r"^2(1 + \omega)", r"^2\omega", id="a bracket has lost its 1"),
+        pytest.param(INVERSE, "q^{-N}", "q^{N}", id="an exponent has lost its sign"),
     ],
 )
 def test_a_slip_is_doubted_and_its_edit_restores_the_text(check, text, right, wrong):

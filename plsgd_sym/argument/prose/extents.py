@@ -396,8 +396,18 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
             supposition = with_condition_read(supposition)
         elif isinstance(stated, h.Assumption) and _is_a_range(stated):
             stated = replace(stated, forall=tuple(filter(is_counter, stated.forall)))
+        elif stated in ranges and _bounds_earlier_steps(stated, reading):
+            # The argument that follows is about those steps.
+            supposition = replace(supposition, end=max(x.end for x in found))
         if not _ends_the_main_loop(stated, reading):
             yield replace(supposition, hypothesis=stated)
+
+
+def _bounds_earlier_steps(stated: Hypothesis, reading: SentenceReading) -> bool:
+    """As `j ≤ k` does in the hypothesis of an induction."""
+    rel, passage = relation(stated.says), reading.passage
+    is_supposed = passage.part == "proof" and bool(_SUPPOSES.search(passage.sentence.text)) and not reading.asserted
+    return is_supposed and rel is not None and rel.op in ("<=", "<") and is_counter(rel.left) and is_counter(rel.right)
 
 
 def _is_one_piece(stated: h.Definition) -> bool:

@@ -41,10 +41,10 @@ from plsgd_sym.refuter.counterexample import Counterexample
 from plsgd_sym.repair.changes import Change, SlipKind, direction, sites
 from plsgd_sym.repair.search import carried_on
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, relation
-from plsgd_sym.terms.hypotheses import Assumption
+from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, is_plain_point, relation
+from plsgd_sym.terms.hypotheses import Assumption, unguarded
 from plsgd_sym.terms.tree import Prop
-from plsgd_sym.terms.walk import children, is_scalar, kinds, size, symbols
+from plsgd_sym.terms.walk import children, free, is_scalar, kinds, size, symbols
 from plsgd_sym.theory import integrals
 
 
@@ -137,8 +137,17 @@ class Doubts:
         old = trial.change.old
         factors = [old] if isinstance(old, t.Sub) and is_about_parameters(old) and direction(written) else []
         signs = [Assumption((), t.Rel(">=", x, t.ZERO), guessed=True) for x in factors if is_scalar(x)]
-        step.borrows = () if trial.is_witnessed else omitted(self.referee, step, signs)
+        step.borrows = (
+            () if trial.is_witnessed else omitted(self.referee, step, [*signs, *self._beyond_its_region(step)])
+        )
         return None if step.borrows else self._adopted(step, written, trial)
+
+    def _beyond_its_region(self, step: Step) -> Iterator[Assumption]:
+        """Its likeliest premise, at points that the text may have placed only in words."""
+        for premise in self.referee.inquiries[step].question.premises[:1]:
+            guards, conclusion = unguarded(premise.statement)
+            if any(is_plain_point(x) and x in premise.forall for guard in guards for x in free(guard)):
+                yield replace(premise, statement=conclusion, guessed=True)
 
     def _only_loosens(self, step: Step, written: Prop, trial: Trial) -> bool:
         """The bound holds without the term whose sign is turned, so any bound on that term would do as well."""

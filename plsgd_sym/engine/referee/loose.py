@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee.echoes import Echoes
 from plsgd_sym.engine.referee.edits import EditSearch, Exact
-from plsgd_sym.engine.referee.plausibility import is_plausible, needs_a_witness, takes_the_other_extreme
+from plsgd_sym.engine.referee.plausibility import is_plausible, needs_a_witness, takes_the_other_extreme, takes_the_twin
 from plsgd_sym.engine.step import Step
 from plsgd_sym.repair import mutants
 from plsgd_sym.repair.changes import Change, SlipKind
@@ -50,7 +50,8 @@ def _edits(step: Step, search: EditSearch, echoes: Echoes, is_built_on: bool) ->
     vocabulary = Lexicon(written, search.neighbours, search.question.context, are_all_meant=True)
     suspects = [*(() if step.claim.continues else terms(rel.left)), *terms(rel.right)]
     changes = mutants.within(written, suspects, vocabulary, tuning.COSTLIEST_ECHO)
-    gains = [(x, tuning.MOST_INSERTED if takes_the_other_extreme(step, x) else echoes.gain(x)) for x in changes]
+    usual = {id(x) for x in changes if takes_the_other_extreme(step, x) or takes_the_twin(step, x)}
+    gains = [(x, tuning.MOST_INSERTED if id(x) in usual else echoes.gain(x)) for x in changes]
     for change, gain in sorted(gains, key=lambda x: x[0].cost - tuning.ECHO_WORTH * log2(1 + x[1])):
         edit = Exact(change, 1, 0)
         if not gain and (not is_built_on or change.kind is SlipKind.RELATION):

@@ -23,7 +23,7 @@ from plsgd_sym.terms.habits import (
 )
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Prop, Var
-from plsgd_sym.terms.walk import children, free, kinds, size, subtrees, symbol, symbols
+from plsgd_sym.terms.walk import children, free, is_abbreviation, kinds, size, subtrees, symbol, symbols
 
 _OF_CHANCE = (SlipKind.CONDITIONING, SlipKind.EXPECTATION)
 # A fact that the text gives in words could do what these edits do.
@@ -36,7 +36,8 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
     assert rel
     if fingerprint(rel.left) == fingerprint(rel.right) and _has_the_same_terms(rel):
         return False
-    if any(is_counter(x) for x in free(after) - free(written)):
+    names = (x for x in step.context if isinstance(x, h.Definition) and symbol(x.named) in symbols(written))
+    if any(is_counter(x) for x in free(after).difference(free(written), *map(free, names))):
         return False
     sides, before = ordered(rel), (old := relation(written)) and ordered(old)
     if sides and before and fingerprint(sides[0]) == fingerprint(-before[0]):
@@ -168,6 +169,15 @@ def takes_the_other_extreme(step: Step, change: Change) -> bool:
     """Within a chain, it puts max for min or min for max."""
     names = {getattr(x, "name", getattr(x, "op", "")) for x in (change.old, change.new)}
     return names == {"min", "max"} and step.claim.continues
+
+
+def takes_the_twin(step: Step, change: Change) -> bool:
+    """In a chain of equations, it mixes up a point and one that is defined through it, as a virtual iterate is."""
+    pair = {symbol(x) for x in (change.old, change.new) if isinstance(x, Var) and x.sort is t.Sort.VECTOR}
+    if len(pair) < 2 or direction(step.statement) or not step.claim.continues or change.kind is not SlipKind.SYMBOL:
+        return False
+    names = (x for x in step.context if isinstance(x, h.Definition) and is_abbreviation(x))
+    return any(pair == {symbol(x.named), symbol(y)} for x in names for y in terms(x.value) if isinstance(y, Var))
 
 
 def _are_two_constants(step: Step, change: Change) -> bool:
