@@ -87,6 +87,7 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             usage.matrices.update(x.value for x in heads if x.kind is Kind.NAME and is_capital(x.value))
         for cut, chain in ((cuts[id(x.formula)], y) for x in sentence.spots for y in cuts[id(x.formula)].chains):
             _note_region(cut, chain, vocabulary)
+            _note_composed_map(chain, vocabulary)
             usage.has_means_of_fields |= _defines_a_mean_by_its_field(chain, vocabulary)
         is_about_bars = any(_is_bare_norm(cuts[id(spot.formula)]) for spot in sentence.spots)
         if (is_about_bars or "all norms" in sentence.text) and _names_another_norm(sentence, cuts):
@@ -119,6 +120,18 @@ def _names_another_norm(sentence: Sentence, cuts: Mapping[int, Cut]) -> bool:
     is_euclidean = "2" in orders or bool(_EUCLIDEAN.search(_NOT_EUCLIDEAN.sub("", sentence.text)))
     is_named = bool(orders) and bool(_NAMED_NORM.search(sentence.text))
     return (is_named or any(x.search(sentence.text) for x in (_ANY_NORM, _DUAL_NORM))) and not is_euclidean
+
+
+def _note_composed_map(chain: Chain, vocabulary: Vocabulary) -> None:
+    """`S = I − T` is no more linear than T is."""
+    usage, names = vocabulary.usage, letters(chain.sides[0].atoms) if len(chain.sides) == 2 else []
+    if usage.nonlinear and len(names) == 1 and is_capital(names[0].value) and chain.signs[0].value in ("=", ":="):
+        parts = [x for x in walk(chain.sides[1].atoms) if x.kind is Kind.NAME]
+        if any(x.value == "I" for x in parts) and any(
+            resolve(x, vocabulary, {}).symbol in usage.nonlinear for x in parts
+        ):
+            usage.nonlinear.add(named := resolve(names[0], vocabulary, {}).symbol)
+            usage.functions.add(named)
 
 
 def _note_region(cut: Cut, chain: Chain, vocabulary: Vocabulary) -> None:

@@ -26,6 +26,7 @@ from plsgd_sym.terms.habits import (
     is_about_parameters,
     is_counter,
     is_plain_point,
+    is_recursive,
     is_sign,
     ordered,
     relation,
@@ -214,6 +215,17 @@ class Extents:
         opens_proof = passage.part == "proof" and is_fixed and not reading.asserted
         is_a_horizon = passage.part == "text" and not later and all(is_capital(name) for name, _ in symbols(stated))
         is_of_a_step = bool(symbols(stated) & self._steps(reading)) and not (opens_proof or is_a_horizon)
+        if (
+            mood is Mood.RANGE
+            and named is None
+            and is_about_parameters(stated)
+            and not any(x.index for x in free(stated))
+        ):
+            # It is the range of a step, or one regime of a horizon.
+            is_passing |= is_of_a_step and is_counter(getattr(relation(stated.says), "left", t.ONE))
+            is_passing |= (
+                is_a_horizon and passage.sentence.text.endswith("for ", 0, offset) and not _is_at_least_one(stated)
+            )
         if is_of_counters and (named is not None or is_of_a_step):
             is_passing = True
         if is_passing and not is_naming:
@@ -299,6 +311,11 @@ def _is_of_a_citation(passage: Passage, offset: int) -> bool:
     """As in "Lemma 2 at k = 0", which says nothing of the k in the line that follows."""
     before = passage.sentence.text[:offset]
     return any(re.search(rf"{re.escape(label)}\W* (?:at|with|for) $", before) for label in passage.cites)
+
+
+def _is_at_least_one(stated: Hypothesis) -> bool:
+    rel = relation(stated.says)
+    return is_sign(stated) or (rel is not None and len(rel.op) == 2 and (ordered(rel) or [None])[0] == t.ONE)
 
 
 def _is_zero(stated: Hypothesis) -> bool:
@@ -391,6 +408,8 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
         elif guards and isinstance(stated, h.Definition) and _is_one_piece(stated):
             stated = h.Assumption(stated.forall, implication(guards, stated.says), span=stated.span, guessed=True)
             supposition = with_condition_read(supposition)
+        elif isinstance(stated, h.Definition) and is_recursive(stated) and reading.passage.part != "algorithm":
+            stated = replace(stated, where=(*stated.where, *(x for x in guards if _is_a_phase(x, stated))))
         elif guards and isinstance(stated, h.Assumption) and not _is_of_a_draw(stated, found):
             stated = replace(stated, statement=implication(guards, stated.statement))
             supposition = with_condition_read(supposition)
@@ -407,7 +426,20 @@ def _bounds_earlier_steps(stated: Hypothesis, reading: SentenceReading) -> bool:
     """As `j ≤ k` does in the hypothesis of an induction."""
     rel, passage = relation(stated.says), reading.passage
     is_supposed = passage.part == "proof" and bool(_SUPPOSES.search(passage.sentence.text)) and not reading.asserted
-    return is_supposed and rel is not None and rel.op in ("<=", "<") and is_counter(rel.left) and is_counter(rel.right)
+    return (
+        is_supposed
+        and rel is not None
+        and rel.op in ("<=", "<")
+        and is_counter(rel.left)
+        and isinstance(rel.right, Var)
+    )
+
+
+def _is_a_phase(guard: Prop, rule: h.Definition) -> bool:
+    """It starts or stops the rule at a step that has a letter."""
+    sides = [guard.left, guard.right] if isinstance(guard, t.Rel) and guard.op != "=" else []
+    is_of_its_step = any(x in rule.forall and x not in rule.named.index for x in sides)
+    return is_of_its_step and all(map(free, sides)) and is_about_parameters(guard) and guard not in rule.where
 
 
 def _is_one_piece(stated: h.Definition) -> bool:

@@ -23,6 +23,7 @@ from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
+    is_counter,
     is_sign,
     is_update_rule,
     relation,
@@ -33,6 +34,7 @@ from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Fn, Var
 from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
+_FOR_ALL = re.compile(r"for ?(?:all|every|each|any)\b")
 _OF_THIS_SECTION = re.compile(r"\b(?:this (?:sub)?section|этом разделе)\b")
 _ASSUMES = re.compile(r"assum|suppos|hypothes|предпол")
 _RETRACTS = re.compile(
@@ -148,8 +150,13 @@ class Reaches:
     def _has_a_new_range(self, bound: Hypothesis, passage: Passage) -> bool:
         """After "fix k ≥ 1", a sentence with "for all k ≥ 0" is about those k."""
         rel = relation(bound.says)
-        if not rel or not isinstance(rel.left, Var) or free(rel.right):
+        if not rel or not isinstance(rel.left, Var):
             return False
+        if free(rel.right):
+            # After "for all j ≤ k", any other "for all" may be about later steps too.
+            written = (x.formula.tex.text for x in passage.sentence.spots)
+            is_of_steps = is_counter(rel.left) and not any(x.index for x in free(rel))
+            return is_of_steps and any(_FOR_ALL.search(x) for x in (passage.sentence.text, *written))
         ranges = (relation(x.hypothesis.says) for x in self._by_sentence.get(passage.number, ()) if x.is_a_range)
         return any(x and (x.op, symbols(x.left)) == (rel.op, symbols(rel.left)) and not free(x.right) for x in ranges)
 

@@ -304,8 +304,10 @@ def _holds_beside(x: Supposition, rank: Rank, winner: Supposition, its_rank: Ran
         is_alike = symbols(x.hypothesis) == symbols(winner.hypothesis)
         return not is_alike and not _REPLACES.search(winner.passage.sentence.text)
     is_bound = isinstance(x.hypothesis, h.Assumption) or isinstance(winner.hypothesis, h.Assumption)
-    if is_bound and x.is_named and x.introduces and rank is Rank.STANDING:
-        # A name stays one when it is bounded.
+    is_next = winner.passage.number == x.passage.number + 1 and not winner.passage.sentence.starts_paragraph
+    is_next &= winner.passage.part == "text" and winner.passage.section == x.passage.section
+    if is_bound and is_next and x.is_named and x.introduces and not _REPLACES.search(winner.passage.sentence.text):
+        # The sentence after a name bounds what it stands for.
         return True
     is_standing = (
         rank is Rank.STANDING

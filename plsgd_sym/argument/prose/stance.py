@@ -69,7 +69,8 @@ _CUES = {
     r"при условии|в случае|случай \w{1,3}\b",
     "recalling": r"(?:together|along|combined|combining(?: \w+)?) with",
     "rewriting": r"(?:can|may) (?:re)?write(?=\s+§)",
-    "chosen": r"choos\w+|chose|choice|pick\w*|tak(?:e|ing)|set(?:ting)?|put(?:ting)?|letting|fix\w*|given|consider\w*|"
+    "chosen": r"choos\w+|chose|choice|pick\w*|tak(?:e|ing)|set(?:ting)?|put(?:ting)?|letting|fix\w*(?![\w-]| point)|"
+    r"given|consider\w*|"
     r"substitut\w+|speciali[sz]\w+|plug\w*|select\w*|^\s*(?:from now on|henceforth|in what follows|in the sequel)|"
     r"us(?:e|ing)(?= (?:a |the )?(?:\w+ )?(?:step|learning))|"
     r"writ(?:e|ing)|introduc\w+|выб[еи]р\w+|возьм\w+|взяв|подстав\w+|рассмотрим|"

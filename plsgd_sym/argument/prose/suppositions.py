@@ -13,6 +13,7 @@ from plsgd_sym.argument import tuning
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose import qualifiers
 from plsgd_sym.argument.prose.extents import Extents, Supposition, guarded, on_a_set, quantified
+from plsgd_sym.argument.prose.introductions import Introductions
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline, Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
@@ -39,12 +40,10 @@ from plsgd_sym.terms.habits import (
     is_plain_point,
     is_recursive,
     is_sign,
-    ordered,
     relation,
     subjects,
 )
 from plsgd_sym.terms.hypotheses import Hypothesis
-from plsgd_sym.terms.names import is_capital
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
@@ -52,21 +51,18 @@ from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 _RESTATES = re.compile(
     r"\b(?:(?:re)?writ\w+|reads?|obeys?|equivalent\w*|in other words|notation|перепис\w+|эквивалентн\w+)\b"
 )
+_POSES_AN_EQUATION = re.compile(
+    r"\b(?:find|solve)\b[^§]*\b(?:fixed point|solution of|eigenvalue problem|point where)[^§]*§"
+)
+_ONE_CASE = re.compile(r"\b(?:(?:suppose|assume) (?:first|next|now|instead)|consider an? (?:step|iteration|round))\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
-_HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
 # What holds when an algorithm ends need not hold at each step.
 _ENDS = re.compile(r"\b(?:until|output|return|stop|terminate|break|exit)\b")
-_LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|such that) $")
-_DERIVES = re.compile(
-    r"\b(?:obtain|get|giv|yield|impl|follow|show|deduc|conclud|hence|thus|therefore|so\b|then\b|by\b|since|получ|"
-    r"следов)"
-)
 _IN_CONSEQUENCE = re.compile(
     r"(?:\b(?:in particular|as a (?:consequence|result)|clearly|obviously|в частности)|§,? or equivalently),? $"
 )
 # Words that are read as hypotheses themselves.
 _HAS_CONSEQUENCES = re.compile(r"smooth|convex|lipschitz|diameter|\bpl\b|ojasiewicz|гладк|выпукл|липшиц")
-_EXTREME = re.compile(r"\b(?:smallest|least|minim\w+|(largest|greatest|maxim\w+)) eigenvalue")
 _ARBITRARY = re.compile(r"§ (?:be|is) arbitrary\W*$")
 _SUBJECT = re.compile(r"(?:,? with [a-z -]*§)?,? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
 
@@ -104,13 +100,9 @@ class Suppositions:
         self._abbreviations: set[tuple[Symbol, int]] = set()
         # Those of them that are no recurrences. A recurrence for one of these is derived.
         self._names: set[tuple[Symbol, int]] = set()
-        # Those of which more has been said than a sign.
-        self._explained: set[Symbol] = set()
-        # Those that an earlier sentence has in any formula, and those that it has in one with no relation sign.
+        # Those that an earlier sentence has in any formula.
         self._mentioned: set[Symbol] = set()
-        self._described: set[Symbol] = set()
-        # Those that an earlier sentence has under an expectation.
-        self._averaged: set[Symbol] = set()
+        self._introductions = Introductions(self._seen_before, self._defined)
         # The parameters that a result calls arbitrary.
         self._arbitrary: dict[Unit, set[Symbol]] = defaultdict(set)
         for unit in outline.units.values():
@@ -178,13 +170,13 @@ class Suppositions:
                     )
             terms = [term for x in occurrence.claims.values() for tree in x.readings[:1] for term in free(tree)]
             self._seen.update(map(symbol, terms))
-            self._explained.update(map(symbol, terms if len(terms) > 1 else ()))
+            self._introductions.explained.update(map(symbol, terms if len(terms) > 1 else ()))
             self._seen_at_any_step.update(symbol(x) for x in terms if is_general(x) or reading.passage.part != "text")
         self.found[start:] = guarded(self.found[start:], reading)
         self._mentioned.update(*(x.symbols for x in reading.spots.values()))
-        self._described.update(*(x.subjects for x in reading.spots.values() if not x.links))
+        self._introductions.described.update(*(x.subjects for x in reading.spots.values() if not x.links))
         trees = (tree for x in reading.spots.values() for claim in x.claims.values() for tree in claim.readings[:1])
-        self._averaged.update(*map(symbols, found(t.Expect, *trees)))
+        self._introductions.averaged.update(*map(symbols, found(t.Expect, *trees)))
         if reading.passage.part == "statement" and len(reading.spots) == 1:
             said = _ARBITRARY.search(reading.passage.sentence.text)
             self._arbitrary[reading.passage.unit] |= _parameter_bounded_by(reading.at(said.start())) if said else set()
@@ -254,8 +246,7 @@ class Suppositions:
         if is_asserted(mood) or (is_shown and subject and is_general(subject) and symbol(subject) in self._defined):
             if subject and link.number == 0 and self._defines(subject, claim, reading, mood):
                 return "let"
-            is_put = self._brings_in_a_bound(claim, reading, spot) or self._says_what_it_is(claim, reading, spot)
-            return "assume" if is_put else None
+            return "assume" if self._introductions.is_one(claim, reading, spot) else None
         if part == "proof" and spot.stands_alone and _EXISTS.search(reading.passage.sentence.text, 0, spot.offset):
             # That there is such a thing has to be shown.
             return None
@@ -272,7 +263,8 @@ class Suppositions:
         signs = [sign.value for sign in link.chain.signs]
         is_new_name = subject is not None and not subject.index and symbol(subject) not in self._seen
         if subject and (link.number == 0 or (is_new_name and is_about_parameters(claim.readings[0]))):
-            return "assume" if mood is Mood.CONDITION and subject.index else "let"
+            is_a_case = part == "proof" and bool(_ONE_CASE.search(reading.passage.sentence.text, 0, spot.offset))
+            return "assume" if (mood is Mood.CONDITION or is_a_case) and subject.index else "let"
         is_derived = (link.number > 0 and signs[0] == "=") or any(sign in DEFINING for sign in signs)
         is_derived &= not _calls_symmetric(reading.spots[spot], link)
         # In a block of assumptions, `λ := … > 0` assumes the sign.
@@ -289,90 +281,6 @@ class Suppositions:
         return (
             rel is not None and isinstance(rel.left, Var) and bool(rel.left.index) and symbol(rel.left) in self._ruled
         )
-
-    def _brings_in_a_bound(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
-        """Running text that bounds a norm by a constant of which nothing has been said, says what that constant is."""
-        passage, rel = reading.passage, relation(claim.readings[0])
-        is_attached = passage.sentence.text.endswith((" with ", " where "), 0, spot.offset)
-        is_plain = (reading.moods[spot] is Mood.STATED or is_attached) and not reading.stance.hedge(spot)
-        if (
-            not is_plain
-            or passage.unit.kind
-            or passage.part != "text"
-            or not rel
-            or len(reading.spots[spot].claims) > 1
-        ):
-            return False
-        small, large = ordered(rel) or (t.ZERO, t.ZERO)
-        size = small.body if isinstance(small, t.Expect) else small
-        bound = large.base if isinstance(large, t.Pow) and large.exponent == t.TWO else large
-        if isinstance(large, t.Mul) and any(is_plain_point(x.arg) for x in found(t.MapApply, size)):
-            bound = large.left
-        is_new = isinstance(bound, Var) and not bound.index and symbol(bound) not in self._explained | self._described
-        is_norm = isinstance(size.base if isinstance(size, t.Pow) else size, t.Norm | t.OtherNorm)
-        return is_new and is_norm and "epsilon" not in getattr(bound, "name", "") and bound not in free(small)
-
-    def _says_what_it_is(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
-        """Nothing could show a relation for a symbol in the sentence of running text that brings that symbol in."""
-        passage, rel = reading.passage, relation(claim.readings[0])
-        if not rel or passage.part != "text" or passage.unit.kind:
-            return False
-        new = {x for x in free(rel) if isinstance(x, Var) and symbol(x) not in self._seen_before | self._defined}
-        is_plain = reading.moods[spot] is Mood.STATED
-        before = passage.sentence.text[: spot.offset]
-        has_constants = (is_plain and _HAS_CONSTANTS.search(before)) or _LEAST_CONSTANT.search(before)
-        if has_constants and spot.stands_alone and rel.op != "=" and t.Apply in kinds(rel):
-            # "For some L and all x, y": an inequality for a function says what its constant is.
-            is_of_any_point = any(is_plain_point(x.arg) for x in found(t.Apply, rel))
-            return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
-        is_hedged = bool(reading.stance.hedge(spot))
-        may_describe = (has_constants or not is_hedged) and not _DERIVES.search(before)
-        if may_describe and self._describes_noise_or_map(rel, new, is_plain):
-            return True
-        if is_hedged:
-            return False
-        if isinstance(rel.left, t.Pow) and rel.left.base in new and rel.left.exponent == t.TWO:
-            # A variance is named by its square.
-            return is_asserted(reading.moods[spot]) and rel.op == "=" and rel.left.base not in free(rel.right)
-        if spot.stands_alone:
-            # As `P d_k = −g_k` beside the rule that uses d_k.
-            rules = (y for x in reading.spots[spot].claims.values() for y in x.readings[:1] if x is not claim)
-            used = {
-                y
-                for x in rules
-                if (r := relation(x)) and r.op == "=" and r.left.sort is Sort.VECTOR
-                for y in free(r.right)
-            }
-            return is_plain and rel.op == "=" and any(x.sort is Sort.VECTOR and is_general(x) for x in new & used)
-        if rel.of_matrices and rel.op != "=":
-            is_of_a_new_matrix = is_plain and t.Identity in kinds(rel) and not new.isdisjoint((rel.left, rel.right))
-            # So it is where words have just said what its constant is.
-            described = {key for x in reading.spots.values() if not x.links for key in x.subjects}
-            is_upper = t.Identity in kinds((ordered(rel) or (t.ZERO, t.ZERO))[1])
-            extremes = {bool(x[1]) for x in _EXTREME.finditer(before)}
-            is_described = any(x.sort is Sort.REAL and symbol(x) in described for x in new)
-            return (is_of_a_new_matrix or is_described) and extremes != {not is_upper}
-        match rel.left, rel.right:
-            case Var() as named, t.Num():
-                return (
-                    is_plain and named in new and (named.sort is Sort.REAL or is_capital(named.name)) and rel.op != "="
-                )
-            case t.Norm(Var() as named), t.Num():
-                return named in new and passage.sentence.text.endswith(" with ", 0, spot.offset)
-            case t.Big("sum", _, _, _, Var() as weight), t.ONE:
-                return rel.op == "=" and symbol(weight) not in self._seen_before | self._defined
-        return False
-
-    def _describes_noise_or_map(self, rel: t.Rel, new: set[Var], is_plain: bool) -> bool:
-        """It gives the mean of new noise or of an oracle, or bounds a new map at any one point."""
-        points = [x for x in free(rel.left) if is_plain_point(x) and not any(x in y.index for y in found(Fn, rel))]
-        if isinstance(rel.left, t.Expect) and t.Expect not in kinds(rel.right):
-            sampled = {symbol(x) for x in found(Fn, rel.left) if x.separators} - self._defined - self._averaged
-            is_noise = any(x.sort is Sort.VECTOR and is_general(x) and x == rel.left.body for x in new)
-            return bool(sampled and points) or (is_noise and rel.op == "=")
-        maps = {symbol(x.fn) for x in found(t.MapApply, rel.left)}
-        is_new = len(maps) == len(points) == 1 and maps.isdisjoint(self._seen_before | self._defined)
-        return is_new and is_plain and rel.op == "<=" and kinds(rel).isdisjoint((t.Apply, t.Grad, t.Expect))
 
     def _is_objective(self, occurrence: Occurrence, link: Link) -> bool:
         """As `f = (1/n) Σ f_i` is, which reads as no claim since its functions have no arguments."""
@@ -404,6 +312,8 @@ class Suppositions:
             return False
         if isinstance(subject, Fn):
             is_mean = any(fn.index for fn in found(Fn, rel.right)) or t.Expect in map(type, [rel.right])
+            if not is_mean and t.Big not in kinds(rel) and _POSES_AN_EQUATION.search(reading.passage.sentence.text):
+                return False
             is_new = symbol(subject) not in (self._defined if is_mean and part == "text" else self._seen)
             return (
                 is_new

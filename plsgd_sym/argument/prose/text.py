@@ -94,7 +94,7 @@ class ProseReader:
             *mixing_weights(text, survey),
             *induction.hypotheses(text),
         ]
-        stated = composed([y for x in without_ends(stated) for y in self._as_meant(x)])
+        stated = composed([y for x in without_ends(stated, outline, survey) for y in self._as_meant(x)])
         stated += [*orthogonal_noise(stated, outline, survey), *provided_subgradients(stated, survey)]
         stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]

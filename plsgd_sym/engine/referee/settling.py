@@ -67,7 +67,10 @@ class Referee:
         return replace(asked, question=question, elsewhere=elsewhere, invariants=shown) if shown else asked
 
     def _invariants(self, step: Step, question: Question) -> Iterator[tuple[Hypothesis, Theorem]]:
-        passing = {x for x in step.claim.local if not isinstance(x, Definition)}
+        # A rule in a proof may be that of one case, unless the proof also gives the first term.
+        rules = [x for x in step.claim.local if isinstance(x, Definition)]
+        own = {symbol(x.named) for x in rules if not is_recursive(x)}
+        passing = set(step.claim.local).difference(x for x in rules if symbol(x.named) in own)
         standing = tuple(x for x in step.context if x not in passing and x in question.context)
         for options in invariants.candidates(question.statement, standing):
             for x in options:

@@ -149,20 +149,23 @@ def _moments(reading: SentenceReading, match: re.Match[str], survey: Census) -> 
 
 
 @rule(
-    r"(?P<subject>[ⓋⓈⓍ]) (?:is|be|are|forms?) (?:an? martingale[- ]difference|(?:mutually )?(?:independent|"
+    r"(?P<subjects>[ⓋⓈⓍ]) (?:is|be|are|forms?) (?:an? martingale[- ]difference|(?:mutually )?(?:independent|"
     r"i\.?i\.?d\.?),? "
     r"(?:and )?(?:zero[- ]mean|mean[- ]zero|cent(?:e?red)))"
 )
-def _martingale_differences(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    part = reading.at(match.start())
-    is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
-    for atom in part.listed[-1:] or (part.head[0].body if is_enclosed else part.head)[:1]:
-        noise = survey.terms.get(resolve(atom, part.scope.vocabulary, {}).symbol) if atom.kind is Kind.NAME else None
-        if isinstance(noise, Var) and len(steps := letters_of(noise) or ()) == 1 and _is_put(noise, reading, survey):
-            zero = t.ZeroVector() if noise.sort is Sort.VECTOR else t.ZERO
-            yield from [h.Assumption(steps, Rel("=", t.Expect(noise, (t.Past(steps[0]),)), zero))] * (
-                noise.sort is not Sort.MATRIX
-            )
+def _martingale_differences(
+    reading: SentenceReading, match: re.Match[str], survey: Census
+) -> Iterator[Hypothesis | Limited]:
+    """The words leave open what the past of a term is, and what else depends on it."""
+    for part in subjects_at(reading, match):
+        is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
+        match part.listed[-1:] or (part.head[0].body if is_enclosed else part.head):
+            case [atom] if atom.kind is Kind.NAME:
+                noise = survey.terms.get(resolve(atom, part.scope.vocabulary, {}).symbol)
+                steps = letters_of(noise) if isinstance(noise, Var) and noise.sort is not Sort.MATRIX else None
+                if isinstance(noise, Var) and steps and len(steps) == 1 and _is_put(noise, reading, survey):
+                    zero = t.ZeroVector() if noise.sort is Sort.VECTOR else t.ZERO
+                    yield Limited(h.Assumption(steps, Rel("=", t.Expect(noise, (t.Past(steps[0]),)), zero)))
 
 
 def _is_put(term: Var, reading: SentenceReading, survey: Census) -> bool:

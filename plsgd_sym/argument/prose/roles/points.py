@@ -23,7 +23,7 @@ from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import count_between
+from plsgd_sym.terms.habits import count_between, is_optimum
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.phrases import index_letters
@@ -60,7 +60,8 @@ def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> boo
 
 @rule(
     rf"(?P<subject>[ⓋⓈ]){IS} {_MINIMIZER}{_ABOUT}",
-    r"\bthe (?:\w+ )?(?:solution|minimi[sz]er|optimum) (?:is|will be) denoted (?:by )?(?P<subject>[ⓋⓈ])",
+    r"^\W*(?:the|its) (?:unique |optimal )?(?:solution|optimum) (?:is|"
+    r"will be) (?P<denoted>denoted) (?:by )?(?P<subject>[ⓋⓈ])",
     rf"(?:denote by|call) (?P<subject>[ⓋⓈ]) {_MINIMIZER}{_ABOUT}",
     r"minimum(?: value)?(?: [ⓈⓍ])?,? (?:which is |is )?attained at (?:some |a point )?(?P<subject>[ⓋⓈ])",
     r"(?P<fn>Ⓕ) attains? its minimum at (?:some |a point )?(?P<subject>[ⓋⓈ])",
@@ -72,6 +73,9 @@ def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> boo
 def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     point, over = symbol_at(reading, match, survey), part_at(reading, match, "over")
     if not point or point.sort is not Sort.VECTOR or not (fn := function_meant(reading, match, point, survey)):
+        return
+    if match.groupdict().get("denoted") and not is_optimum(point):
+        # It may solve any equation that was just spoken of.
         return
     chains = over.place.cut.chains if over else []
     atoms = chains[0].sides[-1].atoms if chains else []
