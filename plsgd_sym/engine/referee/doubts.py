@@ -211,7 +211,7 @@ class Doubts:
             return None
         if len(edits) > tuning.EDITS_PROVED:
             echoes = self._echoes(step, written)
-            edits.sort(key=lambda x: not echoes.gain(x.change))
+            edits[1:] = sorted(edits[1:], key=lambda x: not echoes.gain(x.change))
         edits.sort(key=lambda x: x.change.kind is not self._copied.get(step))
         trials = []
         for edit in edits[: tuning.EDITS_PROVED]:

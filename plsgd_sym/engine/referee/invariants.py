@@ -176,7 +176,7 @@ def _is_a_size(rule: h.Definition, statement: Prop) -> bool:
     """It names a sequence of squared lengths, of which a bound between numbers has terms at several steps."""
     is_named = isinstance(rule.target, Var) and rule.target.sort is Sort.REAL and is_abbreviation(rule)
     has_terms = len({x for x in found(Var, statement) if symbol(x) == symbol(rule.named)}) > 1
-    is_a_square = not isinstance(rule.value, t.Sub) and not kinds(rule.value).isdisjoint((t.Norm, t.Operation))
+    is_a_square = not isinstance(rule.value, t.Sub | t.Norm) and not kinds(rule.value).isdisjoint((t.Norm, t.Operation))
     return is_named and has_terms and is_a_square and t.Apply not in kinds(rule.value)
 
 
