@@ -225,7 +225,9 @@ def _is_label(named: Named, letter: Scripted, vocabulary: Vocabulary, bound: Bou
 
 
 def _is_a_point(named: Named, vocabulary: Vocabulary) -> bool:
-    return is_bold(named.letter) or named.symbol in vocabulary.usage.vectors
+    """And has no step above it anywhere."""
+    is_vector = is_bold(named.letter) or named.symbol in vocabulary.usage.vectors
+    return is_vector and named.name not in vocabulary.usage.raised
 
 
 def _read_superscript(
