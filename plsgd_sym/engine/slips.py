@@ -7,7 +7,7 @@ from plsgd_sym.engine.mending import Mender, Supplement
 from plsgd_sym.engine.safety import GUESSED, LACKING, UNREFUTED, doubt_about
 from plsgd_sym.engine.slip import Rewrite, Slip
 from plsgd_sym.engine.step import Step
-from plsgd_sym.engine.strays import Strays, why_open
+from plsgd_sym.engine.strays import Strays, is_shown_elsewhere, why_open
 from plsgd_sym.engine.writing import write_edits
 from plsgd_sym.prover.outcome import Effort, Proved
 from plsgd_sym.refuter.counterexample import Counterexample
@@ -83,7 +83,9 @@ class Slips:
         if mend and mend.is_convincing:
             step.refuted = step.counterexample is not None
             self._adopt(step, mend, mender)
-            self.found[-1].is_doubt = not step.refuted and step not in self.inherited
+            slip = self.found[-1]
+            is_shown = is_shown_elsewhere((x for rewrite in slip.rewrites for x in rewrite.changes), self.found)
+            slip.is_doubt = not (step.refuted or step in self.inherited or is_shown)
         elif step.counterexample:
             step.excuse = why_open(step)
 

@@ -1,7 +1,7 @@
 """Symbols that no directive declares: slips of the pen, or things that the author introduced in words."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -83,11 +83,9 @@ class Strays:
 
     def slips_in_mentions(self, in_claims: Sequence[Slip]) -> Iterator[Slip]:
         """A term asserts nothing, so it is only doubted, unless a claim is false by the same exchange of letters."""
-        refuted = (x for x in in_claims if isinstance(x.subject, Step) and x.subject.refuted)
-        exchanged = {(change.old, change.new) for x in refuted for rewrite in x.rewrites for change in rewrite.changes}
         for mention in self.board.reading.mentions:
             if mention.undeclared and (way := self.matching(mention.expr, mention)):
-                is_doubt = any((change.old, change.new) not in exchanged for change in way)
+                is_doubt = not is_shown_elsewhere(way, in_claims)
                 yield Slip(mention, [Rewrite(None, mention.expr, renamed(mention.expr, way), way)], is_doubt=is_doubt)
 
     def slips_in_a_true_claim(self, step: Step) -> Iterator[Slip]:
@@ -201,3 +199,10 @@ def _is_in_use(named: Node, tree: Node) -> bool:
 
 def _is_reshaped(change: Change) -> bool:
     return isinstance(change.old, Var) and isinstance(change.new, Var) and bool(t.unlike(change.old, change.new))
+
+
+def is_shown_elsewhere(changes: Iterable[Change], slips: Sequence[Slip]) -> bool:
+    """Whether a claim is false by the same exchange of letters."""
+    refuted = (x for x in slips if isinstance(x.subject, Step) and x.subject.refuted)
+    exchanged = {(change.old, change.new) for x in refuted for rewrite in x.rewrites for change in rewrite.changes}
+    return all((change.old, change.new) in exchanged for change in changes)

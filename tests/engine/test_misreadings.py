@@ -59,3 +59,13 @@ def test_an_undeclared_exponent_of_a_true_claim_is_no_mix_up(check):
         \[ (1-\tau)^k \le \exp(-k/\sqrt\kappa) \]
     """)
     assert checked.codes == ["undeclared-symbol"]
+
+
+def test_a_stray_letter_that_a_refuted_claim_has_too_is_a_mix_up(check):
+    checked = check(r"""
+        %: let $\eta$ be a positive real
+        %: let $u, v$ be vectors
+        \[ \|u\|^2/\eta - 2\langle u, v\rangle + \eta\|v\|^2 = \|u/\sqrt{\mu} - \sqrt{\mu} v\|^2 \]
+        Then use $\|u/\sqrt{\mu} - \sqrt{\mu} v\|^2 \ge 0$.
+    """)
+    assert [x for x in checked.codes if x != "undeclared-symbol"] == ["symbol-mixup"] * 2
