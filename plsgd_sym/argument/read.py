@@ -27,7 +27,7 @@ from plsgd_sym.notation.formulas import Cut, cut
 from plsgd_sym.notation.relations import Link, links
 from plsgd_sym.notation.scope import Drafted, ParsingScope
 from plsgd_sym.notation.tokens import Unreadable
-from plsgd_sym.notation.usage import survey
+from plsgd_sym.notation.usage.survey import survey
 from plsgd_sym.notation.vocabulary import Role, Vocabulary
 from plsgd_sym.source.blocks import ASIDES, LASTING
 from plsgd_sym.source.document import Begin, Directive, Document, End, Formula, Heading, SourceProblem

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from plsgd_sym.notation import branches, expectations
 from plsgd_sym.notation.runs import Factor, Run, is_sign
 from plsgd_sym.notation.scripts import Named, is_plain_t, is_transpose, resolve, without_transpose
-from plsgd_sym.notation.spellings import UNSPECIFIED
+from plsgd_sym.notation.spellings import IDENTITIES, UNSPECIFIED
 from plsgd_sym.notation.tokens import MAX_DEPTH, Kind, Scripted, is_dots, split
 from plsgd_sym.notation.vocabulary import CALLABLE, SORTS, Role, Vocabulary
 from plsgd_sym.terms import tree as t
@@ -27,7 +27,6 @@ _ESTIMATES = (r"\hat", r"\tilde", r"\bar")
 _PROJECTIONS = (r"\Pi", "P", r"\pi")
 _EIGENVALUES: dict[str, t.OperationName] = {r"\min": "least eigenvalue", r"\max": "largest eigenvalue"}
 ONES_VECTOR = t.Var(r"\mathbf{1}", Sort.VECTOR)
-_IDENTITIES = ("I", r"\mathrm{Id}", r"\mathrm{I}", r"\mathbf{I}", r"\boldsymbol{I}")
 
 
 def symbol(parser: Parser, atom: Scripted, run: Run) -> Factor:
@@ -175,7 +174,7 @@ def _conventional(parser: Parser, atom: Scripted, named: Named, run: Run) -> Fac
         return chance
     if "mathbb" in letter or (call and any(inner.kind is Kind.RELATION for inner in call.body)):
         return skipped(parser, "a probability or an indicator" if run.has_factor else "a set", atom, run)
-    if letter in _IDENTITIES and not is_taken and _is_identity(parser, atom, run):
+    if letter in IDENTITIES and not is_taken and _is_identity(parser, atom, run):
         return Factor(t.Identity(span=parser.span(atom.start, atom.end)), atom.start, atom.end)
     is_extreme = named.lower in _EIGENVALUES and not (named.upper or named.primes or named.index)
     if call and letter == r"\lambda" and is_extreme and not named.power:
@@ -444,7 +443,7 @@ def projection(parser: Parser, atom: Scripted, run: Run) -> Factor:
 def applied_operator(parser: Parser, group: Scripted, run: Run) -> Factor | None:
     """`(I - γ∇f)(x)`, as the sum of each term at that point."""
     body, roles = group.body, parser.vocabulary.roles
-    if len(body) < 3 or body[0].value not in _IDENTITIES or (body[0].value, 0) in roles or not is_sign(body[1]):
+    if len(body) < 3 or body[0].value not in IDENTITIES or (body[0].value, 0) in roles or not is_sign(body[1]):
         return None
     point, ends = run.peek(Kind.GROUP, "("), Run(body).term_ends()
     is_gradient = all(body[end - 1].primes == 1 or body[end - 2].is_(Kind.WORD, "nabla") for end in ends[1:])

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from plsgd_sym.notation import binders, branches
 from plsgd_sym.notation.elisions import rank_of
 from plsgd_sym.notation.runs import Ambiguity, Factor, Run
-from plsgd_sym.notation.scripts import is_transpose, resolve
+from plsgd_sym.notation.scripts import SAMPLE_LETTERS, is_transpose, resolve
 from plsgd_sym.notation.spellings import ORDERS
 from plsgd_sym.notation.tokens import SEPARATORS, Kind, Scripted, is_dots, split, walk
-from plsgd_sym.notation.usage import SAMPLE_LETTERS
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.names import ACCENTS, core, is_capital
 from plsgd_sym.terms.printer import plain

@@ -13,6 +13,7 @@ Bound = Mapping[str, Sort]
 _HALF_STEP = word_label("half")
 INDEX_LETTERS = set("ijklmnst")
 COUNTING_LETTERS = "ijklmn"
+SAMPLE_LETTERS = (r"\xi", r"\zeta", r"\omega")
 HORIZONS = "KNT"
 _VOWELS = frozenset("aeiouy")
 

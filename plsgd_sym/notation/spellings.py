@@ -16,6 +16,7 @@ ORDERS = ("=", "<=", "<", ">=", ">", "!=")
 MATRIX_ORDERS = {"⪯": "<=", "⪰": ">=", "≺": "<", "≻": ">"}
 # Relations that are not always claims.
 UNCLAIMED = ("!=", "in", "to", "a relation between sets")
+IDENTITIES = ("I", r"\mathrm{Id}", r"\mathrm{I}", r"\mathbf{I}", r"\boldsymbol{I}")
 DEFINING = (":=", "=:", "←")
 
 _BY_KIND = {

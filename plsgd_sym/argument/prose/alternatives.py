@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from plsgd_sym.argument.claims import Claim
-from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.notation import branches
 from plsgd_sym.notation.adjuncts import Limit

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.spellings import DEFINING
 from plsgd_sym.notation.tokens import walk

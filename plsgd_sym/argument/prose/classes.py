@@ -6,11 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.geometries import geometry_after, guards_of, in_geometry
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.shapes import shape_of
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
+from plsgd_sym.argument.prose.standing import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.notation.adjuncts import HARMLESS_ADVERBS, Limit

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t

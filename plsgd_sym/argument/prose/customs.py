@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import permutations
 
 from plsgd_sym.argument import tuning
-from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.glosses import Glosses
 from plsgd_sym.argument.prose.sentences import CORRELATED, NOT_CONVEX
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.tokens import walk

@@ -10,6 +10,7 @@ from plsgd_sym.notation import regions
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.scripts import resolve
+from plsgd_sym.notation.spellings import IDENTITIES
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Vocabulary
@@ -127,7 +128,7 @@ def _note_composed_map(chain: Chain, vocabulary: Vocabulary) -> None:
     usage, names = vocabulary.usage, letters(chain.sides[0].atoms) if len(chain.sides) == 2 else []
     if usage.nonlinear and len(names) == 1 and is_capital(names[0].value) and chain.signs[0].value in ("=", ":="):
         parts = [x for x in walk(chain.sides[1].atoms) if x.kind is Kind.NAME]
-        if any(x.value == "I" for x in parts) and any(
+        if any(x.value in IDENTITIES for x in parts) and any(
             resolve(x, vocabulary, {}).symbol in usage.nonlinear for x in parts
         ):
             usage.nonlinear.add(named := resolve(names[0], vocabulary, {}).symbol)

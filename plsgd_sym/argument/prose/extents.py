@@ -1,41 +1,37 @@
-"""How far a supposition reaches: over which sentences, and over which values of its letters."""
+"""Over which sentences a supposition reaches."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from enum import IntEnum
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, islice
 from typing import Literal
 
 from plsgd_sym.argument import tuning
-from plsgd_sym.argument.prose import asides, particulars, parts, qualifiers
+from plsgd_sym.argument.prose import asides, parts, qualifiers
 from plsgd_sym.argument.prose.outline import Passage
+from plsgd_sym.argument.prose.quantifiers import SUPPOSES, is_for_all_points
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
-from plsgd_sym.argument.prose.shapes import shape_of
-from plsgd_sym.argument.prose.stance import FOR_ALL, Form, Mood, is_asserted
-from plsgd_sym.notation import regions
+from plsgd_sym.argument.prose.stance import Form, Mood, is_asserted
+from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.notation.adjuncts import Limit
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
-    found,
     is_about_parameters,
     is_counter,
     is_plain_point,
-    is_recursive,
     is_sign,
     ordered,
     relation,
 )
-from plsgd_sym.terms.hypotheses import Hypothesis, implication
+from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.names import is_capital
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import Fn, Prop, Sort, Var
-from plsgd_sym.terms.walk import Symbol, children, free, kinds, plus, substitute, symbol, symbols, variables
+from plsgd_sym.terms.tree import Prop
+from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
 _OTHER_CASE = re.compile(
     r"\W*(?:(?:finally|now|next|thus|hence|so|therefore),? )?(?:otherwise|if instead|if (?:this|that) (?:is not|"
@@ -48,7 +44,6 @@ _OTHER_CASE = re.compile(
 )
 _LABEL = re.compile(r"\W*(?:case|случай)\b")
 _CASE = re.compile(rf"{_LABEL.pattern}|{_OTHER_CASE.pattern}")
-_SUPPOSES = re.compile(r"\b(?:suppose|assume|предположим|допустим)\b")
 _SUPPOSES_ANEW = re.compile(
     r"\W*(?:(?:now|next),? (?:we |let us )?(?:suppose|assume)|(?:suppose|assume) (?:now|next|instead))"
 )
@@ -57,74 +52,14 @@ _ABSURD = re.compile(r"contradict|to the contrary|impossible|absurd|против
 END_OF_INDUCTION = re.compile(
     r"(?:complet|conclud|clos|finish|end)\w+ the induct|induction (?:step )?is (?:complete|done)"
 )
-INDUCTION = re.compile(r"\binducti(?:on|ve)|индукци|recurrence sur")
 _ANNOUNCES_ITEMS = re.compile(r"following|следующ|одно из|:\s*$")
-_OPENS_PREMISE = re.compile(r"\b(?:if|suppose|assume|any § such that|если|предположим|допустим)\b")
 _CONSEQUENCE = re.compile(r"\W*(?:then|in (?:this|that) case|тогда)\b")
 _DISPOSED_OF = re.compile(r"nothing to (?:prove|show)|\bwe are done\b|доказывать нечего")
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
 _TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
 _WITH = re.compile(r"(?<!for )§,? with (?:[a-z]+ ){0,3}(?:§,? (?:and )?)*$")
 _FIXES = re.compile(r"\W*(?:fix|зафиксируем)\b")
-_ON = re.compile(r" (?:on|over|throughout|на) §")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
-
-
-class Reach(IntEnum):
-    # From `start` to `end`.
-    LOCAL = 0
-    # The statement of a result, and its proof.
-    RESULT = 1
-    LASTING = 2
-
-
-class Rank(IntEnum):
-    """How near a supposition is to a claim. The first three are in force."""
-
-    LOCAL = 0
-    RESULT = 1
-    STANDING = 2
-    ELSEWHERE = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Supposition:
-    hypothesis: Hypothesis
-    passage: Passage
-    reach: Reach
-    # The last sentence that a local one holds for, and the offset in its own from which it does.
-    end: int = 0
-    offset: int = 0
-    # For one that qualifies only a part of its sentence, the offset at which that ends.
-    until: int | None = None
-    # Beyond its reach, a step may still be conditional on it.
-    lingers: bool = False
-    # It is the first that is said of its symbol, or has a sign that defines; and it has such a sign.
-    introduces: bool = False
-    is_named: bool = False
-    # The text says that it does not hold.
-    is_denied: bool = False
-    # No cue or block says that it is assumed.
-    is_inferred: bool = False
-    # It stands after "for" or "with", and so opens no case.
-    is_a_range: bool = False
-    # The text says less, so a step can only be conditional on it.
-    is_fallback: bool = False
-    # By words that were not read. Wherever it reaches, a step can then only be conditional on it.
-    limit: Limit = Limit.NONE
-    # In a theorem with several parts: the sentences of its own, and whether the proof cannot count on it.
-    covers: range | None = None
-    is_of_one_part: bool = False
-    # How many formulas the document has asserted before it.
-    conclusions: int = 0
-
-
-def as_fallback(supposition: Supposition) -> Supposition:
-    return replace(supposition, reach=Reach.LOCAL, end=-1, lingers=True, is_fallback=True)
-
-
-def with_condition_read(supposition: Supposition) -> Supposition:
-    return replace(supposition, limit=Limit.NONE) if supposition.limit is Limit.CONDITION else supposition
 
 
 class Extents:
@@ -243,10 +178,10 @@ class Extents:
         if named is not None and is_plain_point(named) and not (is_naming or passage.part == "algorithm"):
             return replace(made, end=self._until(passage, "display" if symbol(named) in self._seen else "unit"))
         if passage.part == "proof" or (passage.unit.kind and passage.part == "text"):
-            is_case = mood is Mood.SUPPOSED and not is_naming and bool(_SUPPOSES.search(passage.sentence.text))
+            is_case = mood is Mood.SUPPOSED and not is_naming and bool(SUPPOSES.search(passage.sentence.text))
             end = self._end_of_case(passage) if is_case else self._until(passage, "unit")
             return replace(made, end=end if named is not None else min(end, parts.end_of_part(passage)))
-        is_particular = is_of_any_point and named is None and not _is_for_all_points(stated, reading, mood)
+        is_particular = is_of_any_point and named is None and not is_for_all_points(stated, reading, mood)
         is_placed = isinstance(stated.says, t.Member)
         if is_particular and not (is_placed and parts.is_for_the_whole(passage, offset)):
             return replace(made, end=self._until(passage, "paragraph"), lingers=is_placed and mood is not Mood.RANGE)
@@ -277,7 +212,7 @@ class Extents:
                 return other.passage.number - 1
             if ((is_latest or is_absurd) and _ABSURD.search(text)) or (is_latest and _is_done(text)):
                 return other.passage.number
-            is_latest &= not (_CASE.match(text) or other.stance.conditions() or _SUPPOSES.search(text))
+            is_latest &= not (_CASE.match(text) or other.stance.conditions() or SUPPOSES.search(text))
         return last
 
     def _until(self, passage: Passage, end: Literal["display", "paragraph", "unit"]) -> int:
@@ -320,160 +255,3 @@ def _is_at_least_one(stated: Hypothesis) -> bool:
 
 def _is_zero(stated: Hypothesis) -> bool:
     return isinstance(stated, h.Definition) and stated.value == t.ZERO
-
-
-def _is_for_all_points(stated: Hypothesis, reading: SentenceReading, mood: Mood) -> bool:
-    """Said outright, or of a bound on a function that stands outside any proof."""
-    rel, part = relation(stated.says), reading.passage.part
-    if not rel or mood is Mood.RANGE:
-        return False
-    calls = [x for kind in (t.Apply, t.Grad, t.MapApply) for x in found(kind, rel) if is_plain_point(x.arg)]  # type: ignore[attr-defined]
-    if reading.stance.has_for_all or part in ("assumption", "definition") or mood is Mood.TERMINOLOGY:
-        return bool(calls) or not is_about_parameters(rel)
-    # A value below a constant puts one point in a sublevel set.
-    small, large = ordered(rel) or (t.ZERO, t.ZERO)
-    is_level = isinstance(small, t.Apply) and is_about_parameters(large)
-    is_bound = rel.op != "=" and any(x.sort is Sort.REAL for x in variables(rel)) and not is_level
-    is_standing = mood is Mood.SUPPOSED and part != "proof" and (is_bound or t.Expect in map(type, (rel.left,)))
-    return bool(calls) and (is_standing or shape_of(rel) is not None)
-
-
-def quantified(
-    stated: h.Assumption, reading: SentenceReading, spot: Spot, reach: Reach, concluded: Iterable[Prop]
-) -> h.Assumption:
-    """What is supposed within an argument is about the step at hand. `concluded` are the claims that come next."""
-    forall, mood, is_in_proof = stated.forall, reading.moods[spot], reading.passage.part == "proof"
-    text = reading.passage.sentence.text
-    is_about_one_step = mood is Mood.CONDITION or is_in_proof
-    if is_about_parameters(stated.statement):
-        # A condition on the step sizes is meant for all steps, unless a proof makes a case or an induction of it.
-        is_about_one_step = is_in_proof and (mood is Mood.CONDITION or bool(_SUPPOSES.search(text)))
-    # A "for all" in front of "if" or "suppose" binds the conclusion too.
-    cue = max((x.start() for x in _OPENS_PREMISE.finditer(text, 0, spot.offset)), default=0)
-    is_for_all = bool(FOR_ALL.search(text, cue))
-    is_inductive = bool(_SUPPOSES.search(text, 0, spot.offset) and INDUCTION.search(text))
-    is_carried = any(_bounds_the_same_elsewhere(stated.statement, x) for x in concluded)
-    if (is_inductive or is_about_one_step or is_carried) and not is_for_all:
-        forall = tuple(var for var in forall if var not in index_letters(stated.statement))
-    is_asserting = bool(reading.asserted) and reading.stance.has_for_all and mood is not Mood.SUPPOSED
-    if _is_for_all_points(stated, reading, mood) and not (is_asserting and reach is Reach.LOCAL):
-        averaged = {x for mean in found(t.Expect, stated) for fn in found(Fn, mean.body) for x in fn.index}
-        fixed = averaged | _fixed_points(stated, reading)
-        forall += tuple(var for var in variables(stated) if is_plain_point(var) and var not in fixed)
-    return replace(stated, forall=particulars.for_all(replace(stated, forall=forall), reading, spot.offset))
-
-
-def _bounds_the_same_elsewhere(premise: Prop, conclusion: Prop) -> bool:
-    """At the next step. Had the premise been meant for all steps, there would be nothing to conclude."""
-    ours, theirs = relation(premise), relation(conclusion)
-    shifts = (substitute(ours.left, {x: plus(x, 1)}) for x in index_letters(ours.left)) if ours else ()
-    if not ours or not theirs or any(symbol(x) in symbols(ours.right) for x in free(ours.left) if x.index):
-        # A recursion is there to be applied again.
-        return False
-    return ours.op == theirs.op != "=" and theirs.left in shifts
-
-
-def on_a_set(stated: h.Assumption, reading: SentenceReading, spot: Spot) -> h.Assumption:
-    """In "‖∇f(x)‖ ≤ G on C", x is any point of that set."""
-    words = _ON.match(reading.passage.sentence.text, spot.offset + 1)
-    region = reading.at(words.end() - 1) if words else None
-    inside = region and regions.region(Parser(region.place.cut.places, region.scope.vocabulary), region.head)
-    points = [x for x in variables(stated.statement) if is_plain_point(x)]
-    if not inside or not points or Fn not in kinds(stated):
-        return stated
-    forall = tuple(dict.fromkeys([*stated.forall, *points]))
-    return replace(stated, forall=forall, statement=implication([inside(x) for x in points], stated.statement))
-
-
-def _fixed_points(stated: h.Assumption, reading: SentenceReading) -> set[Var]:
-    """In "‖x_t − u‖ ≤ D for all t", u is one point: no function is taken there, and "for all" names other letters."""
-    named = {key for x in reading.spots if reading.stance.is_universal(x) for key in reading.spots[x].subjects}
-    if not named or not index_letters(stated.statement) or not kinds(stated).isdisjoint((Fn, t.Expect)):
-        return set()
-    return {x for x in variables(stated) if symbol(x) not in named}
-
-
-def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supposition]:
-    """In "assume that A for all x ∈ C", the range belongs to A."""
-    plain = [x.hypothesis for x in found if isinstance(x.hypothesis, h.Assumption)]
-    has_theory = any(x.forall and not _is_a_range(x) for x in plain)
-    plain = [x for x in plain if t.Uninterpreted not in kinds(x) or getattr(x.statement, "op", "") != "="]
-    ranges = [x for x in plain if not x.forall or (has_theory and _is_a_range(x) and not _is_conjoined(x, reading))]
-    for supposition in found:
-        stated = supposition.hypothesis
-        guards = [x.statement for x in ranges if set(stated.forall) & free(x.statement) and x is not stated]
-        if stated in ranges and stated.forall:
-            supposition = replace(supposition, reach=Reach.LOCAL, end=supposition.passage.number)
-            stated = replace(stated, forall=())
-        elif guards and isinstance(stated, h.Definition) and _is_one_piece(stated):
-            stated = h.Assumption(stated.forall, implication(guards, stated.says), span=stated.span, guessed=True)
-            supposition = with_condition_read(supposition)
-        elif isinstance(stated, h.Definition) and is_recursive(stated) and reading.passage.part != "algorithm":
-            stated = replace(stated, where=(*stated.where, *(x for x in guards if _is_a_phase(x, stated))))
-        elif guards and isinstance(stated, h.Assumption) and not _is_of_a_draw(stated, found):
-            stated = replace(stated, statement=implication(guards, stated.statement))
-            supposition = with_condition_read(supposition)
-        elif isinstance(stated, h.Assumption) and _is_a_range(stated):
-            stated = replace(stated, forall=tuple(filter(is_counter, stated.forall)))
-        elif stated in ranges and _bounds_earlier_steps(stated, reading):
-            # The argument that follows is about those steps.
-            supposition = replace(supposition, end=max(x.end for x in found))
-        if not _ends_the_main_loop(stated, reading):
-            yield replace(supposition, hypothesis=stated)
-
-
-def _bounds_earlier_steps(stated: Hypothesis, reading: SentenceReading) -> bool:
-    """As `j ≤ k` does in the hypothesis of an induction."""
-    rel, passage = relation(stated.says), reading.passage
-    is_supposed = passage.part == "proof" and bool(_SUPPOSES.search(passage.sentence.text)) and not reading.asserted
-    return (
-        is_supposed
-        and rel is not None
-        and rel.op in ("<=", "<")
-        and is_counter(rel.left)
-        and isinstance(rel.right, Var)
-    )
-
-
-def _is_a_phase(guard: Prop, rule: h.Definition) -> bool:
-    """It starts or stops the rule at a step that has a letter."""
-    sides = [guard.left, guard.right] if isinstance(guard, t.Rel) and guard.op != "=" else []
-    is_of_its_step = any(x in rule.forall and x not in rule.named.index for x in sides)
-    return is_of_its_step and all(map(free, sides)) and is_about_parameters(guard) and guard not in rule.where
-
-
-def _is_one_piece(stated: h.Definition) -> bool:
-    """A function that is constant on a set is not so everywhere."""
-    return isinstance(stated.target, t.Apply | t.MapApply) and free(stated.value).isdisjoint(free(stated.target.arg))
-
-
-def _is_conjoined(stated: h.Assumption, reading: SentenceReading) -> bool:
-    """It is a further thing that holds of the members of a set, as a bound on its diameter is."""
-    text, start = reading.passage.sentence.text, stated.span.start if stated.span else -1
-    own = [x for x in reading.spots if x.formula.span.start <= start < x.formula.span.end]
-    has_members = any(link.sign.value == "in" for x in reading.spots.values() for link in x.links)
-    return has_members and any(x.stands_alone or text.endswith(" and ", 0, x.offset) for x in own)
-
-
-def _is_of_a_draw(stated: h.Assumption, beside: list[Supposition]) -> bool:
-    """Its law, and its range, hold at every step."""
-    laws_stated = (x.hypothesis.says for x in beside)
-    return any(isinstance(x, t.Drawn) and x.draw in children(stated.statement) for x in laws_stated)
-
-
-def _is_a_range(stated: h.Assumption) -> bool:
-    """A bound on points alone, which cannot hold of all points."""
-    is_of_points = any(map(is_plain_point, stated.forall)) and all(
-        x.sort is not Sort.MATRIX for x in found(Var, stated)
-    )
-    is_bound = isinstance(stated.statement, t.Rel) and stated.statement.op != "=" and len(stated.forall) <= 2
-    return is_of_points and is_bound and Fn not in kinds(stated) and not index_letters(stated.statement)
-
-
-def _ends_the_main_loop(stated: Hypothesis, reading: SentenceReading) -> bool:
-    """The rules of a method hold at every step, and what is proved of them is used at the last too."""
-    rel = relation(stated.says) if reading.passage.part == "algorithm" else None
-    if not rel or not is_counter(rel.left) or rel.op != "<=":
-        return False
-    usage = next(iter(reading.spots.values())).scope.vocabulary.usage
-    return getattr(rel.left, "name", "") in usage.steps - usage.inner_steps

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from plsgd_sym.argument.prose.extents import Supposition, as_fallback
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.standing import Supposition, as_fallback
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import norms, regions
 from plsgd_sym.notation.brackets import HALF_OPEN

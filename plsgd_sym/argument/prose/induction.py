@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from plsgd_sym.argument.claims import Claim
-from plsgd_sym.argument.prose.extents import END_OF_INDUCTION, INDUCTION, Reach, Supposition
+from plsgd_sym.argument.prose.extents import END_OF_INDUCTION
+from plsgd_sym.argument.prose.quantifiers import INDUCTION
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
+from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t

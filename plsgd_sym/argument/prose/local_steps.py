@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.outline import Outline
 from plsgd_sym.argument.prose.qualifiers import clause_at, is_negated
 from plsgd_sym.argument.prose.sentences import CORRELATED
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t

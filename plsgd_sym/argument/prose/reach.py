@@ -11,12 +11,13 @@ from plsgd_sym.argument.prose import parts
 from plsgd_sym.argument.prose.citations import Citations
 from plsgd_sym.argument.prose.classes import classes_named
 from plsgd_sym.argument.prose.customs import Customs, between_constants
-from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
 from plsgd_sym.argument.prose.oracles import Oracles
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.rivals import Choice, anchor_of, rivalry
 from plsgd_sym.argument.prose.sentences import NOT_CONVEX
+from plsgd_sym.argument.prose.stance import FOR_ALL
+from plsgd_sym.argument.prose.standing import Rank, Reach, Supposition
 from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -34,7 +35,6 @@ from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import Fn, Var
 from plsgd_sym.terms.walk import Symbol, free, symbol, symbols
 
-_FOR_ALL = re.compile(r"for ?(?:all|every|each|any)\b")
 _OF_THIS_SECTION = re.compile(r"\b(?:this (?:sub)?section|этом разделе)\b")
 _ASSUMES = re.compile(r"assum|suppos|hypothes|предпол")
 _RETRACTS = re.compile(
@@ -154,9 +154,11 @@ class Reaches:
             return False
         if free(rel.right):
             # After "for all j ≤ k", any other "for all" may be about later steps too.
-            written = (x.formula.tex.text for x in passage.sentence.spots)
+            is_written = any(
+                r"\forall" in x.formula.tex.text or FOR_ALL.search(x.formula.tex.text) for x in passage.sentence.spots
+            )
             is_of_steps = is_counter(rel.left) and not any(x.index for x in free(rel))
-            return is_of_steps and any(_FOR_ALL.search(x) for x in (passage.sentence.text, *written))
+            return is_of_steps and (is_written or bool(FOR_ALL.search(passage.sentence.text)))
         ranges = (relation(x.hypothesis.says) for x in self._by_sentence.get(passage.number, ()) if x.is_a_range)
         return any(x and (x.op, symbols(x.left)) == (rel.op, symbols(rel.left)) and not free(x.right) for x in ranges)
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose import parts
-from plsgd_sym.argument.prose.extents import Rank, Reach, Supposition
 from plsgd_sym.argument.prose.outline import Passage, Unit
 from plsgd_sym.argument.prose.sentences import NOT_CONVEX
+from plsgd_sym.argument.prose.standing import Rank, Reach, Supposition
 from plsgd_sym.source.document import Begin
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t

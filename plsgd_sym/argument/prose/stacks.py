@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations_with_replacement
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.calls import ONES_VECTOR

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition
+from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t

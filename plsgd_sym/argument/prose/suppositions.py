@@ -12,13 +12,16 @@ from operator import attrgetter
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose import qualifiers
-from plsgd_sym.argument.prose.extents import Extents, Supposition, guarded, on_a_set, quantified
+from plsgd_sym.argument.prose.extents import Extents
+from plsgd_sym.argument.prose.guards import guarded
 from plsgd_sym.argument.prose.introductions import Introductions
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline, Unit
+from plsgd_sym.argument.prose.quantifiers import on_a_set, quantified
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.stance import Form, Mood, is_asserted
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives import definitions, laws, perform
 from plsgd_sym.notation.directives.assumptions import Stating

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from plsgd_sym.argument import tuning
-from plsgd_sym.argument.prose.extents import Supposition
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.notation.vocabulary import Usage, Vocabulary
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_optimum, is_update_rule

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.extents import Supposition
+from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_counter, is_general

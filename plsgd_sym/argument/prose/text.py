@@ -18,7 +18,6 @@ from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
 from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
-from plsgd_sym.argument.prose.extents import Reach, Supposition
 from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
 from plsgd_sym.argument.prose.local_steps import orthogonal_noise
 from plsgd_sym.argument.prose.loops import without_ends
@@ -33,6 +32,7 @@ from plsgd_sym.argument.prose.roles import roles
 from plsgd_sym.argument.prose.sentences import CORRELATED
 from plsgd_sym.argument.prose.stacks import mixing_weights, stacks
 from plsgd_sym.argument.prose.stance import Mood
+from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.argument.prose.starts import started
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census

@@ -13,7 +13,7 @@ from plsgd_sym.argument.prose.induction import ANNOUNCES_INDUCTION
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.judging import compatible
-from plsgd_sym.engine.referee.lines import Line
+from plsgd_sym.engine.referee.chains import Line
 from plsgd_sym.engine.referee.questions import Question
 from plsgd_sym.engine.relevance import relevant, ties_left_out
 from plsgd_sym.engine.step import Step

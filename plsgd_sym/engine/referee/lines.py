@@ -5,116 +5,37 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import groupby
+from functools import lru_cache
 from math import fsum, log
 
 from plsgd_sym.argument.prose.induction import ANNOUNCES_INDUCTION
 from plsgd_sym.argument.prose.outline import Outline, Passage, Unit
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.engine import tuning
+from plsgd_sym.engine.referee.chains import Line, chains_of, has_label, lines_of, prefixes_of
+from plsgd_sym.engine.referee.features import changing_features, features_at_any_point, features_of
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.engine.step import Step
-from plsgd_sym.repair.changes import with_relation
 from plsgd_sym.source.blocks import AUXILIARY
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
     is_about_parameters,
-    is_counter,
-    is_opaque,
     is_plain_point,
     is_sign,
     ordered,
     relation,
     subjects,
 )
-from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.span import Span
-from plsgd_sym.terms.tree import Node, Prop, Rel
-from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, subtrees, symbol, symbols
-
-_QUANTITIES = (t.Norm, t.OtherNorm, t.Inner, t.Apply, t.Grad, t.MapApply, t.Uninterpreted, t.Operation, t.Expect)
-
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    """One link, or what a chain says of its two ends."""
-
-    links: tuple[Step, ...]
-    statement: Prop
-    # It is the whole of its chain.
-    is_whole: bool
-
-    @property
-    def last(self) -> Step:
-        return self.links[-1]
-
-    @cached_property
-    def definition(self) -> h.Context:
-        """What its first link defines, where the chain goes on from that."""
-        head = self.links[0].claim
-        is_extended = head.role == "assumed" and len(self.links) > 1
-        return tuple(x for x in self.last.context if is_extended and x.span == head.span)
-
-    @property
-    def claimed(self) -> tuple[Step, ...]:
-        """The links that need a proof."""
-        return self.links[bool(self.definition) :]
-
-    @property
-    def current(self) -> Prop:
-        """With the edits that were found for its links."""
-        if not any(link.mended for link in self.links):
-            return self.statement
-        return self.last.current if len(self.links) == 1 else summary_of(self.links) or self.statement
-
-    @cached_property
-    def passage(self) -> Passage:
-        assert self.last.claim.passage
-        return self.last.claim.passage
-
-
-@kept
-def _features(node: Node) -> frozenset[Hashable]:
-    return frozenset(feature for part in subtrees(node) for feature in _own_features(part))
-
-
-def _own_features(node: Node) -> Iterator[Hashable]:
-    """What it is about, whatever its indices, coefficients and the order of its terms."""
-    if isinstance(node, t.Var | t.Fn) and not is_counter(node):
-        yield "any point" if is_plain_point(node) else symbol(node)
-    elif isinstance(node, _QUANTITIES):
-        about = (x for x in free(node) if isinstance(x, t.Fn) or x.sort in t.ARRAYS)
-        yield type(node).__name__, frozenset(symbol(x) for x in about if not is_plain_point(x))
-
-
-def _at_any_point(statement: Prop) -> frozenset[Hashable]:
-    """The features that a lemma would have, of which what changes in this statement is an instance."""
-    rel = relation(statement)
-    parts = set(subtrees(rel.left)) ^ set(subtrees(rel.right)) if rel else set(subtrees(statement))
-    quantities = [x for part in parts if _is_small(part) for x in subtrees(part) if isinstance(x, _QUANTITIES)]
-    functions = ((type(x).__name__, frozenset(symbol(y) for y in free(x) if isinstance(y, t.Fn))) for x in quantities)
-    return frozenset([*functions, "any point"] if quantities else ())
-
-
-def _changed(statement: Prop) -> frozenset[Hashable]:
-    """The features of what stands on only one side."""
-    if not (rel := relation(statement)):
-        return _features(statement)
-    left, right = set(subtrees(rel.left)), set(subtrees(rel.right))
-    return frozenset(x for part in left ^ right for x in (_features(part) if _is_small(part) else _own_features(part)))
-
-
-def _is_small(node: Node) -> bool:
-    return isinstance(node, _QUANTITIES) and not isinstance(node, t.Expect)
+from plsgd_sym.terms.tree import Node, Prop
+from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, symbol, symbols
 
 
 class Lines:
     def __init__(self, steps: Sequence[Step], outline: Outline) -> None:
         self._outline = outline
-        self.all = [line for chain in _chains(steps) for line in _lines_of(chain)]
+        self.all = [line for chain in chains_of(steps) for line in lines_of(chain)]
         self._positions = [line.last.position for line in self.all]
         self._with: dict[Hashable, list[Line]] = defaultdict(list)
         self._stating: dict[Hashable, list[Line]] = defaultdict(list)
@@ -128,7 +49,7 @@ class Lines:
         # By the place of a definition: what its chain goes on to say that it equals.
         self._also_named: dict[Span | None, list[Line]] = defaultdict(list)
         # For each link, what its chain says of its head and the sides before the last.
-        self._prefixes = {link: prefixes for line in self.all if (prefixes := _prefixes(line)) for link in line.links}
+        self._prefixes = {link: prefixes for line in self.all if (prefixes := prefixes_of(line)) for link in line.links}
         for line in self.all:
             if line.links[0].claim.role == "assumed" and line.last.claim.role == "claim":
                 self._also_named[line.links[0].claim.span].append(line)
@@ -136,14 +57,14 @@ class Lines:
             self._of_formula[id(formula)].append(line)
             self._of_block[passage.block] += [line] * (passage.part != "proof" and line.is_whole)
             for label in formula.labels:
-                self._labelled[label.lower()] += [line] * (line.is_whole or _has_label(line, label))
+                self._labelled[label.lower()] += [line] * (line.is_whole or has_label(line, label))
             if line.last.claim.role == "claim" and line.last.claim.is_announced:
                 self._announced[passage.unit] += [line] * line.is_whole
             elif line.last.claim.role == "claim":
                 self._of_unit[passage.unit].append(line)
                 is_remark = not passage.unit.kind and not line.last.claim.local and is_about_parameters(line.statement)
                 self._of_scene[passage.section] += [line] * is_remark
-                for feature in _features(line.statement):
+                for feature in features_of(line.statement):
                     (self._stating if passage.part == "statement" else self._with)[feature].append(line)
 
     def _weight(self, feature: Hashable) -> float:
@@ -160,23 +81,23 @@ class Lines:
             return [], []
         place = self._place(step, passage)
         definitions = [x for x in step.context if isinstance(x, h.Definition) and symbol(x.named) in symbols(statement)]
-        everything = _features(statement).union(*map(_features, definitions))
-        changed = _changed(statement).union(
-            *(_features(x) for x in definitions if symbol(x.named) in _changed(statement))
+        everything = features_of(statement).union(*map(features_of, definitions))
+        changed = changing_features(statement).union(
+            *(features_of(x) for x in definitions if symbol(x.named) in changing_features(statement))
         )
         unfamiliar = (x for x in definitions if subjects(x.value).isdisjoint(subjects(statement)))
         spelt_out = (x for name in unfamiliar for x in self._also_named.get(name.span, ()))
         bonus = dict.fromkeys(spelt_out, tuning.BESIDE) | dict(reversed(list(self._named_by(step, passage, place))))
         found = dict.fromkeys([*bonus, *(x for feature in changed for x in self._sharing(feature, place))])
         unexplained = _unexplained(step)
-        instances = _at_any_point(statement)
+        instances = features_at_any_point(statement)
 
         def is_about_its_symbols(line: Line) -> bool:
             is_before = line.last.position < place and not line.passage.unit.kind
             return _explains(line, unexplained) or (is_before and _is_a_property_of(line, everything))
 
         def likeness(line: Line) -> float:
-            if "any point" not in _features(line.statement) or not any(
+            if "any point" not in features_of(line.statement) or not any(
                 isinstance(x, t.Fn) for x in free(line.statement)
             ):
                 return self._likeness(line, changed, everything)
@@ -208,11 +129,11 @@ class Lines:
     def _stopping_short(self, scores: dict[Line, float], wanted: frozenset[Hashable]) -> Iterator[tuple[Line, float]]:
         """A chain may go on to drop the very term that a claim keeps."""
         for line, score in scores.items():
-            lost = wanted - _features(line.statement)
+            lost = wanted - features_of(line.statement)
             fitting = (
-                x for x in self._prefixes.get(line.last, ()) if line.is_whole and _features(x.statement) <= wanted
+                x for x in self._prefixes.get(line.last, ()) if line.is_whole and features_of(x.statement) <= wanted
             )
-            if keeping := [x for x in fitting if _features(x.statement) & lost]:
+            if keeping := [x for x in fitting if features_of(x.statement) & lost]:
                 yield keeping[-1], score
 
     def _iterated(self, step: Step) -> list[Line]:
@@ -297,12 +218,12 @@ class Lines:
 
     def _likeness(self, line: Line, changed: frozenset[Hashable], everything: frozenset[Hashable]) -> float:
         """It should speak of what changes, and of little else."""
-        own = _features(line.statement)
+        own = features_of(line.statement)
         total = fsum(map(self._weight, own)) or 1
         covered = fsum(map(self._weight, own & everything)) / total
         return (
             covered**2
-            * min(1, fsum(map(self._weight, _changed(line.statement) & changed)) / total * 2)
+            * min(1, fsum(map(self._weight, changing_features(line.statement) & changed)) / total * 2)
             * (1 if line.is_whole else 0.6)
         )
 
@@ -434,60 +355,7 @@ def _all_symbols(statement: Prop, definitions: Sequence[Node]) -> frozenset[tupl
     return symbols(statement).union(*map(symbols, definitions))
 
 
-def _chains(steps: Sequence[Step]) -> Iterator[list[Step]]:
-    number = 0
-    numbers = [(number := number + (not step.claim.continues)) for step in steps]
-    for _, pairs in groupby(zip(numbers, steps, strict=True), key=lambda pair: pair[0]):
-        yield [step for _, step in pairs]
-
-
-def _lines_of(chain: list[Step]) -> Iterator[Line]:
-    """Each link, and after the last of a run of readable ones, the run as a whole."""
-    for is_usable, group in groupby(chain, key=_is_usable):
-        run = list(group) if is_usable else []
-        summary = summary_of(run) if len(run) > 1 else None
-        yield from (Line((link,), link.statement, is_whole=summary is None) for link in run)
-        if summary:
-            yield Line(tuple(run), summary, is_whole=True)
-
-
-def _prefixes(line: Line) -> list[Line]:
-    runs = (line.links[:length] for length in range(1, len(line.links)))
-    said = ((run, summary_of(run) if len(run) > 1 else run[0].statement) for run in runs)
-    return [Line(run, statement, is_whole=False) for run, statement in said if statement]
-
-
 def _other_terms(head: Node, side: Node) -> frozenset[Node]:
     """The terms of the head's sequences that stand in a side at another index."""
     terms = {x for x in free(head) if isinstance(x, t.Var) and x.index}
     return frozenset(x for x in free(side) - terms if symbol(x) in map(symbol, terms))
-
-
-def _is_usable(step: Step) -> bool:
-    claim = step.claim
-    return (
-        bool(claim.readings) and claim.passage is not None and claim.role != "skipped" and not is_opaque(step.statement)
-    )
-
-
-def summary_of(run: Sequence[Step]) -> Prop | None:
-    rels = [rel for link in run if (rel := relation(link.current))]
-    orders = {rel.op[0] for rel in rels} - {"="}
-    if len(rels) < len(run) or len(orders) > 1 or "!" in orders or t.unlike(rels[0].left, rels[-1].right):
-        return None
-    # `0 < γ ≤ 1/L` is two bounds, and so is `μI ⪯ H ⪯ LI`.
-    if len(run) == 2 and (
-        isinstance(rels[0].left, t.Num) or (rels[0].of_matrices and isinstance(rels[0].right, t.Var))
-    ):
-        return None
-    op: t.Op = "=" if not orders else "<=" if orders == {"<"} else ">="
-    return with_relation(run[-1].statement, Rel(op, rels[0].left, rels[-1].right))
-
-
-def _has_label(line: Line, label: str) -> bool:
-    """Whether the label stands in the row of this link."""
-    sign, formula = line.last.claim.sign, line.last.claim.formula.span
-    text = formula.file.text
-    start = max(text.rfind("\\\\", formula.start, sign.start), formula.start)
-    end = text.find("\\\\", max(line.last.claim.span.end, sign.end), formula.end)
-    return f"{{{label}}}" in text[start : end if end >= 0 else formula.end]

@@ -13,10 +13,11 @@ from plsgd_sym.argument.prose.stacks import is_of_a_stack
 from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
 from plsgd_sym.engine.referee import invariants
+from plsgd_sym.engine.referee.chains import Line
 from plsgd_sym.engine.referee.collapse import vanishing
 from plsgd_sym.engine.referee.factors import taken_positive
 from plsgd_sym.engine.referee.inquiries import Inquiry, inquiry
-from plsgd_sym.engine.referee.lines import Line, Lines
+from plsgd_sym.engine.referee.lines import Lines
 from plsgd_sym.engine.referee.questions import Question
 from plsgd_sym.engine.referee.side_conditions import unsettled
 from plsgd_sym.engine.relevance import relevant

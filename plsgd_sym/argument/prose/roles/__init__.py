@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from plsgd_sym.argument.prose.extents import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles import chance, matrices, numbers, points
 from plsgd_sym.argument.prose.roles.rules import ROLES, Limited, Role
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
+from plsgd_sym.argument.prose.standing import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.notation.adjuncts import Limit

@@ -15,6 +15,7 @@ from plsgd_sym.argument.prose.roles.rules import (
     rule,
     subjects_at,
     symbol_at,
+    terms_named,
     value_at,
 )
 from plsgd_sym.argument.prose.sentences import CORRELATED
@@ -23,7 +24,7 @@ from plsgd_sym.notation import binders, expectations
 from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.scripts import resolve
-from plsgd_sym.notation.tokens import Kind, Unreadable
+from plsgd_sym.notation.tokens import Unreadable
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -158,9 +159,8 @@ def _martingale_differences(
 ) -> Iterator[Hypothesis | Limited]:
     """The words leave open what the past of a term is, and what else depends on it."""
     for part in subjects_at(reading, match):
-        is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
-        match part.listed[-1:] or (part.head[0].body if is_enclosed else part.head):
-            case [atom] if atom.kind is Kind.NAME:
+        match terms_named(part):
+            case [atom]:
                 noise = survey.terms.get(resolve(atom, part.scope.vocabulary, {}).symbol)
                 steps = letters_of(noise) if isinstance(noise, Var) and noise.sort is not Sort.MATRIX else None
                 if isinstance(noise, Var) and steps and len(steps) == 1 and _is_put(noise, reading, survey):

@@ -13,6 +13,7 @@ from plsgd_sym.argument.prose.roles.rules import (
     rule,
     subjects_at,
     symbol_at,
+    terms_named,
     value_at,
 )
 from plsgd_sym.argument.prose.survey import Census, letters_of
@@ -165,14 +166,12 @@ _ARE = r"(?:\b(?:all|each|both) of )?(?P<subjects>[ⓈⓍ](?:(?:,|,? and) [Ⓢ�
 
 
 def _numbers_named(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Var]:
-    """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`."""
     for part in subjects_at(reading, match):
-        is_enclosed = len(part.head) == 1 and part.head[0].is_(Kind.GROUP, "(", "{")
         heads = (x.head[0] for x in reading.spots.values() if x is not part and x.head)
         if part.listed and any(x.value == part.listed[0].value and x.sub for x in heads):
             # The sentence says something else of further terms.
             continue
-        for atom in part.listed[-1:] or letters(part.head[0].body if is_enclosed else part.head):
+        for atom in terms_named(part):
             named = resolve(atom, part.scope.vocabulary, {})
             term = None if named.power else survey.terms.get(named.symbol)
             is_general = all(len(x) == 1 and x[0].kind is Kind.NAME for x in named.index)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.notation.relations import letters
+from plsgd_sym.notation.tokens import Kind, Scripted
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Expr, Fn, Var
 from plsgd_sym.terms.walk import symbol
@@ -79,3 +81,9 @@ def subjects_at(reading: SentenceReading, match: re.Match[str]) -> Iterator[Occu
     start, end = match.span("subjects")
     if start > match.start() or not _GOVERNED.search(reading.marked, 0, start):
         yield from (x for spot, x in reading.spots.items() if start <= spot.offset < end)
+
+
+def terms_named(subject: Occurrence) -> list[Scripted]:
+    """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`."""
+    is_enclosed = len(subject.head) == 1 and subject.head[0].is_(Kind.GROUP, "(", "{")
+    return list(subject.listed[-1:]) or letters(subject.head[0].body if is_enclosed else subject.head)

@@ -1,0 +1,1 @@
+"""The habits of notation of one document."""
