@@ -38,7 +38,7 @@ _SENTENCES: dict[str, Text] = {
     "one dimension": ("The square of a point is that of its length, and a product of two is their inner product.",),
     "coordinate": ("A coordinate or a partial derivative is the inner product with a vector of the standard basis.",),
     "batch": ("A sum over a batch that is drawn with replacement has one term for each draw.",),
-    "dots": ("Dots in a sum stand for the terms between, in steps of one.",),
+    "dots": ("Dots in a sum, a minimum or a maximum stand for the terms between, in steps of one.",),
     "from zero": ("An index with only an upper limit starts at 0.",),
 }
 

@@ -8,18 +8,21 @@ from itertools import pairwise
 from plsgd_sym.notation import asides
 from plsgd_sym.notation.formulas import cut, glued
 from plsgd_sym.notation.statements import Side
-from plsgd_sym.source.document import Begin, End, Formula, Heading, Item, Mapped, Prose
+from plsgd_sym.source.document import Begin, Directive, End, Formula, Heading, Item, Mapped, Prose
+from plsgd_sym.source.formulas import cited_in, labels_in
 
 _OPENS_WITH_RELATION = re.compile(
     r"(?:[\s&{]|\\[,;! ]|\\(?:q?quad|displaystyle|nonumber))*(?:[=<>≤≥]|\\[lg]eq?(?:slant)?\b)"
 )
-_WORDS = re.compile(r"\\[A-Za-z]+|[{}]")
+_MARKUP = re.compile(r"\\[A-Za-z]+|\\[()]|[{}$]")
+_BRACKETED = r"(\1)"
+_ROWS = re.compile(r"(?:\s|\\\\)*+(.*[^\s\\])", re.DOTALL)
 _REFERENCE = re.compile(r"\\\w*ref\s*\{([^{}]*)\}")
 
 
 def unfolded(items: Sequence[Item]) -> Iterator[Item]:
     before: Formula | None = None
-    for item in _without_repeated_signs(items):
+    for item in _without_repeated_signs(list(_interrupted(items))):
         if not isinstance(item, Formula) or item.fault:
             before = None if isinstance(item, Begin | End | Heading) else before
             yield item
@@ -31,6 +34,35 @@ def unfolded(items: Sequence[Item]) -> Iterator[Item]:
         for tex in asides.braces(item.tex):
             yield Formula(tex, tex.span(0, len(tex.text)), display=False, host=item)
         yield from _remarks(item)
+
+
+def _interrupted(items: Sequence[Item]) -> Iterator[Item]:
+    """Words between the rows of a display part it. After a `next` directive, which covers them all, it stays whole."""
+    is_directed = False
+    for item in items:
+        is_directed |= isinstance(item, Directive) and "next" in item.text.text.split()
+        if isinstance(item, Formula) and item.display and not item.fault and not is_directed:
+            yield from _parted(item)
+        else:
+            yield item
+        is_directed &= not (isinstance(item, Formula) and item.display)
+
+
+def _parted(display: Formula) -> Iterator[Item]:
+    tex, opening, start = display.tex, 0, 0
+    for remark in (x for x in asides.remarks(tex) if x.parts_rows):
+        yield from _rows(display, opening, start, remark.opening)
+        yield from _as_text(remark, tex, host=None)
+        opening, start = remark.opening, remark.end + 1
+    yield from _rows(display, opening, start, len(tex.text)) if start else [display]
+
+
+def _rows(display: Formula, opening: int, start: int, end: int) -> Iterator[Formula]:
+    """They cite what the words before them do, from `opening` on, and what the text around the display does."""
+    if rows := _ROWS.match(display.tex.text, start, end):
+        tex, within = display.tex.slice(*rows.span(1)), cited_in(display.tex)
+        cites = *(x for x in display.cites if x not in within), *cited_in(display.tex.slice(opening, end))
+        yield replace(display, tex=tex, span=tex.span(0, len(tex.text)), labels=labels_in(tex), cites=cites)
 
 
 def _without_repeated_signs(items: Sequence[Item]) -> Iterator[Item]:
@@ -60,13 +92,19 @@ def _last_side(before: Formula, formula: Formula) -> Mapped | None:
 
 def _remarks(display: Formula) -> Iterator[Item]:
     """Each as a paragraph after the display."""
-    tex = display.tex
-    for start, end, formulas in asides.remarks(tex):
-        for first, last in (stretch for stretch in formulas if stretch[0] < stretch[1]):
-            words = _WORDS.sub(" ", _REFERENCE.sub(r"(\1)", tex.text[start:first])).strip("$\\()")
-            yield Prose(f"\n\n{words}" if first == formulas[0][0] else f" {words}", tex.span(first, last))
-            yield Formula(tex.slice(first, last), tex.span(first, last), display=False, host=display)
-            start = last + 1
-        if formulas:
-            words = _WORDS.sub(" ", tex.text[start:end]).strip("$\\()")
-            yield Prose(f" {words}\n\n", tex.span(*formulas[0]) if formulas[0][0] < formulas[0][1] else display.span)
+    for remark in (x for x in asides.remarks(display.tex) if x.formulas):
+        border = Prose("\n\n", display.tex.span(*remark.formulas[0]))
+        yield from (border, *_as_text(remark, display.tex, host=display), border)
+
+
+def _as_text(remark: asides.Remark, tex: Mapped, host: Formula | None) -> Iterator[Item]:
+    start, place = remark.start, tex.span(remark.opening, remark.end)
+    for first, last in remark.formulas:
+        yield Prose(_words(tex.text[start:first]), place)
+        yield Formula(tex.slice(first, last), tex.span(first, last), display=False, host=host)
+        start = last
+    yield Prose(_words(tex.text[start : remark.end]), place)
+
+
+def _words(tex: str) -> str:
+    return f" {_MARKUP.sub('', _REFERENCE.sub(_BRACKETED, tex))} ".replace("  ", " ")

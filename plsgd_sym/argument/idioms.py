@@ -1,4 +1,4 @@
-"""Ranges, intervals and spaces as some schools write them, respelt as the parser reads them."""
+"""Ranges, intervals, spaces and arguments as some schools write them, respelt as the parser reads them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ _ANY_SPACE = (
     r"\\mathbb\s*(?:E|\{E\})|"
     rf"(?:{_OPERATOR.format('int|ri')})?{_OPERATOR.format('dom')}(?:\\?[A-Za-z]+|\(\s*\\?[A-Za-z]+\s*\))"
 )
+_PLACEHOLDER = re.compile(r"\(\s*(\\cdot|\\bullet)\s*(?=[,;)]|\\right\))")
 _CAPITAL = re.compile(r"\{?(?:\\math[a-z]+\s*)?\{?[A-Z]\}*")
 _SPACE_BEFORE = re.compile(r"(?:hilbert|euclidean|inner[- ]product) space\s*$", re.IGNORECASE)
 _SPACE_AFTER = re.compile(
@@ -41,7 +42,7 @@ def _spaces(items: Sequence[Item]) -> Iterator[str]:
 
 def _respelt(formula: Formula, in_space: re.Pattern[str]) -> Formula:
     spaces = ((*x.span(1), r"\mathbb{R}^{*}") for x in in_space.finditer(formula.tex.text))
-    changes = sorted([*_changes(formula.tex.text), *spaces])
+    changes = sorted([*_changes(formula.tex.text), *_arguments(formula.tex.text), *spaces])
     return replace(formula, tex=View.of_mapped(formula.tex).replaced(changes).as_mapped()) if changes else formula
 
 
@@ -51,3 +52,12 @@ def _changes(tex: str) -> Iterator[tuple[int, int, str]]:
         yield from ((*found.span(n), text) for n, text in enumerate((r"\{", r",\dots,", r"\}"), 1))
     for found in _INTERVAL.finditer(tex):
         yield from [(*found.span(1), "(")] * (found[1] == "]") + [(*found.span(2), ")")] * (found[2] == "[")
+
+
+def _arguments(tex: str) -> Iterator[tuple[int, int, str]]:
+    """In `F(·) = E f(·; ξ)`, the dots are one and the same point."""
+    left, *right = tex.split("=")
+    if len(right) == 1 and all(map(_PLACEHOLDER.search, (left, *right))):
+        letters = set(re.sub(r"\\[A-Za-z]+", "", tex))
+        if point := next((x for x in "xyzuvw" if x not in letters), None):
+            yield from ((*x.span(1), point) for x in _PLACEHOLDER.finditer(tex))

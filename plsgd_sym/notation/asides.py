@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from plsgd_sym.notation.formulas import glued
 from plsgd_sym.notation.words import MATHS
@@ -51,11 +52,23 @@ def _scripted_braces(text: str) -> Iterator[tuple[tuple[int, int], tuple[int, in
             yield (start, end), _argument(text, script.end())[:2]
 
 
-def remarks(tex: Mapped) -> Iterator[tuple[int, int, list[tuple[int, int]]]]:
-    """Where text interrupts a display, and where the formulas in it stand."""
+@dataclass(frozen=True)
+class Remark:
+    """Text that interrupts a display: where its command opens, where the text lies, and where its formulas do."""
+
+    opening: int
+    start: int
+    end: int
+    formulas: list[tuple[int, int]]
+    # It is set between two rows, and not beside one.
+    parts_rows: bool
+
+
+def remarks(tex: Mapped) -> Iterator[Remark]:
     for found in _REMARK.finditer(tex.text):
         start, end, _ = _argument(tex.text, found.end())
-        yield start, end, [inner.span(inner.lastindex or 1) for inner in MATHS.finditer(tex.text, start, end)]
+        inner = (x.span(x.lastindex or 1) for x in MATHS.finditer(tex.text, start, end))
+        yield Remark(found.start(), start, end, [x for x in inner if x[0] < x[1]], "intertext" in found[0])
 
 
 def _argument(text: str, position: int) -> tuple[int, int, int]:

@@ -1,6 +1,7 @@
 """`a_1 + a_2 + … + a_n` as a sum, where the terms that are written leave no doubt about the others."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.tree import Expr, Node, Sort, Var
@@ -19,6 +20,14 @@ def filled(first: Expr, last: Expr) -> t.Big | None:
         return None
     moves = {id(a): t.Add(a, var) if gap == count else t.Sub(a, var) for (a, _), gap in zip(pairs, gaps, strict=True)}
     return t.Big("sum", var, t.ZERO, _tree(count), _moved(first, moves))
+
+
+def counted_by_its_index(whole: t.Big) -> t.Big:
+    """Over `a_j` from 1 to n, and not over `a_{1+j}` from 0, where that is all its terms are."""
+    match whole.body:
+        case Var(index=(t.Add(t.Num() as first, var),)) if var == whole.var and (count := _linear(whole.high + first)):
+            return replace(whole, low=first, high=_tree(count), body=replace(whole.body, index=(var,)))
+    return whole
 
 
 def is_one_longer(longer: t.Big, shorter: t.Big) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise, starmap
 from typing import TYPE_CHECKING, Literal, cast
 
-from plsgd_sym.notation import binders, calls, expectations, integrals, series
+from plsgd_sym.notation import binders, calls, dots, expectations, integrals, series
 from plsgd_sym.notation.runs import Ambiguity, Factor, Run
 from plsgd_sym.notation.scripts import Named, is_plain_t, is_transpose, resolve
 from plsgd_sym.notation.tokens import Kind, Scripted, is_dots, split
@@ -188,17 +189,28 @@ def _extremum(parser: Parser, atom: Scripted, run: Run) -> Factor | None:
         found = binders.over_space(parser, atom, run) if op == "min" else None
     elif group := run.peek(Kind.GROUP, "(", "{", "["):
         items = split(group.body, Kind.COMMA)
-        if len(items) < 2 or any(map(is_dots, items)) or atom.sup:
+        value = _of_listed(parser, op, items, group) if len(items) > 1 and not atom.sup else None
+        if not value:
             return None
-        arguments = tuple(parser.expression(item, group) for item in items)
-        return parser.scripted(
-            t.Call(op, arguments, span=parser.base_span(atom.start, run.take())), atom.start, group, run
-        )
+        return parser.scripted(replace(value, span=parser.base_span(atom.start, run.take())), atom.start, group, run)
     else:
         found = _least_value(parser, atom, run) if op == "min" else None
     if found and atom.value == "min":
         parser.relied.add("attained")
     return found
+
+
+def _of_listed(parser: Parser, op: Literal["min", "max"], items: list[list[Scripted]], group: Scripted) -> Expr | None:
+    if not any(map(is_dots, items)):
+        return t.Call(op, tuple(parser.expression(item, group) for item in items))
+    if len(items) < 3 or any(map(is_dots, (*items[:-2], items[-1]))):
+        return None
+    *firsts, last = (parser.expression(item, group) for item in (*items[:-2], items[-1]))
+    ranges = [whole for x in firsts if (whole := dots.filled(x, last))]
+    if len(ranges) < len(firsts) or not all(starmap(dots.is_one_longer, pairwise(ranges))):
+        return None
+    parser.relied.add("dots")
+    return replace(dots.counted_by_its_index(ranges[0]), op=op)
 
 
 def _least_value(parser: Parser, atom: Scripted, run: Run) -> Factor | None:

@@ -45,6 +45,8 @@ class Search:
     is_hasty: bool = False
     # The goal itself is compared part by part, and in no other way.
     by_parts: bool = False
+    # While an equation between vectors is shown along any one direction: that direction.
+    direction: t.Var | None = None
     # Conditions on the parameters under which an attempt would have worked.
     needs: list[Prop] = field(default_factory=list)
     # What inductions assume for their step, so that a reason can call it by that name.
@@ -109,6 +111,14 @@ class Search:
             self._active.pop()
             # What a subgoal needs does not close the goal, unless it is a step of its induction.
             del self.needs[len(self.needs) if tactic == "induction" else needs :]
+
+    @contextmanager
+    def along(self, direction: t.Var) -> Iterator[None]:
+        before, self.direction = self.direction, direction
+        try:
+            yield
+        finally:
+            self.direction = before
 
     def solve(self, frame: SearchFrame, goal: Prop, effort: Effort) -> Found:
         # Premises instantiated at each other's terms can double in size at every level.

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from plsgd_sym.source.document import Formula
+from plsgd_sym.source.document import Formula, Mapped
 from plsgd_sym.source.expander import Expander
 from plsgd_sym.source.idioms import without_idioms
 from plsgd_sym.source.macros import Definitions
@@ -159,16 +159,23 @@ def make_formula(view: View, found: Collected, whole: View, display: bool, envir
         stream.argument()
         tex = view.mapped(_without_options(stream.rest(), environment))
     tex = without_idioms(tex)
-    labels = [label.strip(" $()") for label in _LABEL.findall(tex.text)]
-    listed = [keys or number for keys, number in _CITATION.findall(tex.text)]
-    cites = [key.strip() for keys in listed for key in dict.fromkeys([*keys.split(","), keys])]
+    labels, cites = labels_in(tex), cited_in(tex)
     if found.fault:
         # Half-done expansion would repeat or lose relation signs, so it is shown as it was written.
         start, end = min((token.start for token in tokens), default=0), max((token.end for token in tokens), default=0)
         tex = view.mapped([Token(view.text[start:end], start, end)] if tokens else [])
     if not tex.text:
         return None
-    return Formula(tex, whole.extent, display, environment, tuple(labels), tuple(cites), found.fault)
+    return Formula(tex, whole.extent, display, environment, labels, cites, found.fault)
+
+
+def labels_in(tex: Mapped) -> tuple[str, ...]:
+    return tuple(label.strip(" $()") for label in _LABEL.findall(tex.text))
+
+
+def cited_in(tex: Mapped) -> tuple[str, ...]:
+    listed = (keys or number for keys, number in _CITATION.findall(tex.text))
+    return tuple(key.strip() for keys in listed for key in dict.fromkeys([*keys.split(","), keys]))
 
 
 def _without_options(tokens: list[Token], environment: str) -> list[Token]:

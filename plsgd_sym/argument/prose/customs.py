@@ -422,7 +422,7 @@ def contractions(statement: Prop) -> Iterator[Hypothesis]:
     below = [part for x in found(t.Div, statement) for part in factors(x.right)]
     below = [x.base if isinstance(x, t.Pow) else x for x in below]
     for x in dict.fromkeys((*bases, *below)):
-        is_constant = all(y.sort in t.SCALARS for y in free(x) if isinstance(y, Var)) and not index_letters(x)
+        is_constant = all(y.sort in t.SCALARS and not y.index for y in free(x) if isinstance(y, Var))
         if isinstance(x, t.Sub) and x.left == t.ONE and is_constant and free(x) and free(x) <= free(statement):
             for said in (Rel(">" if x in below else ">=", x, t.ZERO), Rel(">", x.right, t.ZERO)):
                 yield h.Assumption((), said, guessed=True, span=x.span)

@@ -107,7 +107,7 @@ class Extents:
         later = [spot for spot in reading.asserted if spot.offset > offset]
         is_trailing = not later or named is not None
         made = Supposition(stated, passage, Reach.LOCAL, passage.number, 0 if is_trailing else offset)
-        made = replace(made, is_inferred=is_asserted(mood), is_a_range=mood is Mood.RANGE)
+        made = replace(made, is_inferred=is_asserted(mood), is_put=mood is Mood.SUPPOSED, is_a_range=mood is Mood.RANGE)
         if named is None and (own := _qualified_by(reading, offset)):
             return replace(made, offset=own.offset, until=offset)
         is_of_counters = all(map(is_counter, free(stated))) and is_about_parameters(stated)

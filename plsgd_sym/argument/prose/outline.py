@@ -22,6 +22,11 @@ _RUN = re.compile(r"(\d(?:[\d.]*\d)?)(?: ?(?:-+|to|through) ?(\d(?:[\d.]*\d)?))?
 _SEVERAL = re.compile(r"\b([a-z]{5,})s +(\d(?:[\d.]|(?:,? +and|,| ?-+| to| through) *\d)*)")
 # A block that is only a word in bold.
 _RUN_IN = re.compile(r"\s*([^\W\d]{4,})(?: (?:of|to|for) \w+)?(?: ?[a-z]?[\d.]*\d)?(?: ?\([^()]*\))? ?(?:[.:]|\s*$)")
+SETTING = re.compile(r"(?<!convex )(?<!smooth )setting|set-?up|assumptions?|preliminar|notation|постановк")
+_NARRATIVE = re.compile(
+    r"introduction|(?:related|prior|previous|future) work|literature|contributions|motivation|experiment|numerical|"
+    r"simulation|empirical|discussion|conclusions?$|введение|обзор|эксперимент|заключение"
+)
 # The label of an item, such as (A1).
 _HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)\)?[.:]? ")
 
@@ -65,6 +70,8 @@ class Passage:
     item: str = ""
     # Its section, and those of which that is a subsection.
     sections: tuple[int, ...] = ()
+    # If it is running text that tells of methods or experiments: the section that does so.
+    narrative: int | None = None
 
 
 class Outline:
@@ -77,6 +84,8 @@ class Outline:
         self._section, self._heading = 0, ""
         # The open section of each level.
         self._levels = {-2: 0}
+        # Of those, the ones whose titles say whether they tell a story or set the scene.
+        self._is_narrative: dict[int, bool] = {}
         self._assumptions = 0
         self._running: tuple[Unit, Part, Begin | None] = (Unit(0), "text", None)
         self._text = self._running[0]
@@ -103,6 +112,7 @@ class Outline:
                 part = "assumption" if self._item and part == "text" else part
                 passage = Passage(len(self.passages), item, unit, part, self._section, self._heading, block)
                 passage.item, passage.sections = self._item, tuple(self._levels.values())
+                passage.narrative = self._narrative() if part == "text" else None
                 self.passages.append(passage)
                 unit.passages.append(passage)
                 self.of_formula |= {id(spot.formula): passage for spot in item.spots}
@@ -117,8 +127,14 @@ class Outline:
             case Heading() if item.level < 4 or self._running[1] != "proof":
                 self._section, self._heading = self._section + 1, item.title.lower()
                 self._levels = {n: x for n, x in self._levels.items() if n < item.level} | {item.level: self._section}
+                if SETTING.search(self._heading) or _NARRATIVE.search(self._heading):
+                    self._is_narrative[self._section] = not SETTING.search(self._heading)
                 self._text = Unit(self._section)
                 self._running = self._text, "text", None
+
+    def _narrative(self) -> int | None:
+        titled = [x for x in self._levels.values() if x in self._is_narrative]
+        return titled[-1] if titled and self._is_narrative[titled[-1]] else None
 
     def _opened(self, begin: Begin) -> tuple[Unit, Part, Begin | None]:
         around, part, _ = self._open[-1] if self._open else self._running

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from plsgd_sym.argument.prose.outline import Passage, Unit
+from plsgd_sym.argument.prose.outline import SETTING, Passage, Unit
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.terms.hypotheses import Definition, Hypothesis
@@ -34,7 +34,6 @@ _FOR_THE_WHOLE = re.compile(
     r"whole proof|"
     r"всюду далее)\b"
 )
-_SETTING = re.compile(r"(?<!convex )(?<!smooth )setting|set-?up|assumptions?|preliminar|notation|постановк")
 _PART = re.compile(r"\s*(?:part |for (?:part )?)?\(([a-e]|[iv]{1,3})\)")
 
 # For each result, the symbols that its statement brings in by words; and whether it calls them arbitrary.
@@ -89,7 +88,7 @@ def is_for_the_whole(passage: Passage, before: int | None = None) -> bool:
 
 def sets_the_scene(passage: Passage) -> bool:
     """It says so, or its heading does."""
-    return is_for_the_whole(passage) or bool(_SETTING.search(passage.heading))
+    return is_for_the_whole(passage) or bool(SETTING.search(passage.heading))
 
 
 def is_left_behind(stated: Hypothesis, passage: Passage, offset: int) -> bool:

@@ -79,6 +79,8 @@ _ON_OCCASION = re.compile(
     r"ideally)"
 )
 _AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")
+_SEARCHED_FROM = re.compile(r",? (?:and|и) [^§.;]{0,60}\b(?:until|while|пока)\b")
+_ON_CONDITION = re.compile(r" (?:if|when(?:ever)?|если|когда) §")
 _SOME_MEMBERS = re.compile(
     r"\b(?:each|every|all) (?:(?!local|individual|single|of |the )[a-z-]+ (?:worker|client|node|agent|device)|"
     r"(?:worker|client|node|agent|device) Ⓢ (?:that|who|which)\b)"
@@ -121,8 +123,11 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
         return Limit.WORDS
     if is_about_parameters(stated) and _is_an_illustration(reading, opening, start, end):
         return Limit.WORDS
+    if is_rule and is_about_parameters(stated) and _SEARCHED_FROM.match(text, end):
+        return Limit.WORDS
     if _is_timeless(stated):
-        return Limit.NONE
+        is_one_case = is_rule and reading.passage.part == "text" and _ON_CONDITION.match(text, end)
+        return Limit.WORDS if is_one_case else Limit.NONE
     closing = next((x.start() for x in _ASIDE.finditer(text, end, closing)), closing)
     if _WEAKENING.search(marked, end if is_rule else opening, closing) or _describes_another(stated, reading, start):
         return Limit.WORDS

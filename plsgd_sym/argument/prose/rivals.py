@@ -74,7 +74,7 @@ class Choice:
         ranked.sort(key=self._nearness)
         for x, rank in _without_denied(ranked, self.passage):
             settled, key = self._settled(x, rank, ranked), rivalry(x.hypothesis)
-            if settled is Rank.STANDING and (self._is_a_choice(x, rank, ranked) or self._lacks_a_term(x, ranked)):
+            if settled is Rank.STANDING and self._may_be_of_another_setting(x, rank, ranked):
                 settled = Rank.ELSEWHERE
             if settled is not None and (x.limit or _is_bounded_anew(x, ranked) or self._has_a_twin(x, ranked)):
                 settled = Rank.ELSEWHERE
@@ -118,10 +118,20 @@ class Choice:
         labels = (label for y in formulas if span and y.span.start <= span.start < y.span.end for label in y.labels)
         return x.passage.block in self.cited or not self._labels.isdisjoint(map(str.lower, labels))
 
+    def _may_be_of_another_setting(self, x: Supposition, rank: Rank, others: Ranked) -> bool:
+        if self._is_cited(x):
+            return self._is_a_choice(x, rank, others)
+        return (
+            _is_told_in_passing(x, self.passage)
+            or _comes_later(x, self.passage)
+            or self._is_a_choice(x, rank, others)
+            or self._lacks_a_term(x, others)
+        )
+
     def _lacks_a_term(self, x: Supposition, others: Ranked) -> bool:
         """Of the rule that its section has stated since. To forget a term is a slip that fits another method."""
         rule, unit = x.hypothesis, self.passage.unit
-        if not (unit.kind and isinstance(rule, h.Definition) and is_update_rule(rule)) or self._is_cited(x):
+        if not (unit.kind and isinstance(rule, h.Definition) and is_update_rule(rule)):
             return False
         rivals = (y for y, rank in others if rank is Rank.STANDING and rivalry(y.hypothesis) == rivalry(rule))
         since = (y for y in rivals if x.passage.number < y.passage.number < anchor_of(self.passage))
@@ -152,6 +162,15 @@ class Choice:
         is_step = symbol(stated.named) in self.in_rules and not x.is_named
         return is_step or any(subjects(y) == subjects(stated.named) for y in signs)
 
+    def _is_left_open(self, x: Supposition, others: Ranked) -> bool:
+        """Running text gives a number for a letter to which this result gives a range."""
+        stated = x.hypothesis
+        if x.passage.part != "text" or not isinstance(stated, h.Definition) or not _is_a_constant(stated):
+            return False
+        own = (y.hypothesis for y, rank in others if rank is Rank.RESULT and not is_sign(y.hypothesis))
+        bounds = (rel for y in own if is_about_parameters(y) and (rel := relation(y.says)) and rel.op != "=")
+        return any(stated.target in (rel.left, rel.right) for rel in bounds)
+
     def _settled(self, x: Supposition, rank: Rank, others: Ranked) -> Rank | None:
         """Of what stands elsewhere, a name is in force and a setting is out of the question."""
         stated, at, passage, present = x.hypothesis, x.passage, self.passage, self.present
@@ -163,6 +182,8 @@ class Choice:
             is_replaced = any(y.passage.number > at.number + x.lingers and not y.is_inferred for y in classes)
             return None if is_replaced or rank is Rank.ELSEWHERE or at.section != passage.unit.section else rank
         if rank >= Rank.STANDING and _is_of_another_setting(x, passage, present):
+            return None
+        if rank >= Rank.STANDING and self._is_left_open(x, others):
             return None
         is_far = rank >= Rank.STANDING and at.part in ("text", "statement", "proof") and not x.is_named
         is_far &= at.section not in (passage.section, passage.unit.section) or at.number > anchor_of(passage) > 0
@@ -196,6 +217,13 @@ class Choice:
                 h.Minimizer(point=named) | h.Subgradient(vector=named) | h.Uniform(draw=named) | h.Random(symbol=named)
             ):
                 is_particular = isinstance(stated, h.Minimizer) and at.unit.is_result and bool(_first_terms(named))
+                # Another result may give the letter to the minimizer of a function of its own.
+                is_particular |= (
+                    isinstance(stated, h.Minimizer)
+                    and at.unit.is_result
+                    and symbol(stated.fn) not in present
+                    and any(isinstance(y.hypothesis, h.Minimizer) and y.hypothesis.fn != stated.fn for y, _ in others)
+                )
                 return None if is_plain_point(named) or is_particular else Rank.STANDING
             case h.Definition() if not is_plain_point(stated.named):
                 rivals = {y.hypothesis for y, _ in others if rivalry(y.hypothesis) == rivalry(stated)}
@@ -245,7 +273,9 @@ def _is_of_another_setting(x: Supposition, passage: Passage, present: frozenset[
     if _first_terms(stated.named):
         others = (x for x in found(Var, stated.value) if x.name != stated.named.name)
         return any(x.index and symbol(x) not in present for x in others)
-    if not is_about_parameters(stated) or (x.is_named and free(stated.value)):
+    if _comes_later(x, passage) and at.narrative is not None:
+        return True
+    if not (is_about_parameters(stated) or _is_a_constant(stated)) or (x.is_named and free(stated.value)):
         return False
     is_just_said = at.unit is passage.unit and 0 <= passage.number - at.number <= tuning.JUST_STATED
     if not free(stated.value) and not stated.forall:
@@ -254,6 +284,28 @@ def _is_of_another_setting(x: Supposition, passage: Passage, present: frozenset[
             at.part == "algorithm" or stated.value == t.ZERO or not (is_just_said or at.section == passage.unit.section)
         )
     return at.part == "text" and at.number > anchor_of(passage) and at.unit is not passage.unit and not x.introduces
+
+
+def _is_told_in_passing(x: Supposition, passage: Passage) -> bool:
+    """An introduction goes through the parameters of many methods. What it assumes outright, or names, stands."""
+    stated, story = x.hypothesis, x.passage.narrative
+    if story is None or story in passage.sections or x.is_put or x.is_named:
+        return False
+    is_a_name = x.introduces and _is_a_value(stated) and not _is_a_constant(stated)
+    return is_about_parameters(stated) and not is_sign(stated) and not is_a_name and not stated.implicit
+
+
+def _comes_later(x: Supposition, passage: Passage) -> bool:
+    """A definition in a later section may be that of a special case. A float stands wherever there is room."""
+    at = x.passage
+    is_apart = at.unit is not passage.unit and at.section not in (*passage.sections, passage.unit.section)
+    is_fixed = at.part not in ("algorithm", "assumption")
+    return isinstance(x.hypothesis, h.Definition) and at.number > passage.number and is_apart and is_fixed
+
+
+def _is_a_constant(stated: Hypothesis) -> bool:
+    """As `c = 1/2` and `U = I` are."""
+    return isinstance(stated, h.Definition) and not stated.named.index and not stated.forall and not free(stated.value)
 
 
 def _is_a_value(stated: Hypothesis) -> bool:

@@ -46,6 +46,8 @@ class Supposition:
     is_denied: bool = False
     # No cue or block says that it is assumed.
     is_inferred: bool = False
+    # A word such as "assume" or "let" does.
+    is_put: bool = False
     # It stands after "for" or "with", and so opens no case.
     is_a_range: bool = False
     # The text says less, so a step can only be conditional on it.

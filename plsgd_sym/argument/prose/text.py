@@ -30,6 +30,7 @@ from plsgd_sym.argument.prose.outputs import Outputs
 from plsgd_sym.argument.prose.reach import InForce, Reaches, topics
 from plsgd_sym.argument.prose.roles import roles
 from plsgd_sym.argument.prose.sentences import CORRELATED
+from plsgd_sym.argument.prose.shuffling import permutations_named, rearranged
 from plsgd_sym.argument.prose.stacks import mixing_weights, stacks
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.standing import Reach, Supposition
@@ -104,6 +105,7 @@ class ProseReader:
         self._on_convexity = [x for x in stated if "convex" in getattr(x.hypothesis, "kind", "")]
         self._has_subgradients = speaks_of_subgradients(text.readings)
         self._redefined = redefined(text.readings)
+        self._permutations = permutations_named(text.readings)
         self._uses: Counter[Symbol] = Counter()
         self._contexts: dict[tuple[int, ...], Context] = {}
 
@@ -208,10 +210,10 @@ class ProseReader:
         is_argued = passage.part == "proof" or claim.continues or bool(classes_named(passage.sentence.text))
         usual = self._usual_classes(statement, (*context, *in_force.elsewhere), passage) if is_argued else ()
         told_so = descent(statement) if self._speaks_of_descent(passage) else ()
-        factors = contractions(statement) if is_argued else ()
+        customary = (*contractions(statement), *rearranged(statement, self._permutations)) if is_argued else ()
         defined = (y for x in (h.Assumption((), statement, span=claim.span), *context) for y in demanded(x))
         borrowed = dict.fromkeys(
-            [*in_force.elsewhere, *usual, *factors, *told_so, *defined, *symmetry_of_spectra(statement, *context)]
+            [*in_force.elsewhere, *usual, *customary, *told_so, *defined, *symmetry_of_spectra(statement, *context)]
         )
         elsewhere = self._beside(context, replace(in_force, firm=borrowed), claim, freed)
         explained = (x for x in context if not x.implicit and in_force.firm.get(x, True) and not is_sign(x))
@@ -307,7 +309,7 @@ class ProseReader:
 
     def _first_step(self, statement: Prop) -> Iterator[Hypothesis]:
         """Where the iterates start at 1, so does their index."""
-        iterates = [x for x in free(statement) if symbol(x) in self._iterates]
+        iterates = [x for x in free(statement) if symbol(x) in self._iterates or _is_unrolled(x, statement)]
         starts = [self._survey.starts.get(symbol(x), set()) for x in iterates]
         is_compared = any(x.index and x.index[0] == t.ONE for x in free(statement))
         is_late = is_compared and bool(starts) and all(0 not in own for own in starts)
@@ -338,6 +340,12 @@ class ProseReader:
 @cache
 def _from(step: Var, first: int) -> Hypothesis:
     return h.Assumption((), t.Rel(">=", step, t.number(first)), implicit=True)
+
+
+def _is_unrolled(term: Var | t.Fn, statement: Prop) -> bool:
+    """It stands beside the first term of its sequence, and beside a sum from the second on."""
+    has_sum = any(x.low == t.TWO and term.index[:1] == (x.high,) for x in found(t.Big, statement))
+    return has_sum and replace(term, index=(t.ONE, *term.index[1:])) in free(statement)
 
 
 def _ranges_of(said: Sequence[Hypothesis], statement: Prop) -> Iterator[Hypothesis]:

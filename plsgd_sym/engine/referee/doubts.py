@@ -27,6 +27,7 @@ from plsgd_sym.engine.referee.plausibility import (
     may_define,
     needs_a_witness,
     points_along,
+    replaces_the_objective,
     says_nothing_new,
     takes_the_other_extreme,
     undoes_a_premise,
@@ -43,6 +44,7 @@ from plsgd_sym.repair.search import carried_on
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, is_plain_point, relation
 from plsgd_sym.terms.hypotheses import Assumption, unguarded
+from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Prop
 from plsgd_sym.terms.walk import children, free, is_scalar, kinds, size, symbols
 from plsgd_sym.theory import integrals
@@ -132,7 +134,9 @@ class Doubts:
         is_idle = trial.change.kind is SlipKind.INDEX and undoes_a_premise(step, written, trial.statement)
         if not trial.is_witnessed and (is_idle or self._only_loosens(step, written, trial)):
             return None
-        if not trial.is_witnessed and _forgoes_orthogonality(step, trial):
+        if not trial.is_witnessed and (
+            _forgoes_orthogonality(step, trial) or replaces_the_objective(step, trial.change)
+        ):
             return None
         old = trial.change.old
         factors = [old] if isinstance(old, t.Sub) and is_about_parameters(old) and direction(written) else []
@@ -168,7 +172,7 @@ class Doubts:
         rel = relation(step.statement)
         if not rel or rel.op != "=" or not is_scalar(rel.left) or not (change := self._weakening(step, rel)):
             return None
-        followed = self.trials.follows(step, weaker := change.apply(step.statement), _briefly)
+        followed = self.trials.follows(step, weaker := change.apply(step.statement), hunch)
         uses = _uses(followed.proof.reason) if followed and _rests_on_its_argument(step, followed) else []
         bounds = (
             x for x in uses if x.kind != "square" and direction(x.statement) and not is_about_parameters(x.statement)
@@ -344,15 +348,20 @@ def _uses(reason: Reason) -> list[Use]:
 
 
 def _forgoes_orthogonality(step: Step, trial: Trial) -> bool:
-    """The edit makes room for the cross terms of a squared sum, which words nearby say do vanish."""
+    """The edit makes room for the cross terms of a squared sum, which vanish for noise, or by words nearby."""
     rel, used = relation(step.statement), trial.followed.proof.theorem.hypotheses if trial.followed else ()
     is_of_a_sum = rel is not None and any(t.Big in kinds(x) for x in found(t.Norm, rel.left))
     means = (x for stated in used if (x := relation(stated.says)) and x.op == "=" and isinstance(x.left, t.Expect))
-    return (
-        is_of_a_sum
-        and bool(direction(step.statement))
-        and not any(means)
-        and speaks_of_orthogonality(step.claim.passage)
+    is_of_noise = rel is not None and any(map(_is_centred, found(t.Expect, rel.left)))
+    is_said = is_of_noise or speaks_of_orthogonality(step.claim.passage)
+    return is_of_a_sum and bool(direction(step.statement)) and not any(means) and is_said
+
+
+def _is_centred(mean: t.Expect) -> bool:
+    """It has the norm of a sum of sampled gradients, each less something."""
+    terms = (x.body for norm in found(t.Norm, mean) for x in found(t.Big, norm))
+    return any(
+        isinstance(x, t.Sub) and isinstance(x.left, t.Grad) and any(map(index_letters, x.left.fn.index)) for x in terms
     )
 
 

@@ -129,7 +129,14 @@ def _is_a_setting(premise: Assumption, line: Line) -> bool:
         return False
     lone = [x for x in (rel.left, rel.right) if isinstance(x, Var) and not x.index]
     is_value = rel.op == "=" and len(lone) == len(free(rel)) == 1 and not line.last.claim.is_prominent
+    is_value |= (
+        rel.op == "=" and _is_any_term(rel.left) and isinstance(rel.right, t.Num) and bool(line.last.claim.caveat)
+    )
     return is_value or any(x in premise.forall and x.sort is Sort.REAL for x in lone)
+
+
+def _is_any_term(side: Node) -> bool:
+    return isinstance(side, Var) and is_general(side)
 
 
 def _looks_back(step: Step) -> bool:
@@ -178,6 +185,8 @@ def _premises(line: Line, user: Step, in_use: frozenset[Symbol]) -> Iterator[Ass
     of_its_step = [x for x in names if not free(x).isdisjoint(index_letters(statement))]
     names = [x for x in names if not is_about_parameters(x) or symbol(x.named) not in spoken_of or x in of_its_step]
     statement = _without_passing_names(statement, [x for x in names if x.target.sort is x.value.sort], user.context)
+    if (rel := relation(statement)) and rel.left == rel.right:
+        return
     forall = frozenset(x for x in _general(statement, line, user, own) if is_counter(x) or symbol(x) not in in_use)
     conditions = [x for x in own if x.closed and not x.forall and not isinstance(x, h.Definition) and forall & free(x)]
     local = (x for x in claim.local if x not in user.context and not x.implicit and symbols(x) & symbols(statement))
@@ -213,7 +222,7 @@ def _premises(line: Line, user: Step, in_use: frozenset[Symbol]) -> Iterator[Ass
     is_conditioned = any(mean.given for mean in found(t.Expect, user.statement))
     if is_conditioned and not claim.is_pinned and (step := step_of_noise(statement, _iterates(statement))):
         forms.insert(0, given_past(statement, step))
-    for form in forms:
+    for form in (x for x in forms if x not in guards):
         guarded = implication(guards, form)
         yield Assumption(tuple(x for x in variables(guarded) if x in forall), guarded, span=claim.span)
 
@@ -227,7 +236,7 @@ def _without_passing_names(statement: Prop, names: Sequence[h.Definition], in_fo
     """Those that do not hold where the line is used, that hide a step, or that are made of such."""
     names = [x for x in names if isinstance(x.target, Var)]
     steps = index_letters(statement)
-    hiding = (x for x in names if x not in in_force or not free(x).isdisjoint((*index_letters(x), *steps)))
+    hiding = (x for x in names if x not in in_force or _hides_a_step(x, steps))
     passing = {symbol(x.named): x for x in hiding}
     while more := [x for x in names if symbol(x.named) not in passing and not symbols(x).isdisjoint(passing)]:
         passing |= {symbol(x.named): x for x in more}
@@ -235,6 +244,14 @@ def _without_passing_names(statement: Prop, names: Sequence[h.Definition], in_fo
         for name in sorted(symbols(statement) & passing.keys()):
             statement = written_out(statement, passing[name])
     return statement
+
+
+def _hides_a_step(name: h.Definition, steps: Sequence[Var]) -> bool:
+    """A mean that has a name with no index is the same at all steps, and the n of `λ_n(W)` is no step."""
+    if isinstance(name.value, t.Expect) and not name.value.given and not name.named.index:
+        return False
+    sequences = (x for x in free(name) if isinstance(x, Var))
+    return not free(name).isdisjoint((*steps, *(x for term in sequences for x in index_letters(term))))
 
 
 def _gives_a_value(definition: h.Definition, statement: Prop) -> bool:

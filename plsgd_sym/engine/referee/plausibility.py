@@ -1,5 +1,6 @@
 """Whether an edit after which a line follows exactly is likely to be what its author meant."""
 
+import re
 from itertools import permutations
 
 from plsgd_sym.engine import tuning
@@ -23,8 +24,9 @@ from plsgd_sym.terms.habits import (
 )
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Prop, Var
-from plsgd_sym.terms.walk import children, free, is_abbreviation, kinds, size, subtrees, symbol, symbols
+from plsgd_sym.terms.walk import children, free, is_abbreviation, is_scalar, kinds, size, subtrees, symbol, symbols
 
+_LABEL = re.compile(r"[(\[]\d+[)\]]")
 _OF_CHANCE = (SlipKind.CONDITIONING, SlipKind.EXPECTATION)
 # A fact that the text gives in words could do what these edits do.
 _EXPLICABLE = (SlipKind.SYMBOL, SlipKind.INDEX, SlipKind.TERM, SlipKind.OPERATOR, *_OF_CHANCE)
@@ -55,6 +57,8 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
         return False
     if old and edit.change.old is old.left and may_define(step, written) and not step.claim.continues:
         return False
+    if _changes_the_sort(edit.change) or (old and _equates_a_label(step, old)):
+        return False
     if _is_shorthand(edit.change) or (edit.change.kind is SlipKind.RELATION and not step.claim.is_prominent):
         return False
     if edit.change.kind is SlipKind.INDEX and _drops_a_bound_index(edit.change, written):
@@ -80,6 +84,18 @@ def _changes_the_subject(step: Step, written: t.Rel, edit: Exact) -> bool:
         return (is_plain_point(change.old) and is_optimum(change.new)) or (is_renamed and written.op == "=")
     is_head = change.old is written.left and not step.claim.continues and is_about_parameters(written)
     return is_head and change.kind in (SlipKind.FACTOR, SlipKind.SYMBOL) and len(subjects(written.left)) == 1
+
+
+def _changes_the_sort(change: Change) -> bool:
+    """As a vector for the set in `|E|` would."""
+    old, new = change.old, change.new
+    return isinstance(old, Var) and isinstance(new, Var) and is_scalar(old) != is_scalar(new)
+
+
+def _equates_a_label(step: Step, written: t.Rel) -> bool:
+    """A chain that opens with `(3) =` is about the term of that number."""
+    is_bracketed = bool(_LABEL.match(step.claim.span.text))
+    return is_bracketed and isinstance(written.left, t.Num) and not step.claim.continues
 
 
 def _is_shorthand(change: Change) -> bool:
@@ -185,6 +201,12 @@ def _are_two_constants(step: Step, change: Change) -> bool:
     are_constants = all(isinstance(x, Var) and x.sort is t.Sort.REAL and not x.index for x in (change.old, change.new))
     stated = (*step.context, *step.claim.elsewhere)
     return are_constants and not any(isinstance(x, h.Definition) and x.named == change.old for x in stated)
+
+
+def replaces_the_objective(step: Step, change: Change) -> bool:
+    """It puts one function for another that the chain goes on with, as where a method is applied to a new one."""
+    sides = (rel.right for x in step.siblings if x.claim.readings and (rel := relation(x.statement)))
+    return isinstance(change.old, t.Fn) and sum(symbol(change.old) in symbols(x) for x in sides) > 1
 
 
 def is_odd_one_out(written: Prop, edit: Exact) -> bool:

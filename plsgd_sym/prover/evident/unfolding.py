@@ -49,8 +49,12 @@ def _of(frame: SearchFrame, term: Expr) -> Unfolding | None:
             return _stated_mean(frame, term) or _average(frame, term)
         case t.Big(op="sum"):
             return _only_term(frame, term) or _mean(frame, term) or _stated_total(frame, term) or _empty(frame, term)
+        case t.Big(op="prod") if _is_supposed(frame, term):
+            return _last_factor(frame, term)
         case t.Pow() if term.sort in t.SCALARS:
             return _one_more_factor(frame, term)
+        case t.Pow() if _is_supposed(frame, term):
+            return _one_more_matrix(frame, term)
         case t.Mul() | t.Operation("transpose"):
             return _by_equations(frame, term) or _of_powers(frame, term)
     return None
@@ -212,6 +216,35 @@ def _one_more_factor(frame: SearchFrame, power: t.Pow) -> Unfolding | None:
     lower = frame.scalar(power.exponent - 1)
     is_near = -frame.policy.lookback - len(lower.atoms) < lower.offset < tuning.STEPS_UNFOLDED
     return _side(by_rule(frame, "one_more_factor", power.base, power.exponent)) if is_near else None
+
+
+def _is_supposed(frame: SearchFrame, term: t.Big | t.Pow) -> bool:
+    """A local assumption has its like, as that of an induction does, and with one factor less."""
+    frame.trail.unanswered += 1
+    alike = (x for stated, _ in frame.assumed for x in subtrees(stated) if type(x) is type(term))
+    return any(getattr(x, "op", "") == "prod" or (isinstance(x, t.Pow) and x.sort is t.Sort.MATRIX) for x in alike)
+
+
+def _last_factor(frame: SearchFrame, product: t.Big) -> Unfolding | None:
+    last = frame.scalar(product.high)
+    if (
+        not last.atoms
+        or not 0 <= last.offset < tuning.STEPS_UNFOLDED
+        or not frame.holds(Rel("<=", product.low, product.high))
+    ):
+        return None
+    return _side(by_rule(frame, "split_range", product, product.high - 1))
+
+
+def _one_more_matrix(frame: SearchFrame, power: t.Pow) -> Unfolding | None:
+    count = frame.scalar(power.exponent)
+    is_near = is_integer(power.exponent) and -1 < count.offset < tuning.STEPS_UNFOLDED and bool(count.atoms)
+    if not is_near or not frame.holds(Rel(">=", power.exponent, t.ONE)):
+        return None
+    match by_rule(frame, "matrix_powers", power.base, t.ONE, power.exponent - 1):
+        case (Rel() as fact, proof):
+            return fact.left, lambda: ProofStep("symmetry", (fact.right, fact.left), (proof(),))
+    return None
 
 
 def _of_powers(frame: SearchFrame, word: t.Mul | t.Operation) -> Unfolding | None:

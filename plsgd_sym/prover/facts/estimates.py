@@ -31,6 +31,12 @@ def of_sums(search: Search, survey: Survey) -> Iterator[Fact]:
             yield from _fading(search, frame, nested)
         with suppress(Failed, Rejected):
             yield from _windows(search, frame, nested)
+    for nested in filter(is_scalar, series.nested_sums(survey, "low")):
+        with suppress(Failed, Rejected):
+            for rows in _geometric_rows(search, frame, nested):
+                yield rows
+                bound = list(series.sums_in(frame.scalar(rows.statement.right)))
+                yield from series.extended(search, frame, bound, survey.ranges)
     for big in survey.ranges:
         with suppress(Failed, Rejected):
             yield from _path_length(search, survey, big)
@@ -51,21 +57,27 @@ def _chained(goal: Rel, links: Sequence[Shown]) -> ProofStep:
 def _fading(search: Search, frame: SearchFrame, triangle: Big) -> Iterator[Fact]:
     """In `Σ_t Σ_{s ≤ t} β^{t−s} a_s`, the weights of each a_s add up to at most 1/(1 − β)."""
     swapped = getattr(RULES["swap_triangle"](frame, triangle).conclusion, "right")  # noqa: B009
-    weights = swapped.body
-    if not (ratio := ratio_of(weights.body, weights.var)) or not frame.holds(Rel("<", ratio, ONE)):
+    for rows in _geometric_rows(search, frame, swapped):
+        statement = Rel("<=", triangle, rows.statement.right)
+
+        def proof(statement: Rel = statement, rows: Fact = rows) -> ProofStep:
+            return _chained(statement, [search.by(frame, "swap_triangle", triangle), (rows.statement, rows.proof())])
+
+        yield from stated(search, frame, statement, proof, "axiom", ("the sums are exchanged, and ", *rows.words))
+
+
+def _geometric_rows(search: Search, frame: SearchFrame, outer: Big) -> Iterator[Fact]:
+    """The same, with the sum over t inside."""
+    row = outer.body
+    if not isinstance(row, Big) or not (ratio := ratio_of(row.body, row.var)) or not frame.holds(Rel("<", ratio, ONE)):
         return
-    each = Rel("<=", weights, term_at(weights, weights.low) / (ONE - ratio))
-    statement = Rel("<=", triangle, replace(swapped, body=each.right))
+    each = Rel("<=", row, term_at(row, row.low) / (ONE - ratio))
 
     def proof() -> ProofStep:
-        bounded = search.by(
-            frame, "termwise", "sum", swapped.var, swapped.low, swapped.high, each, effort=Effort.DIRECT
-        )
-        return _chained(statement, [search.by(frame, "swap_triangle", triangle), bounded])
+        return search.by(frame, "termwise", "sum", outer.var, outer.low, outer.high, each, effort=Effort.DIRECT)[1]
 
-    yield from stated(
-        search, frame, statement, proof, "axiom", ("the sums are exchanged, and the weights are geometric",)
-    )
+    statement = Rel("<=", outer, replace(outer, body=each.right))
+    yield from stated(search, frame, statement, proof, "axiom", ("the weights are geometric",))
 
 
 def _squared_fading(search: Search, frame: SearchFrame, outer: Big) -> Iterator[Fact]:

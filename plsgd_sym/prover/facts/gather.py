@@ -156,7 +156,7 @@ def _at_site(
         survey.add(series.cut_down(survey) if breadth.classes and not depth else ())
         survey.add(x.statement for x in (*exchanges, *bounds * breadth.wide))
         found += [*exchanges, *bounds, *series.displacements(search, survey), *series.martingales(search, survey)]
-        found += series.under_one_mean(search, survey)
+        found += [*series.under_one_mean(search, survey), *series.last_images(search, survey)]
         found += () if breadth.equations else series.extended(search, frame, survey.ranges, survey.ranges)
     if breadth.classes:
         for big in [x for x in survey.ranges if not series.is_over_family(x)]:
@@ -328,7 +328,8 @@ def _sums(search: Search, survey: Survey, breadth: Breadth, givens: Sequence[Giv
                     yield from making.summed(search, frame, weighted, var, low, high)
             # As each worker's steps add up to its displacement.
             equations = (x for x in found if is_vector(x.value.tree) and x.op == "=" and var in free(x.statement))
-            for fact in making.distinct(equations) if site.ranges or (depth and is_vector(bigs[0])) else ():
+            is_of_vectors = site.ranges or ((depth or search.direction) and is_vector(bigs[0]))
+            for fact in making.distinct(equations) if is_of_vectors else ():
                 yield from making.summed(search, frame, fact, var, low, high)
             for fact in making.distinct(x for x in found if isinstance(x.value, Scalar) and var in free(x.statement)):
                 for weight in weights:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import combinations, permutations, product
+from typing import Literal
 
 from plsgd_sym.kernel import ProofStep, Rejected, Scalar, Vector, linear_factors, with_factor
 from plsgd_sym.prover import tuning
@@ -114,18 +115,27 @@ def mixed(search: Search, survey: Survey) -> Iterator[Fact]:
 def under_one_mean(search: Search, survey: Survey) -> Iterator[Fact]:
     """In normal form, `Σ_j E⟨a_j, Σ_k a_k⟩` is a double sum and `E‖Σ_k a_k‖²` is not. This ties the two."""
     frame = survey.frame
-    for big in (x for x in survey.ranges if x.op == "sum" and isinstance(x.body, t.Expect) and is_scalar(x)):
+    for big in (_with_its_mean_between(x) for x in survey.ranges if x.op == "sum" and is_scalar(x)):
         with suppress(Rejected):
-            if any(isinstance(x.body, Big) and frame.same(x.high, x.body.high) for x in sums_in(frame.scalar(big))):
+            sums = sums_in(frame.scalar(big)) if isinstance(big.body, t.Expect) else ()
+            if any(isinstance(x.body, Big) and frame.same(x.high, x.body.high) for x in sums):
                 yield from _identity(search, frame, "the mean of a sum", "sum_into_expectation", big)
 
 
-def nested_sums(survey: Survey) -> Iterator[Big]:
+def _with_its_mean_between(outer: Big) -> Big:
+    """`Σ_j Σ_k E[a]` as `Σ_j E[Σ_k a]`."""
+    match outer.body:
+        case Big(op="sum", body=t.Expect() as mean) as inner if inner.high == outer.high:
+            return replace(outer, body=replace(mean, body=replace(inner, body=mean.body)))
+    return outer
+
+
+def nested_sums(survey: Survey, limit: Literal["low", "high"] = "high") -> Iterator[Big]:
     """Each sum whose limit is the variable of one around it, as a sum of sums with all factors inside."""
     for big in (x for x in survey.ranges if x.op == "sum" and Big in kinds(x.body)):
         for term in terms(big.body):
             for inner, others in linear_factors(term):
-                is_nested = isinstance(inner, Big) and inner.op == "sum" and big.var in free(inner.high)
+                is_nested = isinstance(inner, Big) and inner.op == "sum" and big.var in free(getattr(inner, limit))
                 if is_nested and isinstance(inner, Big) and not any(inner.var in free(x) for x in others):
                     yield replace(big, body=replace(inner, body=with_factor(term, inner, inner.body)))
 
@@ -359,6 +369,13 @@ def last_terms(search: Search, frame: SearchFrame, facts: Sequence[Fact]) -> Ite
     for longer, shorter in permutations(sums, 2):
         if replace(longer, high=shorter.high) == shorter and frame.scalar(longer.high - shorter.high).constant == 1:
             yield from _identity(search, frame, "a term is split off the sum", "split_range", longer, shorter.high)
+
+
+def last_images(search: Search, survey: Survey) -> Iterator[Fact]:
+    """A step of an induction splits the last term off a sum of vectors under matrices that change along it."""
+    for big in (x for x in survey.ranges if x.op == "sum" and is_vector(x) and search.is_within("induction")):
+        if any(x.sort is t.Sort.MATRIX and big.var in free(x) for x in found(t.Pow, big.body)):
+            yield from _identity(search, survey.frame, "a term is split off the sum", "split_range", big, big.high - 1)
 
 
 def _renumbered(search: Search, frame: SearchFrame, big: Big, telescoped: int) -> Iterator[Fact]:

@@ -160,6 +160,13 @@ def _vector_atoms(facts: Sequence[Fact], survey: Survey) -> list[Expr]:
     return list(found)
 
 
+def _along(direction: Var, atoms: Sequence[Expr]) -> list[Expr]:
+    """It, and its images under the adjoints of the matrices at hand. No product with another vector could cancel."""
+    matrices = (x.left for x in atoms if isinstance(x, t.Mul) and x.sort is direction.sort is Sort.VECTOR)
+    images = (t.transposed(x) * direction for x in matrices if not isinstance(x, t.Pow))
+    return list(dict.fromkeys([*(x for x in atoms if direction in free(x)), *images])) * (direction in atoms)
+
+
 def inner_products(search: Search, survey: Survey, facts: Sequence[Fact]) -> list[Fact]:
     """Each equation between vectors that bears on the goal, times each vector there."""
     equations = [fact for fact in facts if isinstance(fact.value, Vector) and fact.op == "="]
@@ -173,9 +180,9 @@ def inner_products(search: Search, survey: Survey, facts: Sequence[Fact]) -> lis
     )
     for sort in (Sort.VECTOR, Sort.MATRIX)[: 1 + (has_trace)]:
         own = [x for x in relevant if x.value.tree.sort is sort]
-        arrays = search.first(
-            tuning.VECTORS_PER_EQUATION, (x for x in _vector_atoms(own, survey) if x.sort is sort and own)
-        )
+        atoms = _vector_atoms(own, survey) if own else []
+        partners = _along(search.direction, atoms) if search.direction else atoms
+        arrays = search.first(tuning.VECTORS_PER_EQUATION, (x for x in partners if x.sort is sort))
         found += (x for fact in own for other in arrays for x in making.dotted(search, survey.frame, fact, other))
     return found
 

@@ -203,9 +203,10 @@ def _in_every_direction(search: Search, frame: SearchFrame, goal: Rel, effort: E
     direction = frame.unused(t.Var("w", difference.sort), goal)
     general = Forall(direction, Rel("=", t.Inner(difference, direction), t.ZERO))
     assert isinstance(general.body, Rel)
-    found = rounds.in_rounds(
-        search, frame.binding(direction), general.body, rounds.for_effort(search, frame, goal, effort)[:-1]
-    )
+    with search.along(direction):
+        found = rounds.in_rounds(
+            search, frame.binding(direction), general.body, rounds.for_effort(search, frame, goal, effort)[:-1]
+        )
     along = ProofStep("specialise", (general, difference), (introduced(found.step),))
     squared = [(-t.ONE, Rel("=", t.Inner(difference, difference), t.ZERO), along, None)]
     step = ProofStep(
