@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from typing import TYPE_CHECKING, Literal
 
 from plsgd_sym.terms.hypotheses import Assumption, Hypothesis
@@ -22,6 +22,16 @@ class Effort(IntEnum):
     LEMMAS = 1  # the lemmas given and the assumptions, but no axiom of a function class
     DIRECT = 2  # axioms at the points that occur, squares, case splits
     FULL = 3  # induction, invented points, semidefinite programs
+
+
+class Approach(Enum):
+    """How the goal itself is gone about. Its subgoals are taken as they come."""
+
+    WHOLE = auto()
+    # Its sides are compared part by part.
+    BY_PARTS = auto()
+    # A line bounds one side, and that bound is compared with the other.
+    FROM_A_LINE = auto()
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from plsgd_sym.prover.evident.factoring import divisors
 from plsgd_sym.prover.evident.frame import Policy, SearchFrame
 from plsgd_sym.prover.evident.notes import Notebook
 from plsgd_sym.prover.evident.scope import Scope
-from plsgd_sym.prover.outcome import Effort, Proved, Stuck
+from plsgd_sym.prover.outcome import Approach, Effort, Proved, Stuck
 from plsgd_sym.prover.state import Failed, Found, Search
 from plsgd_sym.prover.tactics import goals
 from plsgd_sym.terms import tree as t
@@ -41,8 +41,7 @@ class Goal:
     policy: Policy = Policy()  # noqa: RUF009
     # A smaller budget than its effort has. Then the moves that seldom succeed are left out too.
     haste: float | None = None
-    # Its sides are compared part by part before anything else is tried.
-    by_parts: bool = False
+    approach: Approach = Approach.WHOLE
     # No effort or haste gives it more than this.
     ceiling: float = inf
     # Whether anyone will ask why it failed.
@@ -84,7 +83,7 @@ def prove(goal: Goal, effort: Effort = Effort.FULL) -> Proved | Stuck:
     policy = replace(goal.policy, lookback=lookback(scope, goal.statement))
     budget = min(goal.haste or tuning.BUDGETS[effort], goal.ceiling)
     with searching(scope, policy, budget, goal.hints, goal.named) as (search, frame):
-        search.is_hasty, search.by_parts = goal.haste is not None, goal.by_parts
+        search.is_hasty, search.approach = goal.haste is not None, goal.approach
         outcome = _outcome(search, frame, goal, effort)
         return replace(outcome, work=workspace().work // tuning.WORK_PER_UNIT)
 

@@ -12,7 +12,7 @@ from plsgd_sym.cancellation import checkpoint
 from plsgd_sym.kernel import RULES, ProofStep, Rejected, Replay, Undefined, workspace
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.evident.frame import SearchFrame
-from plsgd_sym.prover.outcome import Effort, Reason
+from plsgd_sym.prover.outcome import Approach, Effort, Reason
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions
 from plsgd_sym.terms.habits import is_about_parameters
@@ -43,8 +43,7 @@ class Search:
     named: frozenset[str] = frozenset()
     # It leaves out the moves that seldom succeed.
     is_hasty: bool = False
-    # The goal itself is compared part by part, and in no other way.
-    by_parts: bool = False
+    approach: Approach = Approach.WHOLE
     # While an equation between vectors is shown along any one direction: that direction.
     direction: t.Var | None = None
     # Conditions on the parameters under which an attempt would have worked.

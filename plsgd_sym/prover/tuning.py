@@ -55,6 +55,8 @@ STEPS_UNFOLDED = 6
 STEPS_LOOKED_BACK = 3
 LATEST_START = 3
 RECURSIONS_UNROLLED = 2
+# How many lines a goal may go on from, one after the other; and how many are tried as the first.
+LINES_CHAINED, LINES_TRIED = 2, 2
 LEFTOVER_TERMS = 6
 OPERANDS_BETWEEN_BOUNDS = 2
 COMPANIONS = 3

@@ -39,7 +39,7 @@ from plsgd_sym.theory.coordinates import basis_vector, orthonormal
 from plsgd_sym.theory.geometry import bregman, picks_subgradients
 
 _OTHER_SAMPLING = re.compile(
-    r"importance sampling|non-?uniform|cyclic|shuffl|gauss-southwell|permutation|(?:in proportion|"
+    r"importance sampling|non-?uniform|cyclic|shuffl|without replacement|gauss-southwell|permutation|(?:in proportion|"
     r"proportional(?:ly)?) to|перестанов"
 )
 _DRAWN_BY = re.compile(r"\b(?:from|according to|probabilit\w+|distribution|weights|вероятност\w+) §")

@@ -24,8 +24,10 @@ _DECLARED = (
         rf"(?:{_NOUNS})\b(?! (?:space|norm|field))"
     ),
     re.compile(rf"\b(?:{_NOUNS}) (?P<subjects>{_LIST})"),
-    re.compile(rf"\b(?P<vectors>)(?:definite|symmetric) (?P<subjects>{_LIST})"),
-    re.compile(rf"(?P<subjects>{_LIST}) (?:be|is|are) (?P<vectors>)(?:symmetric|positive[- ](?:semi-?)?definite)"),
+)
+_DEFINITE = (
+    re.compile(rf"\b(?:definite|symmetric) (?P<subjects>{_LIST})"),
+    re.compile(rf"(?P<subjects>{_LIST}) (?:be |is |are )?(?:an? )?(?:symmetric|positive[- ](?:semi-?)?definite)"),
 )
 _DERIVATIVE = re.compile(
     r"\b(?:jacobian|hessian|якобиан\w*|гессиан\w*)(?: matrix)? (§)|(§) (?:be|is|denotes?) (?:its|the) (?:jacobian|"
@@ -74,6 +76,9 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
                     usage.vectors.add(named.symbol)
                 elif named.symbol not in usage.vectors and named.symbol not in usage.scalars:
                     usage.matrices.add(atom.value)
+        for match in (match for pattern in _DEFINITE for match in pattern.finditer(sentence.text)):
+            for atom in _subjects(sentence, *match.span("subjects"), cuts):
+                _note_definite(atom, vocabulary)
         for match in _A_MAP.finditer(sentence.text):
             maps = [x for x in _subjects(sentence, match.start(), match.start() + 1, cuts) if is_capital(x.value)]
             usage.nonlinear.update(resolve(x, vocabulary, {}).symbol for x in maps)
@@ -111,6 +116,14 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             usage.vectors.add((vocabulary.basis, 1))
         is_ahead = _includes_its_step(sentence, cuts, vocabulary) or _knows_the_next_iterate(sentence, cuts, vocabulary)
         usage.filtration_lead = usage.filtration_lead or is_ahead
+
+
+def _note_definite(atom: Scripted, vocabulary: Vocabulary) -> None:
+    """A capital is then a matrix even if it stands in a denominator, as that of a quadratic form does."""
+    usage, named = vocabulary.usage, resolve(atom, vocabulary, {}).symbol
+    if named not in usage.vectors and (is_capital(atom.value) or named not in usage.scalars):
+        usage.matrices.add(atom.value)
+        usage.scalars.discard(named)
 
 
 def _names_another_norm(sentence: Sentence, cuts: Mapping[int, Cut]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.loops import ends_the_main_loop, is_a_phase
+from plsgd_sym.argument.prose.loops import ends_the_main_loop, is_a_horizon, is_a_phase
 from plsgd_sym.argument.prose.quantifiers import SUPPOSES
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.standing import Reach, Supposition, with_condition_read
@@ -30,16 +30,24 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
     has_theory = any(x.forall and not _is_a_range(x) for x in plain)
     plain = [x for x in plain if t.Uninterpreted not in kinds(x) or getattr(x.statement, "op", "") != "="]
     ranges = [x for x in plain if not x.forall or (has_theory and _is_a_range(x) and not _is_conjoined(x, reading))]
+    pieces = _pieces([x.hypothesis for x in found], ranges)
+    formulas = [
+        x.hypothesis for x in found if isinstance(x.hypothesis, h.Definition) and not is_recursive(x.hypothesis)
+    ]
+    # The range of one piece of a sequence says nothing of the steps that later sentences are about.
+    passing = [x for x in ranges if not is_a_horizon(x.statement) and any(is_a_phase(x.statement, y) for y in formulas)]
+    passing += (x for own in pieces.values() for x in own)
     for supposition in found:
         stated = supposition.hypothesis
         guards = [x.statement for x in ranges if set(stated.forall) & free(x.statement) and x is not stated]
-        if stated in ranges and stated.forall:
+        guards = [x.statement for x in pieces[stated]] if stated in pieces else guards
+        if stated in ranges and (stated.forall or stated in passing):
             supposition = replace(supposition, reach=Reach.LOCAL, end=supposition.passage.number)
             stated = replace(stated, forall=())
         elif guards and isinstance(stated, h.Definition) and _is_one_piece(stated):
             stated = h.Assumption(stated.forall, implication(guards, stated.says), span=stated.span, guessed=True)
             supposition = with_condition_read(supposition)
-        elif isinstance(stated, h.Definition) and is_recursive(stated) and reading.passage.part != "algorithm":
+        elif isinstance(stated, h.Definition) and reading.passage.part != "algorithm":
             stated = replace(stated, where=(*stated.where, *(x for x in guards if is_a_phase(x, stated))))
         elif guards and isinstance(stated, h.Assumption) and not _is_of_a_draw(stated, found):
             stated = replace(stated, statement=implication(guards, stated.statement))
@@ -51,6 +59,20 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
             supposition = replace(supposition, end=max(x.end for x in found))
         if not ends_the_main_loop(stated, reading):
             yield replace(supposition, hypothesis=stated)
+
+
+def _pieces(said: list[Hypothesis], ranges: list[h.Assumption]) -> dict[Hypothesis, list[h.Assumption]]:
+    """In "A for t ≤ T and B for t > T", each formula for a sequence has the ranges on its own side."""
+    rules = [x for x in said if isinstance(x, h.Definition) and x.forall]
+    rules = [x for x in rules if sum(y.named == x.named for y in rules) > 1]
+    order = [x for x in said if x in rules or (x in ranges and any(set(y.forall) & free(x) for y in rules))]
+    pieces: dict[Hypothesis, list[h.Assumption]] = {}
+    for stated in order if order and order[0] in rules else reversed(order):
+        if stated in rules:
+            pieces[stated] = own = []
+        elif pieces and isinstance(stated, h.Assumption):
+            own.append(stated)
+    return pieces
 
 
 def _bounds_earlier_steps(stated: Hypothesis, reading: SentenceReading) -> bool:

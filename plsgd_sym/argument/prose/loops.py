@@ -1,7 +1,7 @@
 """Where a rule starts or stops. If the text speaks of no later term, no claim is about one."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,13 +15,14 @@ from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
     is_counter,
+    is_general,
     is_recursive,
     ordered,
     relation,
 )
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Prop
-from plsgd_sym.terms.walk import free, shifted, symbol
+from plsgd_sym.terms.walk import Symbol, free, shifted, symbol
 
 _GOES_ON = re.compile(
     r"\b(?:after(?:wards?)?|later|warm-?up|switch\w*|from (?:\w+ )?§ on|at (?:step )?§|convention|затем)"
@@ -29,17 +30,22 @@ _GOES_ON = re.compile(
 
 
 def without_ends(stated: Sequence[Supposition], outline: Outline, survey: Census) -> Iterator[Supposition]:
-    """Only the one rule of a sequence, where a method is described."""
-    rules = [x.hypothesis for x in stated if isinstance(x.hypothesis, h.Definition)]
-    counts = Counter(symbol(x.named) for x in rules if not any(isinstance(y, t.Num) for y in x.named.index))
+    """Only the one rule of a sequence, where a method is described; or the one formula for its terms."""
+    ruling = (x for x in stated if isinstance(x.hypothesis, h.Definition) and is_general(x.hypothesis.named))
+    places: dict[Symbol, list[int]] = defaultdict(list)
+    for x in ruling:
+        places[symbol(x.hypothesis.named)].append(x.passage.number)  # type: ignore[attr-defined]
     for x in stated:
         rule, number = x.hypothesis, x.passage.number
-        if isinstance(rule, h.Definition) and rule.where and is_recursive(rule) and counts[symbol(rule.named)] == 1:
-            goes_on = any(_GOES_ON.search(y.sentence.text) for y in outline.passages[number : number + 2])
-            if x.passage.part not in ("statement", "proof") and not goes_on:
-                x = replace(
-                    x, hypothesis=replace(rule, where=tuple(y for y in rule.where if not _ends(y, rule, survey)))
-                )
+        if isinstance(rule, h.Definition) and rule.where:
+            others = places[symbol(rule.named)]
+            if is_recursive(rule):
+                is_alone = len(others) == 1 and x.passage.part not in ("statement", "proof")
+            else:
+                is_alone = sum(abs(y - number) < 2 for y in others) == 1
+            if is_alone and not any(_GOES_ON.search(y.sentence.text) for y in outline.passages[number : number + 2]):
+                where = tuple(y for y in rule.where if not _ends(y, rule, survey))
+                x = replace(x, hypothesis=replace(rule, where=where))
         yield x
 
 
@@ -49,16 +55,30 @@ def _ends(condition: t.Prop, rule: h.Definition, survey: Census) -> bool:
     if not _is_advanced(small, rule) or not free(large) or free(large) & set(rule.forall):
         return False
     letter, last = shifted(large) or (None, 0)
+    if not is_recursive(rule):
+        return letter is not None
     last += 1 - (len(getattr(condition, "op", "")) == 1)
     indices = (shifted(y) for x in found(t.Var, *survey.trees) if symbol(x) == symbol(rule.named) for y in x.index)
     return not any(x and x[0] and letter and symbol(x[0]) == symbol(letter) and x[1] > last for x in indices)
 
 
 def is_a_phase(guard: Prop, rule: h.Definition) -> bool:
-    """It starts or stops the rule at a step that has a letter."""
-    sides = [guard.left, guard.right] if isinstance(guard, t.Rel) and guard.op != "=" else []
-    is_of_its_step = any(_is_advanced(x, rule) for x in sides)
-    return is_of_its_step and all(map(free, sides)) and is_about_parameters(guard) and guard not in rule.where
+    """It starts or stops the rule at a step other than the first, which is 0 or 1."""
+    small, large = (ordered(guard) if isinstance(guard, t.Rel) else None) or (t.ZERO, t.ZERO)
+    if not is_about_parameters(guard) or guard in rule.where:
+        return False
+    if _is_advanced(large, rule) and isinstance(small, t.Num):
+        forms = (shifted(index) for term in (rule.named, *free(rule.value)) for index in term.index)
+        earliest = min(form[1] for form in forms if form and form[0] == large)
+        return small.value + (len(getattr(guard, "op", "")) == 1) + earliest > 1
+    is_of_its_step = _is_advanced(small, rule) or _is_advanced(large, rule)
+    return is_of_its_step and (is_recursive(rule) or not all(free(x) & set(rule.forall) for x in (small, large)))
+
+
+def is_a_horizon(guard: Prop) -> bool:
+    """As `k ≤ K − 1` is."""
+    small, large = (ordered(guard) if isinstance(guard, t.Rel) else None) or (t.ZERO, t.ZERO)
+    return is_counter(small) and bool(free(large)) and shifted(large) is not None and not is_counter(large)
 
 
 def ends_the_main_loop(stated: Hypothesis, reading: SentenceReading) -> bool:
@@ -71,5 +91,13 @@ def ends_the_main_loop(stated: Hypothesis, reading: SentenceReading) -> bool:
 
 
 def _is_advanced(index: t.Expr, rule: h.Definition) -> bool:
-    """As k is by a rule for `x_{k+1}`."""
-    return index in rule.forall and index not in rule.named.index
+    """As k is by a rule for `x_{k+1}`, or by a formula for `η_k`."""
+    forms = [form for x in rule.named.index if (form := shifted(x)) and form[0] in rule.forall]
+    steps = [x for x, _ in forms if not is_recursive(rule) or _is_stepped(x, rule)]
+    return index in steps
+
+
+def _is_stepped(letter: t.Expr | None, rule: h.Definition) -> bool:
+    """It tells the new term from the earlier ones, as the index of a worker does not."""
+    earlier = (x for x in free(rule.value) if symbol(x) == symbol(rule.named))
+    return any(a != b and letter in free(a) for x in earlier for a, b in zip(rule.named.index, x.index, strict=True))

@@ -49,6 +49,8 @@ def rivalry(stated: Hypothesis) -> tuple[Symbol, object] | None:
     rel = relation(stated.says)
     sides = ordered(rel) if rel and is_about_parameters(rel) else None
     is_upper_bound = sides is not None and isinstance(sides[0], Var) and sides[0].sort is Sort.REAL
+    # A recursion holds beside any closed bound on its terms.
+    is_upper_bound &= sides is not None and not any(x.index and symbol(x) in symbols(sides[0]) for x in free(sides[1]))
     return (symbol(sides[0]), "bound") if sides and is_upper_bound and isinstance(sides[0], Var) else None
 
 

@@ -8,7 +8,7 @@ from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_update_rule
+from plsgd_sym.terms.habits import is_recursive, is_update_rule
 from plsgd_sym.terms.tree import Rel, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, shifted, symbol
 
@@ -26,7 +26,9 @@ def started(stated: Sequence[Supposition], survey: Census) -> list[Supposition]:
 
 def _started(x: Supposition, given: dict[tuple[Symbol, int, int], int], survey: Census) -> h.Hypothesis:
     rule = x.hypothesis
-    if not isinstance(rule, h.Definition) or not isinstance(rule.target, Var) or rule.target.sort is not Sort.VECTOR:
+    if not isinstance(rule, h.Definition) or not isinstance(rule.target, Var):
+        return rule
+    if rule.target.sort is not Sort.VECTOR and not is_recursive(rule):
         return rule
     for place, index in enumerate(rule.target.index):
         letter, shift = shifted(index) or (None, 0)

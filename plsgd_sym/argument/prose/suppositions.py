@@ -52,7 +52,8 @@ from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 
 _RESTATES = re.compile(
-    r"\b(?:(?:re)?writ\w+|reads?|obeys?|equivalent\w*|in other words|notation|перепис\w+|эквивалентн\w+)\b"
+    r"\b(?:(?:re)?writ\w+|reads?|obeys?|equivalent\w*|in other words|notation|перепис\w+|эквивалентн\w+|"
+    r"summing|adding up|subtracting|combining|unrolling|rearranging|expanding|telescoping|суммируя|складывая)\b"
 )
 _POSES_AN_EQUATION = re.compile(
     r"\b(?:find|solve)\b[^§]*\b(?:fixed point|solution of|eigenvalue problem|point where)[^§]*§"

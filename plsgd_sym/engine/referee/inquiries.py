@@ -292,6 +292,8 @@ def _general(statement: Prop, line: Line, user: Step, own: Sequence[Hypothesis])
         lone = {x for x in (*terms(rel.left), *terms(rel.right)) if isinstance(x, Var) and not x.index}
         pinned |= {x for x in lone if x in (rel.left, rel.right) or list(subtrees(rel)).count(x) == 1}
         points -= pinned
+        # In `u = x_k`, u is the term of one step, and not of all.
+        steps = set() if any(map(is_plain_point, (rel.left, rel.right))) and not line.last.claim.is_prominent else steps
     described = frozenset().union(*(symbols(x) for x in own if not x.implicit))
     spoken_of = frozenset().union(*(symbols(x) for x in user.context), symbols(user.statement))
     # A letter to which only the user gives a value is where the line is applied.

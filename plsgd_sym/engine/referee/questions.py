@@ -12,7 +12,7 @@ from plsgd_sym.engine.referee import invariants
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.prover import prover
 from plsgd_sym.prover.evident.frame import Policy
-from plsgd_sym.prover.outcome import Effort, Proved, Stuck
+from plsgd_sym.prover.outcome import Approach, Effort, Proved, Stuck
 from plsgd_sym.prover.tactics.induction import is_inductive
 from plsgd_sym.repair.terms import has_rate
 from plsgd_sym.terms import hypotheses as h
@@ -290,6 +290,13 @@ def _has_a_side_of(rel: t.Rel, premises: Sequence[Assumption]) -> bool:
     return any(x.left.sort in t.ARRAYS and not isinstance(x.left, Var) and x.left in subtrees(rel) for x in equations)
 
 
+def _has_a_line(question: Question) -> bool:
+    """Or a hypothesis that is more than a bound on one letter, and has a sequence or a function of the claim."""
+    said = (x for x in question.context if isinstance(x, Assumption) and not x.implicit and len(subjects(x)) > 1)
+    varying = {symbol(x) for x in free(question.statement) if x.index or isinstance(x, t.Fn)}
+    return bool(question.premises) or any(varying & symbols(x) for x in said)
+
+
 def _attempts(question: Question) -> Iterator[tuple[prover.Goal, Effort]]:
     first = question.goal(frozenset())
     yield replace(first, premises=(), policy=Policy(definitions=False, recurrences=False)), Effort.SIGHT
@@ -307,11 +314,14 @@ def _attempts(question: Question) -> Iterator[tuple[prover.Goal, Effort]]:
         yield replace(question.goal(inductions.pop(0)), haste=tuning.INDUCTION_BUDGET * question.patience), Effort.FULL
     for number, unfolded in enumerate(question.unfoldings):
         budget = tuning.LATER_BUDGET if number else tuning.FIRST_BUDGET
-        yield replace(question.goal(unfolded), haste=budget * question.patience), min(question.effort, Effort.DIRECT)
+        goal = replace(question.goal(unfolded), haste=budget * question.patience)
+        yield goal, min(question.effort, Effort.DIRECT)
+        if not number and question.effort >= Effort.DIRECT and _has_a_line(question):
+            yield replace(goal, approach=Approach.FROM_A_LINE), Effort.DIRECT
     if rel and (_are_built_alike(rel) or _has_a_side_of(rel, question.premises)):
         values = (x for x in question.context if isinstance(x, h.Definition) and is_about_parameters(x))
         unfolded = question.unfoldings[:2][-1].union(x for x in values if is_abbreviation(x))
         goal, budget = question.goal(unfolded), tuning.FIRST_BUDGET * question.patience
-        yield replace(goal, haste=budget, by_parts=True), min(question.effort, Effort.DIRECT)
+        yield replace(goal, haste=budget, approach=Approach.BY_PARTS), min(question.effort, Effort.DIRECT)
     for unfolded in inductions:
         yield replace(question.goal(unfolded), haste=tuning.INDUCTION_BUDGET * question.patience), Effort.FULL

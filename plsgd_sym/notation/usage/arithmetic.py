@@ -9,7 +9,7 @@ from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind
 from plsgd_sym.notation.usage.notes import Level, Notes, call_after
 from plsgd_sym.notation.usage.samples import is_set
-from plsgd_sym.notation.usage.vectors import note_vector
+from plsgd_sym.notation.usage.vectors import note_vector, opens_a_form
 from plsgd_sym.terms.names import is_capital
 
 
@@ -38,6 +38,8 @@ def note_factors(notes: Notes, level: Level, is_in_arithmetic: bool) -> None:
 
 def _note_scalars(notes: Notes, atoms: Level) -> None:
     for position, atom in enumerate(atoms):
+        if atom.kind is Kind.NAME and opens_a_form(atoms, position):
+            return
         if atom.kind is Kind.NAME and not (named := notes.named(atom)).transposed and not call_after(atoms, position):
             notes.usage.scalars.add(named.symbol)
 

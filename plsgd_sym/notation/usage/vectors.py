@@ -5,6 +5,7 @@ from collections import Counter
 from plsgd_sym.notation.runs import Run
 from plsgd_sym.notation.scripts import (
     Named,
+    is_transpose,
 )
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split
@@ -24,7 +25,7 @@ def note_vectors(notes: Notes, level: Level) -> None:
             _vector_position(notes, call.body if _has_iterate(call) else [], False)
         elif atom.kind is Kind.NAME:
             named, call = notes.named(atom), call_after(level, position)
-            if named.transposed and not is_capital(atom.value):
+            if (named.transposed or opens_a_form(level, position)) and not is_capital(atom.value):
                 notes.usage.vectors.add(named.symbol)
             is_primed = atom.value in notes.primed and not atom.sub and (atom.value, 0) not in notes.usage.of_reals
             is_function = named.symbol in notes.usage.functions or is_primed
@@ -33,6 +34,16 @@ def note_vectors(notes: Notes, level: Level) -> None:
                 _note_argument(notes, named, call)
             elif atom.primes == 1 and atom.sub and not call and atom.value in notes.primed:
                 notes.usage.abbreviated.add(atom.value)
+
+
+def opens_a_form(level: Level, position: int) -> bool:
+    """As the first letter of `x^T A x` and of `x^T x` does, where T is no exponent."""
+    first, rest = level[position], level[position + 1 : position + 3]
+    last = next((x for x in rest if x.kind is not Kind.NAME or not is_capital(x.value)), None)
+    is_closed = (
+        last is not None and last.is_(Kind.NAME, first.value) and not last.sup and bool(last.sub) == bool(first.sub)
+    )
+    return is_closed and is_transpose(first.sup or [])
 
 
 def note_differences(notes: Notes, chain: Chain) -> None:

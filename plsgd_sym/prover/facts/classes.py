@@ -20,7 +20,7 @@ from plsgd_sym.prover.state import Search
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_about_parameters, ordered
+from plsgd_sym.terms.habits import is_about_parameters, ordered, relation
 from plsgd_sym.terms.tree import Expr, Fn, Rel, Text, Var
 from plsgd_sym.terms.walk import free, is_vector, substitute, symbol
 from plsgd_sym.theory.classes import CLASSES, INEQUALITIES
@@ -123,6 +123,10 @@ class Classes:
         points = [*survey.gradients.get(fn, ()), *survey.values.get(fn, ()), *self.extra]
         points += [x.at for x in self.slopes if x.fn == fn]
         points += [x.point for x in self.minimizers if x.fn == fn or x.point in survey.nodes]
+        zeros = (relation(x.says) for x in self.frame.scope.context if not x.forall)
+        points += [
+            x.left.arg for x in zeros if x and x.op == "=" and isinstance(x.left, t.MapApply) and x.left.fn == fn
+        ]
         points += [*survey.arguments, *(survey.variables if self.everywhere else ())]
         named = dict.fromkeys(survey.name(self.frame.expand(x)) for x in points if is_vector(x))
         return self.search.first(tuning.POINTS, named)
@@ -268,6 +272,8 @@ def weighted_sum(frame: SearchFrame, x: Expr) -> tuple[Var, Expr, Expr, Expr, Ex
 
 def _scale_and_core(vector: Expr) -> tuple[Expr, Expr]:
     match vector:
+        case t.Mul(t.Pow(divisor, t.Neg(t.ONE)), rest) if divisor.sort in t.SCALARS:
+            return _scale_and_core(rest / divisor)
         case t.Mul(a, b):
             factor, rest = (b, a) if is_vector(a) else (a, b)
             scale, core = _scale_and_core(rest)

@@ -92,6 +92,24 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
             yield from fact(("the range of ", draw), "draw_in_range", chance.drawn(frame, draw), upper)
 
 
+def rates_at_horizons(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
+    """`(1 − ρ)^k ≤ 1/a`, where a hypothesis makes ρk at least `log a`."""
+    frame, bounds = survey.frame, [x.statement for x in known if x.kind == "hypothesis" and x.is_numeric]
+    powers = (x for x in survey.of_type(Pow) if free(x.exponent) and is_scalar(x) and is_about_parameters(x))
+    for power in search.first(tuning.PAIRED, powers):
+        logs = (x for y in bounds if free(power.exponent) <= free(y) for x in found(Call, y) if x.name == "log")
+        for logarithm in search.first(tuning.PAIRED, dict.fromkeys(logs)):
+            statement = Rel("<=", power, ONE / logarithm.args[0])
+            with suppress(Failed), search.using("horizon"):
+                links = [
+                    search.by(frame, "exp_increases", (power.base - 1) * power.exponent, -logarithm, False),
+                    search.by(frame, "power_below_exp", power.base, power.exponent),
+                ]
+                step = combination(statement, [(ONE, x, proof, None) for x, proof in links if isinstance(x, Rel)])
+                words = (power.base, " is at most ", Call("exp", (power.base - 1,)))
+                yield from stated(search, frame, statement, partial(copy, step), "axiom", words)
+
+
 def powers_of_e(survey: Survey) -> Iterator[Expr]:
     """Where the goal bounds a power or an exponential by a number: the largest `eⁿ` below that number."""
     goal = survey.trees[0] if survey.trees else None

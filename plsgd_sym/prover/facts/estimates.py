@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 
-from plsgd_sym.kernel import RULES, ProofStep, Rejected
+from plsgd_sym.kernel import RULES, ProofStep, Rejected, linear_factors, with_factor
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.facts import series
 from plsgd_sym.prover.facts.elementary import unsquared
@@ -16,7 +16,7 @@ from plsgd_sym.prover.outcome import Effort
 from plsgd_sym.prover.state import Failed, Search, combination, introduced
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, is_about_parameters, ordered, relation
+from plsgd_sym.terms.habits import factors, is_about_parameters, ordered, relation, subjects
 from plsgd_sym.terms.progressions import ratio_of
 from plsgd_sym.terms.tree import ONE, ZERO, Big, Expr, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_scalar, is_vector, plus, substitute, term_at
@@ -46,6 +46,8 @@ def of_sums(search: Search, survey: Survey) -> Iterator[Fact]:
             yield from _distance_covered(search, survey, big)
         with suppress(Failed, Rejected):
             yield from _square_of_double_sum(search, survey, big)
+        with suppress(Failed, Rejected):
+            yield from _by_parts(search, frame, big)
 
 
 def _chained(goal: Rel, links: Sequence[Shown]) -> ProofStep:
@@ -226,6 +228,29 @@ def _square_of_double_sum(search: Search, survey: Survey, outer: Big) -> Iterato
         return combination(statement, [(ONE, first, of_first, None), (counts[0], rows, of_rows, None)])
 
     yield from stated(search, frame, statement, proof, "axiom", ("Jensen's inequality",))
+
+
+def _by_parts(search: Search, frame: SearchFrame, big: Big) -> Iterator[Fact]:
+    """`Σ w_t (a_t − a_{t+1}) ≤ w_T (B − a_{T+1})`, where the weights rise and a hypothesis bounds each a_t by B."""
+    var = big.var
+    for drop, _ in linear_factors(big.body) if big.op == "sum" and is_scalar(big) and isinstance(big.high, Var) else ():
+        if not isinstance(drop, t.Sub) or not frame.folded.same(substitute(drop.left, {var: var + 1}), drop.right):
+            continue
+        weight = with_factor(big.body, drop, ONE)
+        for bound in _bounds_on(frame, drop.left) if var in free(weight) and is_about_parameters(weight) else ():
+            last = substitute(weight * (bound - drop.right), {var: big.high})
+            statement = Rel("<=", big, last)
+            proof = partial(_by_induction, search, frame, statement)
+            yield from stated(search, frame, statement, proof, "axiom", ("summation by parts",))
+
+
+def _bounds_on(frame: SearchFrame, size: Expr) -> Iterator[Expr]:
+    """The constants that hypotheses put above it, or above its root, at every step."""
+    root = size.base if isinstance(size, t.Pow) and size.exponent == t.TWO else None
+    for said in (x for y in frame.scope.relations if y.forall and (x := relation(y.says)) and x.op != "="):
+        small, large = ordered(said) or (ZERO, ZERO)
+        if is_about_parameters(large) and not any(x.index for x in free(large)) and subjects(small) == subjects(size):
+            yield from [large] * (type(small) is type(size)) + [t.Pow(large, t.TWO)] * (type(small) is type(root))
 
 
 def last_is_least(search: Search, outside: Survey, site: Survey, last: Expr) -> Iterator[Fact]:

@@ -181,6 +181,11 @@ def _at_site(
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
         found += axioms
     survey.add([*_in_lines(survey, found), *elementary.powers_of_e(survey), *elementary.roots_in_bounds(survey, found)])
+    found += (
+        []
+        if breadth.equations or search.is_within("horizon")
+        else list(elementary.rates_at_horizons(search, survey, found))
+    )
     found += elementary.numbers(search, survey)
     if breadth.lean:
         found += list(elementary.between_lengths(search, survey, found))

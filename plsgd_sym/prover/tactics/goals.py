@@ -11,13 +11,14 @@ from plsgd_sym.kernel import ProofStep, Rejected
 from plsgd_sym.prover import reasons
 from plsgd_sym.prover.evident import signs
 from plsgd_sym.prover.evident.frame import SearchFrame
-from plsgd_sym.prover.outcome import Effort, Reason
+from plsgd_sym.prover.outcome import Approach, Effort, Reason
 from plsgd_sym.prover.state import Failed, Found, Search, aside, combination, introduced
 from plsgd_sym.prover.tactics import induction, lookup, reductions, rounds
 from plsgd_sym.prover.tactics.coefficients import by_coefficients
 from plsgd_sym.prover.tactics.generalising import by_generalising, by_naming_arguments
 from plsgd_sym.prover.tactics.monotonicity import by_monotonicity
 from plsgd_sym.prover.tactics.substitution import by_substituting
+from plsgd_sym.prover.tactics.transitivity import by_transitivity
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions, inverted
 from plsgd_sym.terms.habits import is_nonlinear
@@ -78,7 +79,9 @@ def _tactics(search: Search, frame: SearchFrame, goal: Prop, effort: Effort) -> 
         case Rel("!="):
             yield partial(lookup.stated_already, search, frame, goal)
             yield from (partial(_apart, search, frame, goal, op, effort) for op in (">", "<"))
-        case Rel() if search.by_parts and search.is_at_top and effort > Effort.ALGEBRA:
+        case Rel() if search.approach is Approach.FROM_A_LINE and search.is_at_top and effort > Effort.ALGEBRA:
+            yield partial(by_transitivity, search, frame, goal, effort)
+        case Rel() if search.approach is Approach.BY_PARTS and search.is_at_top and effort > Effort.ALGEBRA:
             yield partial(by_substituting, search, frame, goal, effort)
             yield partial(by_generalising, search, frame, goal, effort)
             yield partial(by_monotonicity, search, frame, goal, effort)

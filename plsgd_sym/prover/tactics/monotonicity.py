@@ -44,8 +44,8 @@ class _Comparison:
 
     def by_parts(self, frame: SearchFrame, a: Expr, b: Expr) -> Shown:
         goal = Rel("<=", a, b)
-        if len(_terms(a)) > 1 or len(_terms(b)) > 1:
-            pairs = _paired(_terms(a), _terms(b), _likeness, _sum)
+        if len(summands(a)) > 1 or len(summands(b)) > 1:
+            pairs = _paired(summands(a), summands(b), _likeness, sum_of)
             return self._added(frame, goal, [(ONE, pair) for pair in pairs if pair != (a, b)])
         if middle := _over_the_same_range(frame, a, b):
             with suppress(Failed, Rejected):
@@ -83,8 +83,8 @@ class _Comparison:
     def _by_factors(self, frame: SearchFrame, a: Expr, b: Expr) -> Shown:
         """One factor at a time grows from what it is in a to what it is in b."""
         ours, theirs = _factors(a), _factors(b)
-        common = _product(_without(ours, _without(ours, theirs)))
-        if inner := _taken_inside(frame, _without(ours, theirs), _without(theirs, ours)):
+        common = _product(without(ours, without(ours, theirs)))
+        if inner := _taken_inside(frame, without(ours, theirs), without(theirs, ours)):
             with suppress(Failed, Rejected):
                 return self._added(frame, Rel("<=", a, b), [(common, inner)])
         ways = (_paired(ours, theirs, likeness, _product) for likeness in (_have_one_head, lambda x, y: 0))
@@ -131,11 +131,11 @@ def _over_the_same_range(frame: SearchFrame, a: Expr, b: Expr) -> Expr | None:
     [big] = ours
     for wide in theirs:
         if frame.holds(Rel("<=", wide.low, big.low)) and frame.holds(Rel("<=", big.high, wide.high)):
-            return _product([*_without(_factors(b), [wide]), replace(wide, low=big.low, high=big.high)])
+            return _product([*without(_factors(b), [wide]), replace(wide, low=big.low, high=big.high)])
     count = frame.scalar(big.high - big.low + 1)
     if not frame.has_sign(count, ">"):
         return None
-    share = (frame.scalar(_product(_without(_factors(b), theirs))) / count).tree
+    share = (frame.scalar(_product(without(_factors(b), theirs))) / count).tree
     return replace(big, var=frame.unused(big.var, a, b), body=_product([share, *theirs]))
 
 
@@ -144,11 +144,11 @@ def _taken_inside(frame: SearchFrame, ours: list[Expr], theirs: list[Expr]) -> P
     found: list[Expr] = []
     for factors in (ours, theirs):
         match [x for x in factors if isinstance(x, t.Big | t.Expect)]:
-            case [t.Expect() as mean] if all(map(frame.known, rest := _without(factors, [mean]))):
+            case [t.Expect() as mean] if all(map(frame.known, rest := without(factors, [mean]))):
                 found.append(replace(mean, body=_product([*rest, mean.body])))
             case [t.Big(op="sum") as big]:
                 var = frame.unused(big.var, *ours, *theirs)
-                found.append(replace(big, var=var, body=_product([*_without(factors, [big]), term_at(big, var)])))
+                found.append(replace(big, var=var, body=_product([*without(factors, [big]), term_at(big, var)])))
     is_scaled = len(ours) + len(theirs) > 2
     return (found[0], found[1]) if len(found) == 2 and is_scaled and _have_one_head(*found) else None
 
@@ -157,10 +157,10 @@ def _paired(
     ours: list[Expr], theirs: list[Expr], likeness: Callable[[Expr, Expr], float], join: Callable[[list[Expr]], Expr]
 ) -> list[Pair]:
     """Without what both have. The parts that have no partner make one last pair."""
-    ours, theirs, pairs = _without(ours, theirs), _without(theirs, ours), []
+    ours, theirs, pairs = without(ours, theirs), without(theirs, ours), []
     while ours and theirs and likeness(*(pair := max(_all(ours, theirs), key=lambda x: likeness(*x)))):
         pairs.append(pair)
-        ours, theirs = _without(ours, pair[:1]), _without(theirs, pair[1:])
+        ours, theirs = without(ours, pair[:1]), without(theirs, pair[1:])
     return [*pairs, *[(join(ours), join(theirs))] * bool(ours or theirs)]
 
 
@@ -168,7 +168,7 @@ def _all(ours: list[Expr], theirs: list[Expr]) -> Iterator[Pair]:
     return ((x, y) for x in ours for y in theirs)
 
 
-def _without(parts: Sequence[Expr], others: Sequence[Expr]) -> list[Expr]:
+def without(parts: Sequence[Expr], others: Sequence[Expr]) -> list[Expr]:
     left = list(parts)
     for other in (x for x in others if x in left):
         left.remove(other)
@@ -193,10 +193,10 @@ def _have_one_head(a: Expr, b: Expr) -> bool:
     return type(a) is type(b) and isinstance(a, t.Div | t.Add | t.Sub | t.Norm | t.OtherNorm)
 
 
-def _terms(expr: Expr) -> list[Expr]:
+def summands(expr: Expr) -> list[Expr]:
     if isinstance(expr, t.Add):
-        return [*_terms(expr.left), *_terms(expr.right)]
-    return [*_terms(expr.left), -expr.right] if isinstance(expr, t.Sub) else [expr]
+        return [*summands(expr.left), *summands(expr.right)]
+    return [*summands(expr.left), -expr.right] if isinstance(expr, t.Sub) else [expr]
 
 
 def _factors(expr: Expr) -> list[Expr]:
@@ -207,7 +207,7 @@ def _factors(expr: Expr) -> list[Expr]:
     return [expr] * (expr != ONE)
 
 
-def _sum(terms: list[Expr]) -> Expr:
+def sum_of(terms: list[Expr]) -> Expr:
     return reduce(t.Add, terms) if terms else ZERO
 
 

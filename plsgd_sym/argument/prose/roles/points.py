@@ -34,10 +34,12 @@ _MINIMIZER = (
     r"(?:(?:an?|the|its|any|some|one of|unique|global|optimal) )*(?:minimi[sz]ers?|minimum point|point of minimum|"
     r"(?<=optimal )point|solutions?\b(?! (?:of|to) (?!the problem))|optimum|точка минимума|решение)"
 )
-_ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{ANY}))?"
+_OVER = rf"(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{ANY}))?"
+_ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?{_OVER}"
 _LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {ANY}")
 _OF_SOMETHING_ELSE = re.compile(
-    r" (?:subject to|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|(?:above |following |training )?"
+    r" (?:subject to|(?:over|on) (?:the|a) (?!whole|entire)|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|"
+    r"(?:above |following |training )?"
     r"(?:problem|objective|function|loss|cost|optimi))))"
 )
 _OBJECTIVE = Fn(spell("F", 0, word_label("whole")))
@@ -68,7 +70,7 @@ def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> boo
     r"(?P<subject>[ⓋⓈ]) (?:at which|where) (?P<fn>Ⓕ) (?:is minim|attains its minimum)\w*(?=\W*$|,)",
     rf"(?<!local )\bminimi[sz]er (?P<subject>[ⓋⓈ]){_ABOUT}",
     r"\b(?:unique|optimal) solution,? (?P<subject>[ⓋⓈ])(?! (?:of|to|for)\b)",
-    rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:(?P<fn>Ⓕ)|it)(?: (?:over|on) (?P<over>{ANY}))?",
+    rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:(?P<fn>Ⓕ)|it){_OVER}",
 )
 def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     point, over = symbol_at(reading, match, survey), part_at(reading, match, "over")
