@@ -19,7 +19,19 @@ from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, implication, unguarded
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import Symbol, children, free, is_integer, kinds, shifted, subtrees, symbol, symbols
+from plsgd_sym.terms.walk import (
+    Symbol,
+    children,
+    free,
+    is_integer,
+    kinds,
+    map_children,
+    shifted,
+    subtrees,
+    symbol,
+    symbols,
+    term_at,
+)
 from plsgd_sym.theory import integrals, norms
 
 _ARITHMETIC: dict[type[Node], Callable[..., Fraction]] = {t.Add: add, t.Sub: sub, t.Mul: mul, t.Neg: neg}
@@ -116,7 +128,8 @@ def _side_conditions(hypothesis: Hypothesis, are_excess: bool) -> list[Hypothesi
     for condition in needed:
         bound, premises, core = _opened(condition, hypothesis.forall)
         for part in _parts(core) if isinstance(core, Rel) and (core is said or not _is_range(core)) else ():
-            if free(part) and not _loose(part) & set(bound) and (part in _excess(hypothesis)) == are_excess:
+            is_loose = bool(_loose(_with_terms(part, premises)) & set(bound))
+            if free(part) and not is_loose and (part in _excess(hypothesis)) == are_excess:
                 own = free(part) & set(bound)
                 guards = [x for x in ranges if own & free(x)] + [x for x in premises if own or not free(x) & set(bound)]
                 statement = implication(guards, part)
@@ -249,6 +262,13 @@ def _parts(condition: Rel) -> Iterator[Rel]:
             pass
         case _:
             yield condition
+
+
+def _with_terms(node: Node, guards: Sequence[Prop]) -> Node:
+    """With each running sum that the guards keep from being empty as its last term."""
+    if isinstance(node, t.Big) and Rel(">=", node.high, node.low) in guards:
+        return term_at(node, node.high)
+    return map_children(node, lambda x: _with_terms(x, guards)) if t.Big in kinds(node) else node
 
 
 def _loose(node: Node) -> frozenset[Expr]:

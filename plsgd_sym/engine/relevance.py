@@ -1,12 +1,12 @@
 """The hypotheses that can bear on some statements. With fewer of them a search fails sooner."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, is_plain_point, relation, subjects
+from plsgd_sym.terms.habits import found, is_about_parameters, is_opaque, is_plain_point, relation, subjects, terms
 from plsgd_sym.terms.hypotheses import Context, Hypothesis
 from plsgd_sym.terms.tree import Node
 from plsgd_sym.terms.walk import Symbol, free, is_abbreviation, is_scalar, kinds, of_one_sort, symbol, symbols
@@ -17,7 +17,7 @@ def relevant(context: Context, trees: Sequence[Node]) -> Context:
     reached = set(frozenset[Symbol]().union(*map(symbols, trees)))
     has_infimum = any(t.Inf in kinds(tree) for tree in trees)
     pending, chosen = [x for x in context if not is_opaque(x)], set[Hypothesis]()
-    reached.update(_potentials(pending, reached))
+    reached.update(_spoken_of(pending, reached))
     while bearing := [x for x in pending if _bears(x, reached, has_infimum)]:
         chosen.update(bearing)
         reached.update(*map(symbols, bearing))
@@ -25,9 +25,19 @@ def relevant(context: Context, trees: Sequence[Node]) -> Context:
     return tuple(x for x in dict.fromkeys(context) if x in chosen)
 
 
-def _potentials(context: Sequence[Hypothesis], reached: set[Symbol]) -> Iterator[Symbol]:
+def potentials(context: Sequence[Hypothesis], at_hand: Set[Symbol]) -> Iterator[Symbol]:
+    """Names for sums of numbers, of which one term is about a sequence at hand."""
+    for stated in (x for x in context if isinstance(x, h.Definition) and x.named.index and is_abbreviation(x)):
+        parts = terms(stated.value) if isinstance(stated.value, t.Add | t.Sub) and is_scalar(stated.value) else ()
+        measured = ({symbol(y) for y in free(x) if y.index and not is_about_parameters(y)} for x in parts)
+        if any(x and x <= at_hand for x in measured):
+            yield symbol(stated.named)
+
+
+def _spoken_of(context: Sequence[Hypothesis], reached: set[Symbol]) -> Iterator[Symbol]:
     """Names for sums of sequences, some of them at hand, of which something is assumed."""
     assumed = {name for x in context if isinstance(x, h.Assumption) and not x.implicit for name in topics(x)}
+    yield from assumed.intersection(potentials(context, reached))
     for stated in (x for x in context if isinstance(x, h.Definition) and symbol(x.named) in assumed):
         sequences = {name for name in symbols(stated.value) if name[1]}
         is_at_hand = sequences <= reached if is_scalar(stated.value) else not sequences.isdisjoint(reached)

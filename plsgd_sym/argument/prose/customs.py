@@ -28,6 +28,7 @@ from plsgd_sym.terms.walk import (
     fresh,
     is_scalar,
     is_vector,
+    kinds,
     replaced,
     substitute,
     subtrees,
@@ -376,13 +377,16 @@ def _weights(node: Node) -> Iterable[Symbol]:
         case t.Add(Var() as floor, t.Mul(_, t.Norm() | t.Pow(t.Norm()))):
             return _letters(floor)
         case t.Div(_, below):
-            return _letters(below)
+            return _letters(below) - {key for key in _squared(below) if key[1] and t.Big in kinds(below)}
         case t.Call("sqrt" | "log", (argument,)):
-            squared = (x.base for x in found(t.Pow, argument) if x.exponent == t.TWO)
-            return _letters(argument) - {symbol(x) for x in squared if isinstance(x, Var)}
+            return _letters(argument) - _squared(argument)
         case Rel("<=" | "<", t.Norm() | t.Pow(t.Norm()) | t.Expect(t.Pow(t.Norm())), bound):
             return _letters(bound) if is_about_parameters(bound) else ()
     return ()
+
+
+def _squared(node: Node) -> set[Symbol]:
+    return {symbol(x.base) for x in found(t.Pow, node) if x.exponent == t.TWO and isinstance(x.base, Var)}
 
 
 def _letters(factor: Expr) -> set[Symbol]:

@@ -270,7 +270,7 @@ class Suppositions:
             is_a_case = part == "proof" and bool(_ONE_CASE.search(reading.passage.sentence.text, 0, spot.offset))
             return "assume" if (mood is Mood.CONDITION or is_a_case) and subject.index else "let"
         is_derived = (link.number > 0 and signs[0] == "=") or any(sign in DEFINING for sign in signs)
-        is_derived &= not _calls_symmetric(reading.spots[spot], link)
+        is_derived &= not _calls_symmetric(reading.spots[spot], link) and not _gives_a_common_value(link)
         # In a block of assumptions, `λ := … > 0` assumes the sign.
         is_derived &= part != "assumption" or link.sign.value in ("=", *DEFINING) or len(signs) > 2
         is_of_a_name = mood is Mood.GLOSSED and bool(subjects(claim.readings[0]) & self._defined)
@@ -410,6 +410,15 @@ def _bounds_a_letter(link: Link) -> bool:
     return any([x.kind for x in atoms] == [Kind.NAME] for atoms in sides) or bool(
         definitions.oriented(Link(link.chain, 0))
     )
+
+
+def _gives_a_common_value(link: Link) -> bool:
+    """As `E[u] = E[v] = 0` does, whose first link defines nothing."""
+    *sides, last = link.chain.sides
+    is_a_number = [x.kind for x in last.atoms] == [Kind.NUMBER]
+    heads = {x.atoms[0].value if x.atoms else "" for x in sides}
+    are_equations = all(x.value == "=" for x in link.chain.signs)
+    return is_a_number and are_equations and len(heads) == 1 and not definitions.oriented(Link(link.chain, 0))
 
 
 def _calls_symmetric(occurrence: Occurrence, link: Link) -> bool:

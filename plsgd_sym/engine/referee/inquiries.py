@@ -116,10 +116,20 @@ def _ranges_of(premise: Assumption, line: Line, user: Step) -> Iterator[Hypothes
         return
     steps, guards = set(index_letters(line.statement)), unguarded(premise.statement)[0]
     bounded = {subjects(x) for x in user.context if not x.implicit and not is_sign(x)}
+    for x in (x for x in line.last.claim.local if _is_a_horizon(x, line, user) and x not in user.context):
+        yield replace(x, implicit=False, guessed=True, span=line.last.claim.span)
     for x in (x for x in line.last.claim.ranges if x.says in guards and x not in user.context):
         is_at_hand = free(x).intersection(premise.forall) <= free(user.statement) - steps
         if is_at_hand and steps.isdisjoint(free(x)) and (isinstance(x.says, t.Member) or subjects(x) not in bounded):
             yield replace(x, implicit=False, guessed=True, span=x.span or line.last.claim.span)
+
+
+def _is_a_horizon(presupposed: Hypothesis, line: Line, user: Step) -> bool:
+    """The line is written only where its sums have terms, as for `T ≥ 1`, and the user goes on with those letters."""
+    limits = frozenset().union(*(free(x.low) | free(x.high) for x in found(t.Big, line.statement)))
+    letters = free(presupposed)
+    is_of_limits = bool(letters) and letters <= limits & free(user.statement) and all(map(is_counter, letters))
+    return presupposed.implicit and not presupposed.forall and is_of_limits and line.last.position < user.position
 
 
 def _is_a_setting(premise: Assumption, line: Line) -> bool:

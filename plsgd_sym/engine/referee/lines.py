@@ -14,7 +14,7 @@ from plsgd_sym.argument.prose.reach import topics
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee.chains import Line, chains_of, has_label, lines_of, prefixes_of
 from plsgd_sym.engine.referee.features import changing_features, features_at_any_point, features_of
-from plsgd_sym.engine.relevance import relevant
+from plsgd_sym.engine.relevance import potentials, relevant
 from plsgd_sym.engine.step import Step
 from plsgd_sym.source.blocks import AUXILIARY
 from plsgd_sym.terms import hypotheses as h
@@ -286,6 +286,7 @@ class Lines:
         wanted = subjects(step.statement).union(
             *(subjects(x) for x in conditions if subjects(x) & subjects(step.statement))
         )
+        wanted |= set(potentials(step.context, subjects(step.statement)))
         near = [
             x
             for x in self._before(place, 60 if passage.unit.kind else tuning.RUNNING_REACH)

@@ -129,6 +129,12 @@ class Question:
         )
 
     @cached_property
+    def values(self) -> frozenset[Hypothesis]:
+        """The formulas for parameters."""
+        stated = (x for x in self.context if isinstance(x, h.Definition) and is_about_parameters(x))
+        return frozenset(filter(is_abbreviation, stated))
+
+    @cached_property
     def _recurrences(self) -> frozenset[Symbol]:
         rules = (x for x in self.context if isinstance(x, h.Definition) and x.named.index)
         return frozenset(symbol(x.named) for x in rules if is_recursive(x))
@@ -317,10 +323,11 @@ def _attempts(question: Question) -> Iterator[tuple[prover.Goal, Effort]]:
         goal = replace(question.goal(unfolded), haste=budget * question.patience)
         yield goal, min(question.effort, Effort.DIRECT)
         if not number and question.effort >= Effort.DIRECT and _has_a_line(question):
-            yield replace(goal, approach=Approach.FROM_A_LINE), Effort.DIRECT
+            # A recursion for numbers is solved with the values of its coefficients.
+            start = question.goal(unfolded | question.values) if is_about_parameters(question.statement) else goal
+            yield replace(start, haste=goal.haste, approach=Approach.FROM_A_LINE), Effort.DIRECT
     if rel and (_are_built_alike(rel) or _has_a_side_of(rel, question.premises)):
-        values = (x for x in question.context if isinstance(x, h.Definition) and is_about_parameters(x))
-        unfolded = question.unfoldings[:2][-1].union(x for x in values if is_abbreviation(x))
+        unfolded = question.unfoldings[:2][-1] | question.values
         goal, budget = question.goal(unfolded), tuning.FIRST_BUDGET * question.patience
         yield replace(goal, haste=budget, approach=Approach.BY_PARTS), min(question.effort, Effort.DIRECT)
     for unfolded in inductions:

@@ -123,13 +123,15 @@ class Classes:
         points = [*survey.gradients.get(fn, ()), *survey.values.get(fn, ()), *self.extra]
         points += [x.at for x in self.slopes if x.fn == fn]
         points += [x.point for x in self.minimizers if x.fn == fn or x.point in survey.nodes]
-        zeros = (relation(x.says) for x in self.frame.scope.context if not x.forall)
-        points += [
-            x.left.arg for x in zeros if x and x.op == "=" and isinstance(x.left, t.MapApply) and x.left.fn == fn
-        ]
+        points += self._known_values(fn)
         points += [*survey.arguments, *(survey.variables if self.everywhere else ())]
         named = dict.fromkeys(survey.name(self.frame.expand(x)) for x in points if is_vector(x))
         return self.search.first(tuning.POINTS, named)
+
+    def _known_values(self, fn: Fn) -> list[Expr]:
+        """The points at which an equation gives the value of a map, as its zeros and fixed points."""
+        said = (relation(x.says) for x in self.frame.scope.context if not x.forall)
+        return [x.left.arg for x in said if x and x.op == "=" and isinstance(x.left, t.MapApply) and x.left.fn == fn]
 
     def _subgradients(self) -> Iterator[t.Supports]:
         frame, survey = self.frame, self.survey

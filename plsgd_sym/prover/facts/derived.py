@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,11 +11,13 @@ from plsgd_sym.kernel import RULES, ProofStep
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.evident import functions
 from plsgd_sym.prover.evident.frame import SearchFrame
+from plsgd_sym.prover.facts import fact as making
 from plsgd_sym.prover.facts.fact import Fact, stated
 from plsgd_sym.prover.outcome import Use
 from plsgd_sym.prover.state import Search, combination, introduced
-from plsgd_sym.terms.habits import ordered
-from plsgd_sym.terms.tree import ONE, TWO, Apply, Expr, Fn, Grad, Inf, Rel, Sort, Text, Var, squared_norm
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import found, ordered
+from plsgd_sym.terms.tree import ONE, TWO, ZERO, Apply, Expr, Fn, Grad, Inf, Rel, Sort, Text, Var, squared_norm
 from plsgd_sym.terms.walk import term_at
 
 POINT = Var("x", Sort.VECTOR)
@@ -152,3 +154,16 @@ def mean_of_infima(search: Search, frame: SearchFrame, f: Fn) -> list[Fact]:
 
     words = ("each term of ", f, " is at least its infimum, and ", Inf(f), " is the greatest lower bound")
     return _lemma(search, frame, Rel("<=", floor, Inf(f)), words, proof, surcharge=tuning.UNSPOKEN)
+
+
+def squared(search: Search, frame: SearchFrame, fact: Fact, goal: t.Node) -> Iterator[Fact]:
+    """A bound on a length whose square the goal has."""
+    small, large = ordered(fact.statement) or (ZERO, ZERO)
+    if isinstance(small, t.Norm) and t.Pow(small, t.TWO) in found(t.Pow, frame.expand(goal)):
+        statement = Rel("<=", t.Pow(small, t.TWO), t.Pow(large, t.TWO))
+
+        def proof() -> ProofStep:
+            weak = combination(Rel("<=", small, large), [(ONE, fact.statement, fact.proof(), None)])
+            return ProofStep("power_of_larger_base", (small, large, t.TWO), (None, weak, None))
+
+        yield from making.derived(search, frame, fact, statement, proof)

@@ -62,9 +62,7 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
             whole = whole.left
     yield from _of_higher_roots(search, survey)
     if any(not free(x) for x in calls["exp"]):
-        yield from (
-            x for upper in (False, True) for x in ruled(search, frame, "axiom", ("the value of e",), "euler", upper)
-        )
+        yield from _value_of_e(search, frame)
     exponents = [x.args[0] for x in calls["exp"]] + [(x.base - 1) * x.exponent for x in powers if calls["exp"]]
     for x in [*exponents, *(a - b for a, b in combinations(exponents, 2))]:
         for side in (x, -x):
@@ -93,21 +91,31 @@ def numbers(search: Search, survey: Survey) -> Iterator[Fact]:
 
 
 def rates_at_horizons(search: Search, survey: Survey, known: Sequence[Fact]) -> Iterator[Fact]:
-    """`(1 − ρ)^k ≤ 1/a`, where a hypothesis makes ρk at least `log a`."""
+    """`(1 − ρ)^k ≤ 1/a`, where a hypothesis makes ρk at least `log a`; and `(1 + ρ)^k ≤ e`, where ρk is at most 1."""
     frame, bounds = survey.frame, [x.statement for x in known if x.kind == "hypothesis" and x.is_numeric]
     powers = (x for x in survey.of_type(Pow) if free(x.exponent) and is_scalar(x) and is_about_parameters(x))
     for power in search.first(tuning.PAIRED, powers):
         logs = (x for y in bounds if free(power.exponent) <= free(y) for x in found(Call, y) if x.name == "log")
-        for logarithm in search.first(tuning.PAIRED, dict.fromkeys(logs)):
-            statement = Rel("<=", power, ONE / logarithm.args[0])
+        ceilings: dict[Expr, Expr] = {-x: ONE / x.args[0] for x in search.first(tuning.PAIRED, dict.fromkeys(logs))}
+        if free(power.base) and frame.holds(Rel(">=", power.base, ONE)):
+            ceilings = {x: Call("exp", (x,)) for x in (ONE, t.TWO)}
+        for exponent, ceiling in ceilings.items():
+            statement = Rel("<=", power, ceiling)
             with suppress(Failed), search.using("horizon"):
                 links = [
-                    search.by(frame, "exp_increases", (power.base - 1) * power.exponent, -logarithm, False),
+                    search.by(frame, "exp_increases", (power.base - 1) * power.exponent, exponent, False),
                     search.by(frame, "power_below_exp", power.base, power.exponent),
                 ]
                 step = combination(statement, [(ONE, x, proof, None) for x, proof in links if isinstance(x, Rel)])
                 words = (power.base, " is at most ", Call("exp", (power.base - 1,)))
                 yield from stated(search, frame, statement, partial(copy, step), "axiom", words)
+                yield from _value_of_e(search, frame) if not free(ceiling) else ()
+                break
+
+
+def _value_of_e(search: Search, frame: SearchFrame) -> Iterator[Fact]:
+    for upper in (False, True):
+        yield from ruled(search, frame, "axiom", ("the value of e",), "euler", upper)
 
 
 def powers_of_e(survey: Survey) -> Iterator[Expr]:

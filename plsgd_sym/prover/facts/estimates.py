@@ -10,6 +10,7 @@ from functools import partial, reduce
 from plsgd_sym.kernel import RULES, ProofStep, Rejected, linear_factors, with_factor
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.facts import series
+from plsgd_sym.prover.facts.derived import squared
 from plsgd_sym.prover.facts.elementary import unsquared
 from plsgd_sym.prover.facts.fact import Fact, stated
 from plsgd_sym.prover.outcome import Effort
@@ -17,6 +18,7 @@ from plsgd_sym.prover.state import Failed, Search, combination, introduced
 from plsgd_sym.prover.survey import Survey
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import factors, is_about_parameters, ordered, relation, subjects
+from plsgd_sym.terms.hypotheses import Assumption
 from plsgd_sym.terms.progressions import ratio_of
 from plsgd_sym.terms.tree import ONE, ZERO, Big, Expr, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import free, is_scalar, is_vector, plus, substitute, term_at
@@ -256,15 +258,23 @@ def _bounds_on(frame: SearchFrame, size: Expr) -> Iterator[Expr]:
 def last_is_least(search: Search, outside: Survey, site: Survey, last: Expr) -> Iterator[Fact]:
     """Within a sum over the steps: what a line says never grows is, at the end, at most what it is in this term."""
     inside, step = site.frame, site.running
-    for premise in (x for x in inside.scope.premises if [y.sort for y in x.forall] == [Sort.NATURAL]):
-        later, now = ordered(rel) or (ZERO, ZERO) if (rel := relation(premise.statement)) else (ZERO, ZERO)
+    said = dict.fromkeys([*inside.scope.premises, *(x for x in inside.scope.relations if not is_about_parameters(x))])
+    for premise in (x for x in said if [y.sort for y in x.forall] == [Sort.NATURAL]):
+        later, now = ordered(rel) or (ZERO, ZERO) if (rel := relation(premise.says)) else (ZERO, ZERO)
         [letter], now = premise.forall, inside.expand(now)
         if step and letter in free(now) and inside.expand(later) == substitute(now, {letter: plus(letter, 1)}):
             ends = (substitute(now, {letter: plus(last, shift)}) for shift in (0, 1))
             for statement in (Rel("<=", x, substitute(now, {letter: step})) for x in ends if x in outside.nodes):
                 proof = partial(_by_induction, search, inside, statement)
-                made = stated(search, inside, statement, proof, "lemma", (", step after step",))
-                yield from (replace(x, premise=premise) for x in made)
+                is_a_line = isinstance(premise, Assumption) and premise in inside.scope.premises
+                words = (", step after step",) if is_a_line else (rel or ONE, ", step after step")
+                for fact in stated(search, inside, statement, proof, "lemma" if is_a_line else "hypothesis", words):
+                    yield (
+                        fact := replace(fact, premise=premise)
+                        if isinstance(premise, Assumption) and is_a_line
+                        else fact
+                    )
+                    yield from squared(search, inside, fact, outside.trees[0])
 
 
 def _by_induction(search: Search, frame: SearchFrame, statement: Rel) -> ProofStep | None:

@@ -114,8 +114,10 @@ def _gathered(
 
 
 def _fixed_points(frame: SearchFrame, goal: Rel) -> Iterator[Expr]:
-    """The proximal steps or projections that, by a lemma, give a point of the goal."""
-    for _, lemma in (unguarded(x.statement) for x in frame.scope.premises if not x.forall):
+    """The proximal steps or projections that, by a lemma or a hypothesis, give a point of the goal."""
+    for _, lemma in (
+        unguarded(x.says) for x in (*frame.scope.premises, *frame.scope.relations) if x.says and not x.forall
+    ):
         if isinstance(lemma, Rel) and lemma.op == "=" and isinstance(lemma.right, t.Prox | t.Proj):
             yield from [lemma.right] * (lemma.left in subtrees(goal))
 
@@ -181,11 +183,8 @@ def _at_site(
         survey.add(fact.statement for fact in axioms if _is_about_sums(fact))
         found += axioms
     survey.add([*_in_lines(survey, found), *elementary.powers_of_e(survey), *elementary.roots_in_bounds(survey, found)])
-    found += (
-        []
-        if breadth.equations or search.is_within("horizon")
-        else list(elementary.rates_at_horizons(search, survey, found))
-    )
+    if not breadth.equations and not search.is_within("horizon"):
+        found += list(elementary.rates_at_horizons(search, survey, found))
     found += elementary.numbers(search, survey)
     if breadth.lean:
         found += list(elementary.between_lengths(search, survey, found))

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 
 from plsgd_sym.kernel import ProofStep, Rejected, Scalar
 from plsgd_sym.prover import tuning
@@ -29,13 +29,15 @@ from plsgd_sym.terms.walk import children, free, is_integer, is_vector, substitu
 
 def local_assumptions(search: Search, frame: SearchFrame) -> Iterator[Fact]:
     everywhere = {statement for statement, _ in frame.everywhere.assumed}
-    for statement, _ in frame.assumed:
+    for assumed, _ in frame.assumed:
+        statement, proof = assumed, partial(ProofStep, "assumption", (assumed,))
+        if isinstance(assumed, t.Implies) and frame.holds(assumed.premise):
+            statement = assumed.conclusion
+            proof = partial(ProofStep, "modus_ponens", (assumed.premise, statement), (proof(), None))
         is_inductive = statement in search.induction_hypotheses
         words = ("the induction hypothesis",) if is_inductive else ("the assumption ", statement)
-        for fact in making.stated(
-            search, frame, statement, partial(ProofStep, "assumption", (statement,)), "hypothesis", words
-        ):
-            yield replace(fact, local=statement not in everywhere)
+        for fact in making.stated(search, frame, statement, proof, "hypothesis", words):
+            yield replace(fact, local=assumed not in everywhere)
 
 
 def fixed_hypotheses(search: Search, frame: SearchFrame) -> list[Fact]:
@@ -113,7 +115,9 @@ def values_for(search: Search, survey: Survey, var: Var, statement: Node, points
         scales = (c.tree for x in points if is_vector(x) for c in survey.frame.vector(x).parts.values() if c.atoms)
         points = [*points, *search.first(tuning.INDICES, dict.fromkeys(scales))]
     if var.sort is Sort.VECTOR and _is_only_part_of_an_argument(var, statement):
-        points = [*(base.tree for x in points if is_vector(x) for base in survey.frame.vector(x).parts), *points]
+        bases = (base.tree for x in points if is_vector(x) for base in survey.frame.vector(x).parts)
+        ends = search.first(tuning.PAIRED, permutations(filter(is_vector, survey.arguments), 2))
+        points = [*bases, *(x - y for x, y in ends), *points]
     for region in (x.of for x in found(t.Member, statement) if x.point == var and not x.of.index):
         members = (x for x in survey.of_type(Var) if is_vector(x) and survey.frame.holds(t.Member(x, region)))
         points = [*points, *search.first(tuning.PAIRED, map(survey.name, members))]

@@ -41,6 +41,9 @@ def shown_squares(search: Search, survey: Survey, in_pairs: bool) -> Iterator[Fa
         trees += [t.Norm(u) - t.Norm(v) for u, v in combinations(elementary.unsquared(survey)[:4], 2)]
     roots = search.first(tuning.PAIRED, (x for x in survey.of_type(t.Call) if x.name == "sqrt"))
     trees += [u - v for u, v in combinations(roots, 2) if symbols(u) & symbols(v)]
+    # Two proximal steps differ by less than their arguments, and this is what is left over.
+    steps = [x - x.arg for x in survey.of_type(t.Prox, t.Proj) if isinstance(x, t.Prox | t.Proj)]
+    trees += [u - v for u, v in search.first(tuning.PAIRED, combinations(steps, 2))]
     for tree in trees:
         yield from making.ruled(search, frame, "square", _SQUARE, "square", tree)
 

@@ -26,7 +26,7 @@ from plsgd_sym.terms.conditions import EARLIER
 from plsgd_sym.terms.habits import is_about_parameters, ordered
 from plsgd_sym.terms.hypotheses import Assumption, unguarded
 from plsgd_sym.terms.tree import Expr, Prop, Rel, Sort, Var
-from plsgd_sym.terms.walk import free, is_scalar, substitute, subtrees, variables
+from plsgd_sym.terms.walk import free, is_scalar, plus, substitute, subtrees, variables
 
 
 def counters(goal: t.Node) -> list[Var]:
@@ -100,6 +100,9 @@ def _on(search: Search, frame: SearchFrame, goal: Prop, counter: Var, effort: Ef
     statement = substitute(goal, {counter: var})
     search.induction_hypotheses.add(statement)
     others, is_strong = _companions(frame, statement, var)
+    last = None if others or is_strong else _last_step(frame, counter)
+    if last:
+        statement = t.Implies(Rel("<=", var, last), statement)
     if others or is_strong:
         args = var, start, (statement, *others), is_strong and start == t.ZERO
         general, step, found = search.infer(frame, "joint_induction", args, effort)
@@ -107,13 +110,29 @@ def _on(search: Search, frame: SearchFrame, goal: Prop, counter: Var, effort: Ef
     else:
         general, step, found = search.infer(frame, "induction", (var, start, statement), effort)
     in_range = Rel(">=", counter, start)
-    step = ProofStep("modus_ponens", (in_range, goal), (ProofStep("specialise", (general, counter), (step,)), None))
+    step, shown = ProofStep("specialise", (general, counter), (step,)), substitute(statement, {var: counter})
+    step = ProofStep("modus_ponens", (in_range, shown), (step, None))
+    if last:
+        step = ProofStep("modus_ponens", (Rel("<=", counter, last), goal), (step, None))
     labels = (("at ", Rel("=", counter, start), ": "), ("from ", counter, " to ", counter + 1, ": "))
     parts = tuple(
         replace(x.reason, words=(*label, *x.reason.words)) for label, x in zip(labels, found[:2], strict=True)
     )
     conditions = tuple(c for x in found for c in x.conditions if var not in free(c))
     return Found(search.sealed(frame, goal, step), Reason(("induction on ", counter), parts=parts), conditions)
+
+
+def _last_step(frame: SearchFrame, counter: Var) -> Expr | None:
+    """Where a recursion holds only up to some step, an induction goes as far as that takes it."""
+    for rule in (x for x in (*frame.scope.premises, *frame.scope.relations) if x.forall):
+        guards, rel = unguarded(rule.says) if rule.says else ([], None)
+        for small, large in (sides for x in guards if isinstance(x, Rel) and (sides := ordered(x))):
+            is_a_limit = small in rule.forall and free(large) and free(large).isdisjoint((*rule.forall, counter))
+            if is_a_limit and isinstance(small, Var) and isinstance(rel, Rel) and len(_offsets(frame, rel, small)) > 1:
+                lasts = (frame.scalar(large + x).tree for x in (0, 1))
+                if last := next((x for x in lasts if frame.holds(Rel("<=", counter, x))), None):
+                    return last
+    return None
 
 
 def _companions(frame: SearchFrame, statement: Prop, var: Var) -> tuple[list[Prop], bool]:
@@ -177,12 +196,13 @@ def _iterated(search: Search, frame: SearchFrame, goal: Rel, counter: Var, indic
     """From a lemma `V_{k+1} <= q V_k + b`, the bound on `V_n`."""
     flat = frame.folded
     wanted = flat.scalar(goal.left - goal.right).atoms
-    for potential, k, factor, rest in islice(_recursions(search, frame), tuning.RECURSIONS_UNROLLED):
+    for potential, k, start, factor, rest in islice(_recursions(search, frame), tuning.RECURSIONS_UNROLLED):
         for index in indices:
-            last, first = (substitute(potential, {k: x}) for x in (index, t.ZERO))
+            last, first = (substitute(potential, {k: x}) for x in (index, start))
             if not all(map(is_constant, wanted & (flat.scalar(last).atoms | flat.scalar(first).atoms))):
-                power = t.ONE if factor == ONE else t.Pow(tidy(factor), index)
-                noise = tidy(rest) * index if factor == ONE else tidy(rest / (ONE - factor)) * (t.ONE - power)
+                count = flat.scalar(index - start).tree
+                power = t.ONE if factor == ONE else t.Pow(tidy(factor), count)
+                noise = tidy(rest) * count if factor == ONE else tidy(rest / (ONE - factor)) * (t.ONE - power)
                 statement = Rel("<=", last, power * first + noise if rest else power * first)
                 words = ("iterating the one-step bound gives ", statement)
                 yield from _proved(search, frame, statement, counter, Effort.LEMMAS, words)
@@ -198,7 +218,8 @@ def _below_potential(search: Search, frame: SearchFrame, goal: Rel, potential: E
         yield from stated(search, frame, statement, lambda: step, "axiom", ("the other terms are not negative",))
 
 
-def _recursions(search: Search, frame: SearchFrame) -> Iterator[tuple[Expr, Var, Scalar, Scalar]]:
+def _recursions(search: Search, frame: SearchFrame) -> Iterator[tuple[Expr, Var, Expr, Scalar, Scalar]]:
+    """Each as its potential at a step, that step and the first, its factor and its remainder."""
     assumed = (x.statement for x in frame.scope.context if isinstance(x, Assumption) and x.forall)
     for guards, lemma in map(unguarded, map(frame.expand, (*(x.statement for x in frame.scope.premises), *assumed))):
         holds_throughout = all(map(is_about_parameters, guards))
@@ -207,9 +228,14 @@ def _recursions(search: Search, frame: SearchFrame) -> Iterator[tuple[Expr, Var,
                 [k] = counters(lemma)
                 if isinstance(lemma.left, t.Expect) and lemma.left.given:
                     lemma = Rel(lemma.op, t.Expect(lemma.left.body), t.Expect(lemma.right))
+                # From here on, its left side is at the step after k.
+                lead = int(max(_offsets(frame, Rel("=", lemma.left, t.ZERO), k).values(), default=1))
+                firsts = (x[0] for y in guards if isinstance(y, Rel) and (x := ordered(y)) and x[1] == k)
+                start = max([1 - lead, *(int(x.value) for x in firsts if isinstance(x, t.Num))]) + lead - 1
+                lemma = substitute(lemma, {k: plus(k, 1 - lead)})
                 if is_scalar(lemma.left) and (recursion := _as_recursion(frame.folded, lemma, k)):
                     search.solve(frame, Rel(">=", recursion[1].tree, t.ZERO), Effort.ALGEBRA)
-                    yield recursion[0], k, *recursion[1:]
+                    yield recursion[0], k, t.number(start), *recursion[1:]
 
 
 def _as_recursion(flat: SearchFrame, lemma: Rel, k: Var) -> tuple[Expr, Scalar, Scalar] | None:

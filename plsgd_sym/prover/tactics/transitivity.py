@@ -1,17 +1,18 @@
 """Goes on from a line: bounds what the goal has in common with it, and takes what is left as a goal of its own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from plsgd_sym.kernel import Atom, ProofStep, Rejected, Scalar
+from plsgd_sym.kernel import Atom, Rejected, Scalar
 from plsgd_sym.prover import tuning
 from plsgd_sym.prover.atoms import is_constant, is_numeric
 from plsgd_sym.prover.evident.frame import SearchFrame
 from plsgd_sym.prover.facts import instances
-from plsgd_sym.prover.facts.fact import Fact, derived, distinct
+from plsgd_sym.prover.facts.derived import squared
+from plsgd_sym.prover.facts.fact import Fact, distinct
 from plsgd_sym.prover.facts.gather import Breadth, gather
 from plsgd_sym.prover.outcome import Effort, Use
 from plsgd_sym.prover.polynomials import coefficients, in_denominator, tidy
@@ -21,7 +22,7 @@ from plsgd_sym.prover.tactics.generalising import by_generalising
 from plsgd_sym.prover.tactics.monotonicity import by_monotonicity, sum_of, summands, without
 from plsgd_sym.prover.tactics.rounds import ALL
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_nonlinear, ordered, quantities
+from plsgd_sym.terms.habits import is_about_parameters, is_nonlinear, ordered, quantities
 from plsgd_sym.terms.hypotheses import Assumption
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Rel
 from plsgd_sym.terms.walk import is_scalar
@@ -55,7 +56,7 @@ def _bounds(search: Search, frame: SearchFrame, goal: Rel) -> list[_Bound]:
     lines = [x for x in gather(search, frame, goal, Breadth(ALL, lean=True)) if x.kind in ("lemma", "hypothesis")]
     lines += instances.quantified_hypotheses(search, survey, assumed, list(survey.arguments))
     facts = [x for x in distinct(lines) if isinstance(x.value, Scalar) and (x.op == "=" or goal.op != "=")]
-    facts += [y for x in facts for y in _squared(search, frame, x, goal)]
+    facts += [y for x in facts for y in squared(search, frame, x, goal)]
     wanted = value.atoms & frame.scalar(small if goal.op != "=" else goal.left).atoms - in_denominator(value)
     bounds = (x for fact in facts if (x := _bound(frame, value, fact, wanted)))
     return sorted(bounds, key=lambda x: (-sum(not is_numeric(y) for y in x.gone), -len(x.gone), x.fact.cost))
@@ -75,19 +76,6 @@ def _bound(frame: SearchFrame, value: Scalar, fact: Fact, wanted: frozenset[Atom
             if not all(map(is_constant, fact.scalar.atoms - {pivot})) or len(fact.scalar.terms) > 1:
                 return _Bound(fact, multiplier, frozenset(x for x in value.atoms - rest.atoms if not is_constant(x)))
     return None
-
-
-def _squared(search: Search, frame: SearchFrame, fact: Fact, goal: Rel) -> Iterator[Fact]:
-    """A bound on a length whose square the goal has."""
-    small, large = ordered(fact.statement) or (ZERO, ZERO)
-    if isinstance(small, t.Norm) and t.Pow(small, t.TWO) in found(t.Pow, frame.expand(goal)):
-        statement = Rel("<=", t.Pow(small, t.TWO), t.Pow(large, t.TWO))
-
-        def proof() -> ProofStep:
-            weak = combination(Rel("<=", small, large), [(ONE, fact.statement, fact.proof(), None)])
-            return ProofStep("power_of_larger_base", (small, large, t.TWO), (None, weak, None))
-
-        yield from derived(search, frame, fact, statement, proof)
 
 
 def _going_on(search: Search, frame: SearchFrame, goal: Rel, bound: _Bound, effort: Effort) -> Found:

@@ -133,8 +133,10 @@ def _unbiased_map(reading: SentenceReading, match: re.Match[str], survey: Census
 
 @rule(
     r"(?P<subject>Ⓥ)(?:[^ⒻⓋⓍ.]{0,50}(?:,|and))? ha(?:s|ve) (?:(?P<zero>zero mean|mean zero)|"
-    r"(?:conditional )?mean (?P<mean>[ⓋⒼ]))"
-    rf"(?:{_VARIANCE}(?:variance|(?(zero)second moment|(?!))) {_WHOLE_BOUND})?"
+    r"(?:conditional )?means? (?P<mean>[ⓋⒼ]))"
+    rf"(?:{_VARIANCE}(?:variances?|(?(zero)second moment|(?!))) {_WHOLE_BOUND})?",
+    r"(?P<subject>Ⓥ) are independent,? with (?:(?P<zero>zero means?|mean zero)|(?:conditional )?means? (?P<mean>[ⓋⒼ]))"
+    rf"(?:{_VARIANCE}variances? {_WHOLE_BOUND})?",
 )
 def _moments(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     noise, bound = symbol_at(reading, match, survey), value_at(reading, match)

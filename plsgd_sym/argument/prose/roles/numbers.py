@@ -198,6 +198,25 @@ def _monotone(reading: SentenceReading, match: re.Match[str], survey: Census) ->
         yield h.Assumption(letters_of(term) or (), Rel("<=" if falls else ">=", later, term))
 
 
+@rule(r"(?P<subject>[ⓈⓍ])")
+def _ordered_terms(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    """`η_1 ≥ η_2 ≥ …`, with no last term."""
+    for chain in reading.at(match.start()).place.cut.chains:
+        if (
+            len(chain.sides) > 2
+            and [x.value for x in chain.sides[2].atoms] == ["dots"]
+            and chain.signs[0].value in ("<", "<=", ">", ">=")
+        ):
+            first, second, _, *rest = (x.atoms for x in chain.sides)
+            name = first[0].value if len(first) == len(second) == 1 and first[0].value == second[0].value else ""
+            steps = ["".join(y.value for y in x[0].sub or ()) for x in (first, second) if x]
+            term, goes_on = survey.terms.get((name, 1)), all(y.value != name for x in rest for y in x)
+            if isinstance(term, Var) and is_scalar(term) and goes_on and steps in (["0", "1"], ["1", "2"]):
+                for step in letters_of(term) or ():
+                    order = Rel(">=" if ">" in chain.signs[0].value else "<=", term, replace(term, index=(step + 1,)))
+                    yield h.Assumption((step,), h.implication([Rel(">=", step, t.ONE)] * (steps[0] == "1"), order))
+
+
 @rule(r"(?P<subject>[ⓈⓍ]),? (?:that |which |and )?(?:sum|add)(?:s|ming|ing)? (?:up )?to (?:one|1|(?P<value>Ⓢ))")
 def _sum_to_one(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     weight = symbol_at(reading, match, survey)

@@ -29,6 +29,7 @@ from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Rel, Sort, Var
 from plsgd_sym.terms.walk import children, free, fresh, symbol, symbols
+from plsgd_sym.theory.geometry import Geometry, lipschitz_map
 
 _MINIMIZER = (
     r"(?:(?:an?|the|its|any|some|one of|unique|global|optimal) )*(?:minimi[sz]ers?|minimum point|point of minimum|"
@@ -182,3 +183,15 @@ def _common_start(reading: SentenceReading, match: re.Match[str], survey: Census
     own = start and survey.terms.get((start.name, 2))
     if start and len(start.index) == 1 and isinstance(own, Var) and isinstance(worker := own.index[1], Var):
         yield h.Definition((worker,), replace(own, index=(*start.index, worker)), start)
+
+
+@rule(
+    r"(?P<fn>Ⓕ) (?:is|be) (?:an? )?(?P<firmly>firmly )?non-?expansive",
+    r"\ba non-?expansive (?:map|mapping|operator) (?P<fn>Ⓕ)",
+)
+def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    for fn in (x for x in reading.at(match.start("fn")).functions[:1] if symbol(x) in survey.maps - survey.defined):
+        letters = tuple(index_letters(fn))
+        if not survey.vocabulary.has_general_norm:
+            yield lipschitz_map(letters, fn, t.ONE, Geometry())
+            yield from [h.Property(letters, fn, "co-coercive", t.ONE)] * bool(match.groupdict().get("firmly"))
