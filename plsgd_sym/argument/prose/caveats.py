@@ -14,7 +14,7 @@ from plsgd_sym.argument.prose.suppositions import Attitude
 from plsgd_sym.argument.prose.unread import follows_a_denial, is_of_a_special_kind, opens_with_a_setting
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms.habits import is_about_parameters, is_plain_point, ordered, relation, subjects
-from plsgd_sym.terms.tree import Fn, Norm, Text, Var
+from plsgd_sym.terms.tree import Fn, Norm, Rel, Text, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
 
 # "When reversed" and "if needed" set no condition.
@@ -42,6 +42,8 @@ def caveat(claim: Claim, attitude: Attitude, in_force: InForce, readings: Sequen
         return ("it stands in a table, where each cell may be another setting",)
     if claim.is_pinned and any(_is_missing(x, claim) for x in in_force.limited):
         return ("the text supposes something within limits that were not read",)
+    if not claim.is_pinned and (partial := _given_in_part(claim, in_force)):
+        return ("the text gives ", partial, " only for some steps")
     sides = ordered(rel) if (rel := relation(claim.readings[0])) else None
     if not symbols(sides[0] if sides else claim.readings[0]).isdisjoint(occurrence.scope.vocabulary.usage.suprema):
         return ("of a supremum, only that it is an upper bound is used",)
@@ -70,6 +72,17 @@ def caveat(claim: Claim, attitude: Attitude, in_force: InForce, readings: Sequen
     if described := _described(claim, passage, in_force, readings):
         return ("what the text says of ", described, " in words was not understood")
     return ()
+
+
+def _given_in_part(claim: Claim, in_force: InForce) -> Var | Fn | None:
+    """A sequence of numbers, in a claim about numbers, whose one formula stops or has limits in words."""
+    stated = (x for x in (*in_force.firm, *in_force.elsewhere) if isinstance(x, h.Definition) and x.forall)
+    rules = [x for x in stated if is_about_parameters(x) and symbol(x.named) in symbols(claim.readings[0])]
+    for rule in rules if is_about_parameters(claim.readings[0]) else ():
+        stops = any(isinstance(x, Rel) and (ordered(x) or [None])[0] in rule.forall for x in rule.where)
+        if (stops or rule in in_force.limited) and sum(symbol(x.named) == symbol(rule.named) for x in rules) == 1:
+            return rule.named
+    return None
 
 
 def _is_missing(limited: h.Hypothesis, claim: Claim) -> bool:

@@ -86,7 +86,7 @@ _OF_A_NOUN = re.compile(
 # It is said of something that the function has or is part of, or of only some members of a family.
 _OF_A_PART = re.compile(
     r"(?<![a-z])(?!(?:gradients?|derivatives?|each|all|both|every|any) )[a-zⒻ]+ of (?:the )?(?:\w+s )?Ⓕ (?:is|are|"
-    r"be) (?:an? )?$|"
+    r"be) (?:an? )?(?:[\wⓈ-]+,? and )?$|"
     r"\b(?:max|supre)\w+ of (?:[a-z]+ ){0,2}$|"
     r"\b(?:at least one|some|one)(?: of the)? Ⓕ (?:is|are|be) $"
 )

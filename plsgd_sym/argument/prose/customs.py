@@ -57,7 +57,7 @@ _CONSTANT_STEP = re.compile(
     r"(?:constant|fixed)[- ](?:step|learning)|(?:size|rate)s? \S* ?(?:is|are) (?:constant|fixed)|постоянн\w+ шаг"
 )
 _EULER = Var("e", Sort.REAL)
-_ANY_SIGN = re.compile(r"(?<!-)\b(?:real|arbitrary|negative|any sign)\b(?!-world|-time| (?:data|world))")
+_ANY_SIGN = re.compile(r"(?<!-)\b(?:real|arbitrary|negative|(?:any|either) sign)\b(?!-world|-time| (?:data|world))")
 
 
 class Customs:
@@ -343,7 +343,8 @@ class Customs:
             text = reading.passage.sentence.text
             for word in () if re.search(r"positive|non-?negative", text) else _ANY_SIGN.finditer(text):
                 near = (x for spot, x in reading.spots.items() if abs(spot.offset - word.start()) <= tuning.SAID_OF)
-                positive -= {key for x in near if x.mention for key in x.subjects}
+                for said in near:
+                    positive -= {*(said.subjects if said.mention else ()), *map(symbol, said.listed_terms or ())}
         signs = (sides for x in self._stated if (rel := relation(x.says)) and (sides := ordered(rel)))
         positive -= self._survey.vocabulary.usage.any_real
         listed = (x for reading in self._text.readings for x in reading.spots.values() if x.lists_a_negative)

@@ -58,6 +58,9 @@ _DISPOSED_OF = re.compile(r"nothing to (?:prove|show)|\bwe are done\b|доказ
 _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temporarily|provisionally|временно)\b")
 _TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
 _WITH = re.compile(r"(?<!for )§,? with (?:[a-z]+ ){0,3}(?:§,? (?:and )?)*$")
+_PERIODICALLY = re.compile(
+    r"^(?=.*\bevery § (?:\w+ )?(?:steps|iterations))(?=.*\b(?:reset|restart|replac|averag|synchroni))"
+)
 _FIXES = re.compile(r"\W*(?:fix|зафиксируем)\b")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
@@ -75,6 +78,8 @@ class Extents:
         limit = Limit.WORDS if self._is_in_a_limited_list(reading) else qualifiers.limit_on(stated, reading, start, end)
         conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
         made = replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
+        if _is_a_rule(stated) and self._is_interrupted(reading):
+            made = replace(made, limit=Limit.WORDS)
         if made.until is None and asides.is_remarked(reading, mood, start, end, is_naming):
             made = replace(made, limit=Limit.WORDS)
         is_a_value = isinstance(stated, h.Definition) and is_about_parameters(stated) and reading.passage.part == "text"
@@ -89,6 +94,14 @@ class Extents:
         for other in (x for x in self.readings[number : number + 2] if x.passage.unit is reading.passage.unit):
             spots = (x for x in other.asserted if other is not reading or x.offset > offset)
             yield from (y for x in spots for claim in other.spots[x].claims.values() for y in claim.readings[:1])
+
+    def _is_interrupted(self, reading: SentenceReading) -> bool:
+        """The next sentence says, in words alone, what takes the place of its rule from time to time."""
+        following = self.readings[reading.passage.number + 1 : reading.passage.number + 2]
+        return any(
+            _PERIODICALLY.search(x.passage.sentence.text) and not any(y.links for y in x.spots.values())
+            for x in following
+        )
 
     def _is_in_a_limited_list(self, reading: SentenceReading) -> bool:
         passage = reading.passage
@@ -228,6 +241,11 @@ class Extents:
                 return number - 1
             has_display |= any(spot.stands_alone for spot in other.asserted)
         return number
+
+
+def _is_a_rule(stated: Hypothesis) -> bool:
+    rel = relation(stated.says)
+    return rel is not None and rel.op == "=" and any(key[1] for key in symbols(rel.left) & symbols(rel.right))
 
 
 def _is_done(text: str) -> bool:

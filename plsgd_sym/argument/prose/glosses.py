@@ -26,7 +26,11 @@ _APPOSITION = re.compile(
 _MINIMISES_A_NOUN = re.compile(
     r" minimi[sz]es? the (?!(?:objective|function|problem|loss|cost)\b|(?:[\w-]+ ){0,3}[ⒻⓍ])"
 )
-_OF_EITHER_SIGN = re.compile(r"\b(?:eigenvalue|residual|multiplier|label|margin|offset|correlation|covariance)s?\b")
+_OF_EITHER_SIGN = re.compile(
+    r"\b(?:eigenvalue|residual|multiplier|label|margin|offset|correlation|covariance|(?<!non-)negative|either sign)s?\b"
+)
+# In the sentence that brings a point in.
+_CONFINED = re.compile(r"\b(?:over|feasible|neighbou?rhood|respectively)\b")
 _OPTIMAL = re.compile(r"minim|optim|solution|infimum|least|smallest|best|миним|оптим|решени|наименьш")
 # Any other word in front of these may name the optimum of something else.
 _QUALIFIED = re.compile(
@@ -59,6 +63,7 @@ class Glosses:
         # For a set that a formula gives by a condition on its members: the words of that sentence.
         self._built: dict[Symbol, list[str]] = defaultdict(list)
         self._constrained: set[Symbol] = set()
+        self._confined: set[Symbol] = set()
         for reading in readings:
             for spot, occurrence in reading.spots.items():
                 is_denoted = reading.marked.endswith("denote by ", 0, spot.offset)
@@ -66,6 +71,8 @@ class Glosses:
                 noun = _APPOSITION.search(reading.marked, max(spot.offset - tuning.LEAD_IN, 0), spot.offset)
                 is_alone = len(occurrence.head) == 1 and not occurrence.links
                 self._solving_otherwise.update(occurrence.paired)
+                if is_alone and _OPTIMAL.search(reading.marked) and _CONFINED.search(reading.marked):
+                    self._confined.update(key for key in occurrence.subjects if key not in self._words)
                 if _MINIMISES_A_NOUN.match(reading.marked, spot.offset + 1):
                     self._solving_otherwise.update(occurrence.subjects)
                 for key in occurrence.subjects:
@@ -80,7 +87,7 @@ class Glosses:
             case h.Minimizer(point=named, fn=fn, over=over):
                 words = [*self._words[symbol(named)], *self._brought_in_as[symbol(named)]]
                 is_other = symbol(named) in self._solving_otherwise or (
-                    not over and fn.name in self._usage.not_minimised
+                    not over and (fn.name in self._usage.not_minimised or symbol(named) in self._confined)
                 )
                 return is_other or any(not _OPTIMAL.search(x) or _QUALIFIED.search(x) for x in words)
             case h.Definition(value=t.Inf(fn), named=named):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.loops import ends_the_main_loop, is_a_horizon, is_a_phase
+from plsgd_sym.argument.prose.loops import ends_the_main_loop, is_a_horizon, is_a_phase, is_from_one
 from plsgd_sym.argument.prose.quantifiers import SUPPOSES
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.standing import Reach, Supposition, with_condition_read
@@ -35,7 +35,8 @@ def guarded(found: list[Supposition], reading: SentenceReading) -> Iterator[Supp
         x.hypothesis for x in found if isinstance(x.hypothesis, h.Definition) and not is_recursive(x.hypothesis)
     ]
     # The range of one piece of a sequence says nothing of the steps that later sentences are about.
-    passing = [x for x in ranges if not is_a_horizon(x.statement) and any(is_a_phase(x.statement, y) for y in formulas)]
+    phases = (x for x in ranges if any(is_a_phase(x.statement, y) for y in formulas))
+    passing = [x for x in phases if not is_a_horizon(x.statement) and not is_from_one(x.statement)]
     passing += (x for own in pieces.values() for x in own)
     for supposition in found:
         stated = supposition.hypothesis

@@ -22,7 +22,7 @@ from plsgd_sym.terms.habits import (
 )
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Prop
-from plsgd_sym.terms.walk import Symbol, free, shifted, symbol
+from plsgd_sym.terms.walk import Symbol, free, shifted, symbol, symbols
 
 _GOES_ON = re.compile(
     r"\b(?:after(?:wards?)?|later|warm-?up|switch\w*|from (?:\w+ )?§ on|at (?:step )?§|convention|затем)"
@@ -38,14 +38,14 @@ def without_ends(stated: Sequence[Supposition], outline: Outline, survey: Census
     for x in stated:
         rule, number = x.hypothesis, x.passage.number
         if isinstance(rule, h.Definition) and rule.where:
-            others = places[symbol(rule.named)]
+            others, where = places[symbol(rule.named)], rule.where
             if is_recursive(rule):
                 is_alone = len(others) == 1 and x.passage.part not in ("statement", "proof")
             else:
                 is_alone = sum(abs(y - number) < 2 for y in others) == 1
             if is_alone and not any(_GOES_ON.search(y.sentence.text) for y in outline.passages[number : number + 2]):
                 where = tuple(y for y in rule.where if not _ends(y, rule, survey))
-                x = replace(x, hypothesis=replace(rule, where=where))
+            x = replace(x, hypothesis=replace(rule, where=tuple(y for y in where if not _starts(y, rule, survey))))
         yield x
 
 
@@ -55,11 +55,21 @@ def _ends(condition: t.Prop, rule: h.Definition, survey: Census) -> bool:
     if not _is_advanced(small, rule) or not free(large) or free(large) & set(rule.forall):
         return False
     letter, last = shifted(large) or (None, 0)
-    if not is_recursive(rule):
-        return letter is not None
     last += 1 - (len(getattr(condition, "op", "")) == 1)
-    indices = (shifted(y) for x in found(t.Var, *survey.trees) if symbol(x) == symbol(rule.named) for y in x.index)
-    return not any(x and x[0] and letter and symbol(x[0]) == symbol(letter) and x[1] > last for x in indices)
+    indices = [y for x in found(t.Var, *survey.trees) if symbol(x) == symbol(rule.named) for y in x.index]
+    forms = [shifted(x) for x in indices if letter and symbol(letter) in symbols(x)]
+    if not is_recursive(rule) and (letter is None or None in forms):
+        return False
+    return not any(x and x[1] > last for x in forms)
+
+
+def _starts(condition: t.Prop, rule: h.Definition, survey: Census) -> bool:
+    """It is `k ≥ 1`, and no formula has the term at 0."""
+    return is_from_one(condition) and not is_recursive(rule) and 0 not in survey.starts.get(symbol(rule.named), ())
+
+
+def is_from_one(guard: Prop) -> bool:
+    return isinstance(guard, t.Rel) and (ordered(guard) or [None])[0] == (t.ONE if len(guard.op) == 2 else t.ZERO)
 
 
 def is_a_phase(guard: Prop, rule: h.Definition) -> bool:
@@ -70,7 +80,7 @@ def is_a_phase(guard: Prop, rule: h.Definition) -> bool:
     if _is_advanced(large, rule) and isinstance(small, t.Num):
         forms = (shifted(index) for term in (rule.named, *free(rule.value)) for index in term.index)
         earliest = min(form[1] for form in forms if form and form[0] == large)
-        return small.value + (len(getattr(guard, "op", "")) == 1) + earliest > 1
+        return small.value + (len(getattr(guard, "op", "")) == 1) + earliest > is_recursive(rule)
     is_of_its_step = _is_advanced(small, rule) or _is_advanced(large, rule)
     return is_of_its_step and (is_recursive(rule) or not all(free(x) & set(rule.forall) for x in (small, large)))
 

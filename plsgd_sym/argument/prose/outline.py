@@ -23,10 +23,11 @@ _SEVERAL = re.compile(r"\b([a-z]{5,})s +(\d(?:[\d.]|(?:,? +and|,| ?-+| to| throu
 # A block that is only a word in bold.
 _RUN_IN = re.compile(r"\s*([^\W\d]{4,})(?: (?:of|to|for) \w+)?(?: ?[a-z]?[\d.]*\d)?(?: ?\([^()]*\))? ?(?:[.:]|\s*$)")
 SETTING = re.compile(r"(?<!convex )(?<!smooth )setting|set-?up|assumptions?|preliminar|notation|постановк")
-_NARRATIVE = re.compile(
-    r"introduction|(?:related|prior|previous|future) work|literature|contributions|motivation|experiment|numerical|"
-    r"simulation|empirical|discussion|conclusions?$|введение|обзор|эксперимент|заключение"
+_DIGRESSION = re.compile(
+    r"(?:related|prior|previous|future) work|literature|motivation|experiment|numerical|simulation|empirical|"
+    r"discussion|conclusions?$|обзор|эксперимент|заключение"
 )
+_NARRATIVE = re.compile(rf"introduction|contributions|введение|{_DIGRESSION.pattern}")
 # The label of an item, such as (A1).
 _HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)\)?[.:]? ")
 
@@ -72,6 +73,11 @@ class Passage:
     sections: tuple[int, ...] = ()
     # If it is running text that tells of methods or experiments: the section that does so.
     narrative: int | None = None
+
+    @property
+    def is_digression(self) -> bool:
+        """Unlike an introduction, it does not pose the problem."""
+        return self.narrative is not None and bool(_DIGRESSION.search(self.heading)) and "introd" not in self.heading
 
 
 class Outline:

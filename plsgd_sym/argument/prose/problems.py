@@ -36,6 +36,10 @@ _OVER = re.compile(
     r"пространств|сети)|(?:the |an? )?(?:(?:whole|entire|euclidean|hilbert|real|vector|parameter) )*space\b(?! of)|"
     r"(?:(?!and\b|by\b|with\b|space of)[\w§-]+,? ){0,5}§(?!-))"
 )
+_OVER_A_SET = re.compile(
+    rf"\bwe {_MINIMISE}[^.;]{{0,60}}?(§) over an? (?!(?:[\w-]+ ){{0,3}}(?:network|graph|data|"
+    rf"space))(?:[\w-]+,? ){{1,4}}(§)"
+)
 _A_SUM = re.compile(rf"{_MINIMISE}the sum of (?:[\w-]+ ){{0,3}}(§) and")
 _STARRED = re.compile(r"[_^]\s*\{?\s*(?:\*|\\star|\\ast)")
 _CALLED_OPTIMAL = re.compile(r"minimi[sz]er|minimum")
@@ -140,6 +144,8 @@ def _posed_in_words(sentence: Sentence, cuts: Mapping[int, Cut], is_constrained:
     offsets = [x.start(x.lastindex or 1) for x in matches]
     if is_constrained and (verb := re.search(rf"{_MINIMISE}(?:[^§]|§-){{0,40}}(§)(?!-)", sentence.text)):
         offsets.append(verb.start(1))
+    for match in _OVER_A_SET.finditer(sentence.text):
+        offsets += [match.start(1)] * any(x and not is_space(x[0]) for x in sides[match.start(2)][:1])
     yield from (x.value for at in offsets for atoms in sides[at][:1] for x in atoms[:1] if x.kind is Kind.NAME)
     for atoms in (x for own in sides.values() for x in own) if _ASCENT.search(sentence.text) else ():
         yield from (y.value for x, y in pairwise(atoms) if x.is_(Kind.WORD, "nabla") and y.kind is Kind.NAME)

@@ -76,7 +76,7 @@ _ON_OCCASION = re.compile(
     r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|(?:local )?training|round|step|iteration|epoch|"
     r"a\b)|"
     r"(?:if|when(?:ever)?) (?:(?!we\b)[a-z-]+ )+(?:is|are) [a-z]+,|in the (?!general)[a-z-]+ case,|"
-    r"ideally)"
+    r"(?:at|in|during|for|over) the (?:first|last|initial) (?:Ⓢ|few|phase|stage)|initially|ideally)"
 )
 _AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")
 _SEARCHED_FROM = re.compile(r",? (?:and|и) [^§.;]{0,60}\b(?:until|while|пока)\b")

@@ -291,7 +291,12 @@ def _is_of_another_setting(x: Supposition, passage: Passage, present: frozenset[
 def _is_told_in_passing(x: Supposition, passage: Passage) -> bool:
     """An introduction goes through the parameters of many methods. What it assumes outright, or names, stands."""
     stated, story = x.hypothesis, x.passage.narrative
-    if story is None or story in passage.sections or x.is_put or x.is_named:
+    if story is None or story in passage.sections or x.is_named:
+        return False
+    is_a_setting = isinstance(stated, h.Property | h.Assumption) and not is_about_parameters(stated)
+    if is_a_setting and not stated.implicit and (x.passage.is_digression or x.is_a_range):
+        return True
+    if x.is_put:
         return False
     is_a_name = x.introduces and _is_a_value(stated) and not _is_a_constant(stated)
     return is_about_parameters(stated) and not is_sign(stated) and not is_a_name and not stated.implicit

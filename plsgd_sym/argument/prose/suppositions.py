@@ -52,8 +52,12 @@ from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols, variables
 
 _RESTATES = re.compile(
-    r"\b(?:(?:re)?writ\w+|reads?|obeys?|equivalent\w*|in other words|notation|перепис\w+|эквивалентн\w+|"
-    r"summing|adding up|subtracting|combining|unrolling|rearranging|expanding|telescoping|суммируя|складывая)\b"
+    r"\b(?:(?:re)?writ\w+|reads?|obeys?|equivalent\w*|in other words|notation|перепис\w+|эквивалентн\w+)\b"
+)
+# A sentence that opens with what is done to earlier formulas.
+_CALCULATES = re.compile(
+    r"\W*(?:by )?(?:(?:summ|add|subtract|combin|unroll|rearrang|expand|telescop|substitut|plugg|insert|multiply|divid|"
+    r"averag|simplify|collect)ing|taking the (?:difference|average|mean|sum)|суммируя|складывая|подставляя|вычитая)\b"
 )
 _POSES_AN_EQUATION = re.compile(
     r"\b(?:find|solve)\b[^§]*\b(?:fixed point|solution of|eigenvalue problem|point where)[^§]*§"
@@ -246,7 +250,8 @@ class Suppositions:
             return None if is_drawn or (spot.stands_alone and mood is Mood.CLAIMED) else "assume"
         # "at", "for" and "substitute" bring in a value, and do not say more of a sequence which has its rule.
         is_ruled = isinstance(subject, Var) and subject.sort is Sort.VECTOR and symbol(subject) in self._ruled
-        is_shown = mood in (Mood.RANGE, Mood.CHOSEN) and (spot.stands_alone or is_ruled) and part == "proof"
+        is_shown = mood in (Mood.RANGE, Mood.CHOSEN) and (spot.stands_alone or is_ruled)
+        is_shown &= part == "proof" or (spot.stands_alone and bool(_CALCULATES.match(reading.passage.sentence.text)))
         if is_asserted(mood) or (is_shown and subject and is_general(subject) and symbol(subject) in self._defined):
             if subject and link.number == 0 and self._defines(subject, claim, reading, mood):
                 return "let"
@@ -314,6 +319,9 @@ class Suppositions:
             return True
         if (part == "statement" and not is_apposition) or is_counter(subject) or subject in free(rel.right):
             return False
+        is_calculated = claim.formula.display and bool(_CALCULATES.match(reading.passage.sentence.text))
+        if is_calculated and is_recurrence and symbol(subject) in self._mentioned:
+            return False
         if isinstance(subject, Fn):
             is_mean = any(fn.index for fn in found(Fn, rel.right)) or t.Expect in map(type, [rel.right])
             if not is_mean and t.Big not in kinds(rel) and _POSES_AN_EQUATION.search(reading.passage.sentence.text):
@@ -335,7 +343,7 @@ class Suppositions:
             and is_general(subject)
             and any(x.sort is subject.sort and is_general(x) for x in found(Var, rel.right))
         )
-        is_restated = claim.formula.cites or _RESTATES.search(reading.passage.sentence.text)
+        is_restated = is_calculated or claim.formula.cites or _RESTATES.search(reading.passage.sentence.text)
         is_fresh = symbol(subject) not in self._ruled or (mood is Mood.STATED and not is_restated)
         is_fresh &= not any(symbol(subject) == _named_by(x) for x in self.of_sentence(reading))
         is_fresh &= (symbol(subject), reading.passage.section) not in self._abbreviations or _is_at_its_step(subject)

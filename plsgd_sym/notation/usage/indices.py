@@ -15,7 +15,7 @@ from plsgd_sym.notation.scripts import (
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.usage.notes import Level, Notes
-from plsgd_sym.terms.names import core, is_capital
+from plsgd_sym.terms.names import core
 from plsgd_sym.terms.walk import Symbol
 
 
@@ -71,16 +71,20 @@ def _is_the_only_subscript(notes: Notes, letter: str) -> bool:
 
 
 def note_labels(notes: Notes, atoms: Level) -> None:
-    """A letter that is never anything but the whole subscript of a constant, as in `η_g` or `C_f`, counts nothing."""
+    """A letter that is never anything but the whole subscript of a letter, as in `η_g` or `C_f`, counts nothing."""
     lone, others = set[str](), set(INDEX_LETTERS)
     numbered = {atom.value for atom in atoms if any(x.kind is Kind.NUMBER for x in atom.sub or ())}
     for atom in atoms:
-        is_greek = atom.kind is Kind.NAME and atom.value.startswith("\\") and core(atom.value) == atom.value
         sub = atom.sub or []
-        is_constant = is_greek or (
-            len(atom.value) == 1 and is_capital(atom.value) and all(x.value.islower() for x in sub)
+        is_greek = atom.value.startswith("\\") and core(atom.value) == atom.value
+        is_latin = len(atom.value) == 1 and all(x.value.islower() for x in sub)
+        is_lone = (
+            atom.kind is Kind.NAME
+            and (is_greek or is_latin)
+            and len(sub) == 1
+            and not sub[0].has_scripts
+            and atom.value not in SAMPLE_LETTERS
         )
-        is_lone = is_constant and len(sub) == 1 and not sub[0].has_scripts and atom.value not in SAMPLE_LETTERS
         is_lone &= atom.value not in numbered and not any(x.kind is Kind.NAME for x in walk(atom.sup or []))
         (lone if is_lone else others).update(x.value for x in walk(sub) if x.kind is Kind.NAME)
         others.update(x.value for x in (atom, *walk(atom.sup or [])))

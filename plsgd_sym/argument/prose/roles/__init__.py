@@ -8,7 +8,7 @@ from itertools import product
 from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles import chance, matrices, numbers, points
-from plsgd_sym.argument.prose.roles.rules import ROLES, Limited, Role
+from plsgd_sym.argument.prose.roles.rules import ROLES, Limited, Role, is_of_a_part
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
 from plsgd_sym.argument.prose.standing import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.suppositions import Suppositions
@@ -46,7 +46,11 @@ def _supposed(
         elif mood is Mood.STATED or is_brought_in or not (is_asserted(mood) or mood is Mood.GOAL):
             is_name = isinstance(stated, h.Definition) and not is_about_parameters(stated)
             placed = text.extents.placed(guessed, reading, mood, *match.span(), is_name)
-            yield replace(placed, introduces=is_name, limit=Limit.WORDS if is_limited else placed.limit)
+            yield replace(
+                placed,
+                introduces=is_name,
+                limit=Limit.WORDS if is_limited or is_of_a_part(reading, match) else placed.limit,
+            )
 
 
 def _is_argued(stated: Hypothesis, reading: SentenceReading, mood: Mood, survey: Census) -> bool:

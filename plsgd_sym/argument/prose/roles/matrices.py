@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
+    Limited,
+    as_far_as_said,
     as_in_claims,
     rule,
 )
@@ -46,7 +48,7 @@ _KIND_OF_MATRIX = (
     rf"(?<!case )\bwith (?P<subjects>[ⓍⓈⓋ]) {_KIND_OF_MATRIX}",
     rf"{_KIND_OF_MATRIX} (?:(?!and|or|if|but)\w+ )?(?P<subjects>[ⓍⓈⓋ](?:(?<=matrices .),? and [ⓍⓈⓋ])?)",
 )
-def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     start, end = match.span("subjects")
     if "symmetric" not in match["kind"] and _NOT_SYMMETRIC.search(reading.marked):
         return
@@ -54,7 +56,7 @@ def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -
         listed = (survey.terms.get(key) for key in part.subjects[1:] if not key[1])
         for matrix in (as_in_claims(part, survey), *listed):
             if isinstance(matrix, Var) and matrix.sort is Sort.MATRIX and (letters := letters_of(matrix)) is not None:
-                yield from symmetric(letters, matrix, match["kind"])
+                yield from (as_far_as_said(x, reading, match) for x in symmetric(letters, matrix, match["kind"]))
         calls = (x for x in found(t.MapApply, *survey.trees) if x.sort is Sort.MATRIX and x.fn in part.functions)
         if call := next(calls, None):
             point = fresh(Var("x", call.arg.sort), symbols(call.fn))

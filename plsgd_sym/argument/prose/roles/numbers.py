@@ -209,7 +209,7 @@ def _ordered_terms(reading: SentenceReading, match: re.Match[str], survey: Censu
         ):
             first, second, _, *rest = (x.atoms for x in chain.sides)
             name = first[0].value if len(first) == len(second) == 1 and first[0].value == second[0].value else ""
-            steps = ["".join(y.value for y in x[0].sub or ()) for x in (first, second) if x]
+            steps = ["".join(y.value for y in x[0].sub or ()) for x in (first, second) if x and not x[0].sup]
             term, goes_on = survey.terms.get((name, 1)), all(y.value != name for x in rest for y in x)
             if isinstance(term, Var) and is_scalar(term) and goes_on and steps in (["0", "1"], ["1", "2"]):
                 for step in letters_of(term) or ():

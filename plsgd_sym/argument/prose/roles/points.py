@@ -11,6 +11,7 @@ from plsgd_sym.argument.prose.roles.rules import (
     ANY,
     IS,
     Limited,
+    as_far_as_said,
     function_meant,
     part_at,
     rule,
@@ -51,7 +52,8 @@ def _is_of_another(reading: SentenceReading, match: re.Match[str], fn: Fn) -> bo
     before = [x for spot, x in reading.spots.items() if spot.offset < match.start()]
     letters = {atom.value for x in before for atom in walk(x.head)}
     is_of_the_subject = " its " in match[0] and bool(before) and fn.name not in letters and fn != _OBJECTIVE
-    return is_of_the_subject or bool(_OF_SOMETHING_ELSE.match(reading.marked, match.end()))
+    is_one_of_several = "respectively" in reading.marked[match.end() :]
+    return is_of_the_subject or is_one_of_several or bool(_OF_SOMETHING_ELSE.match(reading.marked, match.end()))
 
 
 def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> bool:
@@ -189,9 +191,9 @@ def _common_start(reading: SentenceReading, match: re.Match[str], survey: Census
     r"(?P<fn>Ⓕ) (?:is|be) (?:an? )?(?P<firmly>firmly )?non-?expansive",
     r"\ba non-?expansive (?:map|mapping|operator) (?P<fn>Ⓕ)",
 )
-def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     for fn in (x for x in reading.at(match.start("fn")).functions[:1] if symbol(x) in survey.maps - survey.defined):
         letters = tuple(index_letters(fn))
-        if not survey.vocabulary.has_general_norm:
-            yield lipschitz_map(letters, fn, t.ONE, Geometry())
-            yield from [h.Property(letters, fn, "co-coercive", t.ONE)] * bool(match.groupdict().get("firmly"))
+        said: list[Hypothesis] = [lipschitz_map(letters, fn, t.ONE, Geometry())]
+        said += [h.Property(letters, fn, "co-coercive", t.ONE)] * bool(match.groupdict().get("firmly"))
+        yield from (as_far_as_said(x, reading, match) for x in said if not survey.vocabulary.has_general_norm)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.notation.binders import is_space
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.tokens import Kind, Scripted
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -15,6 +16,13 @@ from plsgd_sym.terms.walk import symbol
 
 ANY = "[ⒻⒼⓈⓋⓍ]"
 IS = r"(?: (?:is|be|are|denotes?|as|to be|for|является|есть)|,| -+)"
+# As in "the noise in g" and "the diagonal of A".
+_PART_OF = re.compile(
+    r"\b(?:the|each|every|an?|its) (?:[a-z-]+ ){0,2}(?!(?:sequence|terms?|members?|family|choice)\b)[a-z]+ (?:of|in) $"
+)
+_RESTRICTED = re.compile(
+    r"(?: (?:map|mapping|operator|matrix))? (?:on|over|along|with respect to|w\.r\.t)(?![^,.]*(?:hilbert|whole))"
+)
 _GOVERNED = re.compile(r"\b(?<!sequence )(?:of|between|to|by|in|on|from|over|than) (?:the |an? )?(?:\w+ )?$")
 
 
@@ -81,6 +89,20 @@ def subjects_at(reading: SentenceReading, match: re.Match[str]) -> Iterator[Occu
     start, end = match.span("subjects")
     if start > match.start() or not _GOVERNED.search(reading.marked, 0, start):
         yield from (x for spot, x in reading.spots.items() if start <= spot.offset < end)
+
+
+def is_of_a_part(reading: SentenceReading, match: re.Match[str]) -> bool:
+    """The formula that it opens with is not the subject of its verb."""
+    return bool(
+        re.match(rf"{ANY} (?:is|are|be|ha(?:s|ve)) ", match[0]) and _PART_OF.search(reading.marked, 0, match.start())
+    )
+
+
+def as_far_as_said(stated: Hypothesis, reading: SentenceReading, match: re.Match[str]) -> Hypothesis | Limited:
+    """For a rule that reads no set and no norm after its words."""
+    said = _RESTRICTED.match(reading.marked, match.end())
+    places = (x.head for spot, x in reading.spots.items() if said and spot.offset == said.end() + 1)
+    return Limited(stated) if said and not any(len(x) == 1 and is_space(x[0]) for x in places) else stated
 
 
 def terms_named(subject: Occurrence) -> list[Scripted]:
