@@ -56,7 +56,26 @@ def presupposing(context: Context, trees: Sequence[Node]) -> Context:
     classes = (presuppositions.hypothesis(key, needed[key]) for key in sorted(needed.keys() - granted, key=repr))
     conditions = (x for tree in trees if isinstance(tree, Hypothesis) for x in presupposed(tree))
     laws = (x for tree in (*context, *trees) for x in (*integrals.presupposed_by(tree), *norms.presupposed_by(tree)))
-    return tuple(dict.fromkeys([*context, *classes, *conditions, *laws]))
+    return tuple(dict.fromkeys([*context, *classes, *(_once_it_has_terms(x, context) for x in conditions), *laws]))
+
+
+def first_step(context: Sequence[Hypothesis]) -> int:
+    """Before it, some running sum that a definition divides by has no terms."""
+    needed = (y for x in context if isinstance(x, h.Definition) for y in presupposed(x))
+    pairs = ((x, _once_it_has_terms(x, tuple(context))) for x in needed)
+    guards = (unguarded(y.says)[0][0] for x, y in pairs if x != y and y.says)
+    return max((int(x.right.value) for x in guards if isinstance(x, Rel) and isinstance(x.right, t.Num)), default=0)
+
+
+def _once_it_has_terms(condition: Hypothesis, context: Context) -> Hypothesis:
+    """A running sum that is divided by is zero all the same before its first term."""
+    match condition:
+        case h.Assumption(statement=Rel("!=" | ">", Var(index=(Var() as step,)) as total, t.ZERO) as said):
+            sums = (x.value for x in context if isinstance(x, h.Definition) and symbol(x.named) == symbol(total))
+            first = next((x.low for x in sums if isinstance(x, t.Big) and x.op == "sum" and not free(x.low)), ZERO)
+            if step in condition.forall and first != ZERO:
+                return replace(condition, statement=t.Implies(Rel(">=", step, first), said))
+    return condition
 
 
 @kept
@@ -66,7 +85,8 @@ def _presupposed_of_functions(tree: Node) -> dict[presuppositions.Presupposition
 
 def _with_side_conditions(context: Context) -> Context:
     stated = {x.closed for x in context}
-    return *context, *dict.fromkeys(y for x in context for y in presupposed(x) if y.closed not in stated)
+    needed = (_once_it_has_terms(y, context) for x in context for y in presupposed(x))
+    return *context, *dict.fromkeys(x for x in needed if x.closed not in stated)
 
 
 @kept

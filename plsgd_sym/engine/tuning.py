@@ -24,6 +24,8 @@ LENGTHS_TESTED = 2
 FIRST_BUDGET, LATER_BUDGET, INDUCTION_BUDGET = 2_500, 1_200, 3_000
 # And before those, without what speaks of other symbols, if that is this many hypotheses and lines.
 NARROW_BUDGET, WORTH_LEAVING_OUT = 1_100, 6
+# And first of all, for an equation with only the formulas of its parameters.
+VALUES_BUDGET = 400
 # For all attempts together: at a line, at an edit that is only a guess, and at what nobody wrote.
 ALLOWANCE, EDIT_ALLOWANCE, BRIEF_ALLOWANCE = 6_000, 3_200, 1_500
 

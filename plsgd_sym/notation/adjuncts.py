@@ -51,12 +51,14 @@ _HARMLESS = _any_of(
     rf",? {_FORMULAS}| [a-z])",
     # A range, a set or a norm is read as a formula.
     rf"(?:for|in|on|over|для|при|на|в) {_THE}(?:{_MEMBERS} )?{_FORMULAS}|at (?:{_THE}{_STEPS} )?Ⓢ",
-    rf"(?:in|on|over) {_THE}(?:(?:\w+ ){{0,2}}(?:space|(?:set|domain|ball|norm) {_FORMULA})|domain|euclidean norm)",
+    rf"(?:in|on|over) {_THE}(?:(?:\w+ ){{0,2}}(?:space|(?:set|domain|ball|norm) {_FORMULA})|domain|(?:euclidean|"
+    rf"operator|spectral) norm)",
     r"на всем пространстве|в евклидовой норме",
     r"(?:for|для|при) (?:some|an?|suitable|certain|fixed|given|некотор\w+) (?:[\w-]+ ){0,3}Ⓢ",
     rf"for (?:some|an?) (?:[\w-]+ ){{0,4}}matrix {_FORMULA}",
     rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+){{0,2}} (?:constants?|point|констант\w+|{_FORMULAS})",
     r"(?:with probability|w\.p\.|с вероятностью) (?:one|1|единица)",
+    r"condition(?:ally|al|ed) on the (?:past|history)(?=,)",
     # These speak of the text, or of a purpose.
     rf"(?:in|under|for|для|в) {_THE}(?:эт\w+ )?{_TEXT}|(?:for|after|upon) \w+ing|from now on|unless (?:otherwise \w+|"
     rf"\w+ (?:otherwise|differently))",

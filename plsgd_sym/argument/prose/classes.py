@@ -228,7 +228,7 @@ def _mentioned(
             )
             if is_denied or mood is Mood.TERMINOLOGY or _EXPLAINS.search(before):
                 placed = replace(placed, limit=Limit.NONE)
-            elif _may_be_of_another(marked, start, match.end(), symbol(fn) in survey.defined):
+            elif _may_be_of_another(marked, start, match.end(), symbol(fn) in survey.defined and not geometry.inside):
                 placed = replace(placed, limit=Limit.WORDS)
             is_generic = mood is Mood.RECALLED and bool(_ANY_SUCH.search(marked, 0, start))
             is_recalled = not is_put and not is_denied and (reading.passage.unit.is_result or is_generic)

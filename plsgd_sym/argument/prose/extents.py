@@ -196,7 +196,9 @@ class Extents:
             return replace(made, end=end if named is not None else min(end, parts.end_of_part(passage)))
         is_particular = is_of_any_point and named is None and not is_for_all_points(stated, reading, mood)
         is_placed = isinstance(stated.says, t.Member)
-        if is_particular and not (is_placed and parts.is_for_the_whole(passage, offset)):
+        if is_particular and not (
+            is_placed and (passage.part == "assumption" or parts.is_for_the_whole(passage, offset))
+        ):
             return replace(made, end=self._until(passage, "paragraph"), lingers=is_placed and mood is not Mood.RANGE)
         if not is_naming and _FOR_NOW.search(passage.sentence.text):
             return replace(made, end=self._until(passage, "paragraph"), lingers=True)

@@ -47,18 +47,24 @@ def geometry_after(reading: SentenceReading, end: int, survey: Census) -> Geomet
         geometry = _measured_by(reading.at(found.start(1)), survey) or (geometry if is_variable else unread)
     elif found and not is_general and "euclid" not in found[0]:
         return unread
-    if geometry is unread or not (found := _REGION.match(reading.marked, end)):
-        return geometry
+    inside = None if geometry is unread else region_after(reading, end, survey)
+    return geometry if inside is None else unread if inside is _nowhere else replace(geometry, inside=inside)
+
+
+def region_after(reading: SentenceReading, end: int, survey: Census) -> Callable[[Expr], Prop] | None:
+    """The condition that the words there put on points, if any."""
+    if not (found := _REGION.match(reading.marked, end)):
+        return None
     if found["words"]:
-        return unread
+        return _nowhere
     occurrence = reading.at(found.start(1))
     if inside := regions.region(_parser(occurrence), occurrence.head):
-        return replace(geometry, inside=partial(_sorted, inside, survey))
+        return partial(_sorted, inside, survey)
     # A letter that names no set of the document is the space itself.
     is_a_set = any(x.is_(Kind.GROUP, "(", "[", "{", *HALF_OPEN) for x in occurrence.head[:1])
     picked = (reading.at(x.start(1)) for x in _ANY_SET.finditer(reading.passage.sentence.text))
     is_a_set |= any([x.value for x in other.head[:1]] == [x.value for x in occurrence.head[:1]] for other in picked)
-    return unread if is_a_set else geometry
+    return _nowhere if is_a_set else None
 
 
 def _parser(occurrence: Occurrence) -> Parser:

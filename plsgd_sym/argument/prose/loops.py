@@ -64,8 +64,10 @@ def _ends(condition: t.Prop, rule: h.Definition, survey: Census) -> bool:
 
 
 def _starts(condition: t.Prop, rule: h.Definition, survey: Census) -> bool:
-    """It is `k ≥ 1`, and no formula has the term at 0."""
-    return is_from_one(condition) and not is_recursive(rule) and 0 not in survey.starts.get(symbol(rule.named), ())
+    """It is `k ≥ 1`, and no formula has the term at 0, or that term is an empty sum."""
+    is_running = isinstance(rule.value, t.Big) and rule.value.low == t.ONE and rule.value.high in rule.forall
+    is_idle = is_running or 0 not in survey.starts.get(symbol(rule.named), ())
+    return is_from_one(condition) and not is_recursive(rule) and is_idle
 
 
 def is_from_one(guard: Prop) -> bool:

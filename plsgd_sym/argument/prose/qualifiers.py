@@ -32,7 +32,8 @@ _NEGATED = re.compile(
 )
 # These reach over their whole clause, wherever they stand in it.
 _WEAKENING = re.compile(
-    r"\b(?:near|nearly|around|outside|except|locally|eventually|asymptotically|approximately|roughly|typically|usually|"
+    r"\b(?:near|nearly|(?<!radius Ⓢ )around|outside|except|locally|eventually|asymptotically|approximately|roughly|"
+    r"typically|usually|"
     r"often|sometimes|neighbou?rhood|vicinity|subsequence|(?:on|under|given) (?:the|this|that|an?) (?:\w+ )?event|"
     r"high probability|probability (?:at least|greater|no less)|(?:after|once|during) the|"
     r"for (?:all )?(?:sufficiently )?large|(?:on|after|beyond|"

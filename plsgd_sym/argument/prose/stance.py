@@ -40,7 +40,7 @@ class Mood(Enum):
 
 _CUES = {
     "neutral": r"tak(?:e|ing) (?:\w+ ){0,2}(?:expectations?|sums?|squares?|roots?|limits?|norms?|logarithms?|average)|"
-    r"(?:if|when)(?= \()|if and only if|(?:as|even) if|if (?:we|you|one)\b(?! (?:assume|suppose))|"
+    r"(?:if|when)(?= \()|if and only if|(?:as|even) if|(?:if|when) (?:we|you|one)\b(?! (?:assume|suppose))|"
     r"let us(?! (?:assume|suppose|define|denote))|"
     r"let's(?! (?:assume|suppose|define|denote))|with respect to|for (?:example|instance|simplicity|the)|"
     r"by (?:the )?(?:assumptions?|definition)|"

@@ -21,7 +21,16 @@ def started(stated: Sequence[Supposition], survey: Census) -> list[Supposition]:
                 if isinstance(index, t.Num):
                     key = symbol(x.hypothesis.named), place, x.passage.section
                     given[key] = max(given[key], int(index.value))
-    return [replace(x, hypothesis=_started(x, given, survey)) for x in stated]
+    empty = [y for x in stated if isinstance(x.hypothesis, h.Definition) and (y := _empty_sum(x.hypothesis))]
+    return [replace(x, hypothesis=_started(x, given, survey)) for x in stated if x.hypothesis.says not in empty]
+
+
+def _empty_sum(rule: h.Definition) -> Rel | None:
+    """That a running sum starts from 0, which adds nothing to its formula."""
+    match rule:
+        case h.Definition((step,), Var() as total, t.Big("sum", _, t.ONE, last)) if total.index == (step,) == (last,):
+            return Rel("=", replace(total, index=(t.ZERO,)), t.ZERO)
+    return None
 
 
 def _started(x: Supposition, given: dict[tuple[Symbol, int, int], int], survey: Census) -> h.Hypothesis:

@@ -11,7 +11,7 @@ from itertools import groupby
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.assertions import with_least_values
 from plsgd_sym.argument.claims import Claim, Mention
-from plsgd_sym.argument.implicit import demanded, existence
+from plsgd_sym.argument.implicit import demanded, existence, first_step
 from plsgd_sym.argument.prose import alternatives, averages, branches, induction
 from plsgd_sym.argument.prose.caveats import caveat
 from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
@@ -187,6 +187,7 @@ class ProseReader:
         needed += () if is_pinned else (x for x in _of_its_abbreviations(statement, said) if x not in needed + said)
         told = {_counter_started_by(x) for x in said if (y := in_force.firm.get(x)) and y.passage.unit is passage.unit}
         spans = dict.fromkeys([*self._first_step(statement), *_ranges_of(said, statement), *self._members(statement)])
+        spans |= dict.fromkeys(_with_terms(said, statement))
         starts = (x for x in spans if _counter_started_by(x) not in told - {None})
         needed += (x for x in starts if not is_pinned and x not in needed and x not in said)
         needed += () if is_pinned else (*positive_denominators(statement), *self._customs.between_norms(statement))
@@ -340,6 +341,13 @@ class ProseReader:
 @cache
 def _from(step: Var, first: int) -> Hypothesis:
     return h.Assumption((), t.Rel(">=", step, t.number(first)), implicit=True)
+
+
+def _with_terms(said: Sequence[Hypothesis], statement: Prop) -> Iterator[Hypothesis]:
+    """A step size that divides by a running sum, and so the method, starts with the first term of that."""
+    if first := first_step(said):
+        forms = (shifted(x.index[0]) for x in sorted(free(statement), key=repr) if x.index)
+        yield from (_from(x[0], first) for x in forms if x and isinstance(x[0], Var) and is_counter(x[0]))
 
 
 def _is_unrolled(term: Var | t.Fn, statement: Prop) -> bool:

@@ -30,8 +30,9 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
     for rule in (x for x in context if isinstance(x, h.Definition) and is_extremum(x)):
         bounds = [Assumption(forall, x, span=rule.span, guessed=True) for forall, x in _bounds(rule)]
         yield from ([x] for x in bounds if x not in context)
+    rules = [x for x in context if isinstance(x, h.Definition)]
     for rule in (
-        x for x in context if isinstance(x, h.Definition) and (_names_a_length(x) or _is_a_size(x, statement))
+        x for x in rules if _names_a_length(x) or _is_a_size(x, statement) or _is_a_squared_loss(x, statement)
     ):
         sign = Assumption(rule.forall, Rel(">=", rule.target, t.ZERO), span=rule.span, guessed=True)
         yield from [[sign]] * (sign not in context)
@@ -41,6 +42,11 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
         later = [t.Implies(Rel(">=", x, t.ONE), positive) for x in rule.forall[:1] if x.sort is Sort.NATURAL]
         signs = (positive, *later, replace(positive, op=">="))
         yield [Assumption(rule.forall, x, span=rule.span, guessed=True) for x in signs]
+    for rule in (x for x in rules if is_unwieldy(x) and _is_compared_in(statement, x)):
+        [step] = rule.forall
+        falls = Rel("<=", substitute(rule.target, {step: plus(step, 1)}), rule.target)
+        later = (t.Implies(Rel(">=", step, t.ONE), x) for x in (falls, replace(falls, op=">=")))
+        yield [Assumption(rule.forall, x, span=rule.span, guessed=True) for x in later]
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_stepped_in(statement, x)):
         yield from ([Assumption(rule.forall, x, span=rule.span, guessed=True)] for x in _steps_of_running_sum(rule))
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_recurrence(x)):
@@ -105,6 +111,14 @@ def _is_stepped_in(statement: Prop, rule: h.Definition) -> bool:
     """It names a running sum, which the statement has at two steps or under a sum."""
     own = {x for x in found(Var, statement) if symbol(x) == symbol(rule.named) and is_general(x)}
     return (len(own) > 1 or not own <= free(statement)) and _running_sum(rule) is not None
+
+
+def _is_compared_in(statement: Prop, rule: h.Definition) -> bool:
+    """It gives a step size, which an inequality has at two steps in a row."""
+    steps = {shifted(x.index[0]) for x in found(Var, statement) if symbol(x) == symbol(rule.named) and x.index}
+    is_of_a_step = len(rule.forall) == 1 and rule.named.index == rule.forall and _running_sum(rule) is None
+    is_a_bound = getattr(statement, "op", "=") != "="
+    return is_of_a_step and is_a_bound and any(x and x[0] and (x[0], x[1] + 1) in steps for x in steps)
 
 
 def _steps_of_running_sum(rule: h.Definition) -> Iterator[Prop]:
@@ -178,6 +192,12 @@ def _is_a_size(rule: h.Definition, statement: Prop) -> bool:
     has_terms = len({x for x in found(Var, statement) if symbol(x) == symbol(rule.named)}) > 1
     is_a_square = not isinstance(rule.value, t.Sub | t.Norm) and not kinds(rule.value).isdisjoint((t.Norm, t.Operation))
     return is_named and has_terms and is_a_square and t.Apply not in kinds(rule.value)
+
+
+def _is_a_squared_loss(rule: h.Definition, statement: Prop) -> bool:
+    """Its root may be taken without writing it out."""
+    is_named = isinstance(rule.target, t.Apply) and symbol(rule.named) in symbols(statement)
+    return is_named and isinstance(rule.value, t.Mul | t.Div) and {t.Norm, t.MapApply} <= kinds(rule.value)
 
 
 def _is_recurrence(rule: h.Definition) -> bool:

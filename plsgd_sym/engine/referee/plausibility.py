@@ -63,7 +63,7 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
         return False
     if edit.change.kind is SlipKind.INDEX and _drops_a_bound_index(edit.change, written):
         return False
-    if _is_a_member(edit.change.old) and not _is_a_member(edit.change.new):
+    if _is_a_member(edit.change.old) and not any(map(_is_a_member, subtrees(edit.change.new))):
         # That a member stands for the mean of its family is often said only in words.
         return False
     if edit.change.kind is SlipKind.ORDER and sides and edit.change.new == sides[0]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 
 from plsgd_sym.argument.implicit import completed, presupposing
 from plsgd_sym.engine import tuning
@@ -78,7 +79,7 @@ class Question:
         for goal, effort in _attempts(self):
             if spent >= allowance:
                 break
-            is_telling = effort > Effort.SIGHT and goal.haste != tuning.NARROW_BUDGET * self.patience
+            is_telling = effort > Effort.SIGHT and (goal.haste or inf) > tuning.NARROW_BUDGET * self.patience
             # What the earlier attempts have saved is left for this one.
             saved = tuning.FIRST_BUDGET * self.patience - spent if is_telling else 0
             bounded = replace(goal, haste=goal.haste and min(max(goal.haste, saved), allowance - spent))
@@ -167,6 +168,17 @@ class Question:
         kept = (x for x in goal.context if not isinstance(x, h.Definition) or isinstance(x.value, t.Num))
         context = tuple(x for x in kept if subjects(x) <= present)
         return replace(goal, context=context, premises=tuple(x for x in goal.premises if subjects(x) <= present))
+
+    @property
+    def with_values(self) -> prover.Goal | None:
+        """For an equation that may only put in the formula of a parameter: with nothing else."""
+        rel = relation(self.statement)
+        one_sided = symbols(rel.left) ^ symbols(rel.right) if rel and rel.op == "=" else frozenset()
+        if not any(self._may_be_left_out(x) and _defined(x) in one_sided for x in self.values):
+            return None
+        goal = self.goal(self.values)
+        kept = (x for x in goal.context if x not in self.remarks and (x.implicit or is_about_parameters(x)))
+        return replace(goal, context=relevant(tuple(kept), [self.statement]), premises=())
 
     @property
     def narrow(self) -> prover.Goal | None:
@@ -306,6 +318,8 @@ def _has_a_line(question: Question) -> bool:
 def _attempts(question: Question) -> Iterator[tuple[prover.Goal, Effort]]:
     first = question.goal(frozenset())
     yield replace(first, premises=(), policy=Policy(definitions=False, recurrences=False)), Effort.SIGHT
+    if inserted := question.with_values:
+        yield replace(inserted, haste=tuning.VALUES_BUDGET * question.patience), Effort.LEMMAS
     if question.premises and any(x.kind == "op" for x in found(t.OtherNorm, question.statement)):
         # Each lemma about matrices brings in many facts.
         yield replace(first, premises=(), haste=tuning.NARROW_BUDGET * question.patience), Effort.DIRECT

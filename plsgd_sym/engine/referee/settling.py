@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from plsgd_sym.argument.implicit import presupposed
 from plsgd_sym.argument.prose.optimality import optimality_conditions
+from plsgd_sym.argument.prose.outline import Unit
 from plsgd_sym.argument.prose.stacks import is_of_a_stack
 from plsgd_sym.engine import judging, tuning
 from plsgd_sym.engine.board import Board
@@ -223,7 +224,8 @@ class Referee:
         roots = {root for link in unproved for root in (link.waits_for if link.conditional else ()) or [link]}
         waits_for = tuple(sorted(roots, key=lambda root: root.position))
         # What a proof says in passing, such as an optimality condition, may be known to the prover in another form.
-        is_near = step.is_stated and len(waits_for) == 1 and not waits_for[0].claim.is_prominent
+        is_near = len(waits_for) == 1 and not waits_for[0].claim.is_prominent
+        is_near = is_near and (step.is_stated or _unit(waits_for[0]) is not _unit(step))
         if is_near and step not in self._tried_alone:
             self._tried_alone.add(step)
             if self._is_discharged_anew(step):
@@ -356,3 +358,7 @@ def _of_the_scene(line: Line, theorem: Theorem, user: Step) -> Iterator[Hypothes
         is_before = x.span is not None and x.span.file is start.file and x.span.start < start.start
         if is_before and symbol(x.point) not in named:
             yield x
+
+
+def _unit(step: Step) -> Unit | None:
+    return step.claim.passage.unit if step.claim.passage else None

@@ -13,12 +13,13 @@ from plsgd_sym.notation.statements import Chain, Side
 from plsgd_sym.notation.tokens import Kind, Scripted, split
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import subjects
 from plsgd_sym.terms.hypotheses import implication
 from plsgd_sym.terms.names import as_word, spell, word_label
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.printer import plain
 from plsgd_sym.terms.tree import Expr, Sort, Var
-from plsgd_sym.terms.walk import free, shifted, symbols
+from plsgd_sym.terms.walk import free, shifted
 
 _LARGEST = ("max", "a supremum")
 
@@ -97,7 +98,7 @@ def state_largest(stating: Stating, cut: Cut, link: Link, posed: PosedProblem) -
     region = _region(stating, cut, posed)
     guards = [t.Member(point, region) for point in points if region]
     state_quantified(stating, implication(guards, t.Rel("<=", body, name)), {point.name for point in points})
-    vocabulary.usage.suprema.update(symbols(name))
+    vocabulary.usage.suprema.update(subjects(name))
     return True
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +24,7 @@ from plsgd_sym.prover.evident.sign_facts import (
     by_signs,
     of_fact,
 )
+from plsgd_sym.terms import habits
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import ordered
@@ -90,8 +92,18 @@ def _bearing_on(scope: Scope, atoms: frozenset[Atom]) -> _Bearing:
         index = _comparisons(scope)
         numbered = dict(entry for name in names for entry in index.get(name, ()))
         hypotheses = [(x, is_plain and _has_operators(scope, x)) for _, x in sorted(numbered.items())]
-        found = _bearing_so_far(scope)[atoms] = _Bearing([x for x in terms if x.index], names, is_plain, hypotheses)
+        indexed = [*(x for x in terms if x.index), *(x for base in sorted(atoms) for x in _names_of(scope, base.tree))]
+        found = _bearing_so_far(scope)[atoms] = _Bearing(indexed, names, is_plain, hypotheses)
     return found
+
+
+def _names_of(scope: Scope, total: Expr) -> Iterator[Var]:
+    """The terms of sequences that may have become this running sum when they were written out."""
+    if isinstance(total, t.Big):
+        for name in scope.abbreviations.values():
+            is_running = any(name.named.index == (x.high,) for x in habits.found(t.Big, name.value))
+            if is_running and isinstance(name.target, Var):
+                yield replace(name.target, index=(total.high,))
 
 
 @kept

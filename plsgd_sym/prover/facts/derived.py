@@ -159,7 +159,10 @@ def mean_of_infima(search: Search, frame: SearchFrame, f: Fn) -> list[Fact]:
 def squared(search: Search, frame: SearchFrame, fact: Fact, goal: t.Node) -> Iterator[Fact]:
     """A bound on a length whose square the goal has."""
     small, large = ordered(fact.statement) or (ZERO, ZERO)
-    if isinstance(small, t.Norm) and t.Pow(small, t.TWO) in found(t.Pow, frame.expand(goal)):
+    lengths = [x for x in (small, large) if isinstance(x, t.Norm)]
+    if any(t.Pow(x, t.TWO) in found(t.Pow, frame.expand(goal)) for x in lengths) and frame.holds(
+        Rel(">=", small, ZERO)
+    ):
         statement = Rel("<=", t.Pow(small, t.TWO), t.Pow(large, t.TWO))
 
         def proof() -> ProofStep:

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from plsgd_sym.argument.prose.geometries import region_after
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
     Limited,
     as_far_as_said,
     as_in_claims,
     rule,
+    symbol_at,
+    value_at,
 )
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.directives.spaces import jacobian, symmetric
+from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -34,6 +38,7 @@ def _jacobian(reading: SentenceReading, match: re.Match[str], survey: Census) ->
         yield from jacobian(named[0], fn)
 
 
+_IN_ANOTHER_NORM = re.compile(r"(?<!operator )(?<!spectral )(?<!frobenius )\bnorm|entr|\brow|column")
 _NOT_SYMMETRIC = re.compile(r"\b(?:not (?:\w+ ){0,2}|non-? ?|a)symmetric")
 _KIND_OF_MATRIX = (
     r"(?P<kind>(?:symmetric|positive[- ](?:semi-?)?definite)(?:,? (?:and )?(?:symmetric|positive[- ]"
@@ -61,3 +66,40 @@ def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -
         if call := next(calls, None):
             point = fresh(Var("x", call.arg.sort), symbols(call.fn))
             yield from symmetric((*index_letters(call.fn), point), replace(call, arg=point), match["kind"])
+
+
+@rule(
+    r"(?P<subject>Ⓢ) (?:be|is|denotes?) the (?:(?P<least>smallest|least|minimum)|largest|greatest|"
+    r"maximum) eigenvalue of (?P<of>[ⓈⓍ])(?! [ⓈⓍ])"
+)
+def _extreme_eigenvalue(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    named, matrix = symbol_at(reading, match, survey), symbol_at(reading, match, survey, "of")
+    if (
+        named
+        and matrix
+        and matrix.sort is Sort.MATRIX
+        and named.index == matrix.index
+        and (letters := letters_of(named)) is not None
+    ):
+        value = t.Operation("least eigenvalue" if match["least"] else "largest eigenvalue", (matrix,))
+        yield h.Definition(letters, named, value)
+
+
+@rule(
+    r"(?:\bthe jacobian|(?P<fn>Ⓕ)) (?:is|be) (?P<value>Ⓢ)-lipschitz(?: continuous)?(?P<norm> in (?:the )?(?:operator|"
+    r"spectral) norm)?"
+)
+def _lipschitz(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
+    """Of a map to matrices. A bound in the Frobenius norm gives this one too."""
+    maps = dict.fromkeys(x.fn for x in found(t.MapApply, *survey.trees) if x.sort is Sort.MATRIX and not x.fn.index)
+    named = [x for x in maps if not match["fn"] or x in reading.at(match.start("fn")).functions]
+    constant, inside = value_at(reading, match), region_after(reading, match.end(), survey)
+    if len(named) == 1 and constant and not survey.vocabulary.has_general_norm:
+        x, y = (
+            fresh(Var(name, Sort.VECTOR), symbols(constant) | symbols(inside(t.ZeroVector()) if inside else constant))
+            for name in "xy"
+        )
+        change = t.OtherNorm("op", t.MapApply(named[0], x, Sort.MATRIX) - t.MapApply(named[0], y, Sort.MATRIX))
+        guards = [inside(point) for point in (x, y) if inside]
+        stated = h.Assumption((x, y), h.implication(guards, t.Rel("<=", change, constant * t.Norm(x - y))))
+        yield Limited(stated) if _IN_ANOTHER_NORM.search(reading.marked, match.end()) else stated

@@ -38,7 +38,7 @@ _MINIMIZER = (
 )
 _OVER = rf"(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{ANY}))?"
 _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?{_OVER}"
-_LIES_IN = re.compile(rf",? (?:that|which|and) (?:lies|is|belongs) (?:in|to) {ANY}")
+_LIES_IN = re.compile(rf",? (?:(?:that|which|and) (?:lies|is|belongs)|lying|belonging|contained) (?:in|to) {ANY}")
 _OF_SOMETHING_ELSE = re.compile(
     r" (?:subject to|(?:over|on) (?:the|a) (?!whole|entire)|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|"
     r"(?:above |following |training )?"
@@ -197,3 +197,21 @@ def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census
         said: list[Hypothesis] = [lipschitz_map(letters, fn, t.ONE, Geometry())]
         said += [h.Property(letters, fn, "co-coercive", t.ONE)] * bool(match.groupdict().get("firmly"))
         yield from (as_far_as_said(x, reading, match) for x in said if not survey.vocabulary.has_general_norm)
+
+
+@rule(
+    r"(?P<region>[ⓈⓍ]) (?:for|be|is|denotes?) the (?P<open>open )?(?:closed )?(?:euclidean )?ball (?:of|with) radius "
+    r"(?P<value>Ⓢ),? (?:around|about|cent(?:e?red|er|re)(?: at)?) (?:the (?:[a-z]+ ){1,2})?(?P<centre>Ⓥ)"
+)
+def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    holder, radius, centre = (
+        reading.at(match.start("region")),
+        value_at(reading, match),
+        value_at(reading, match, "centre"),
+    )
+    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    if region and radius and centre and not index_letters(centre) and not survey.vocabulary.has_general_norm:
+        x = fresh(Var("x", Sort.VECTOR), symbols(centre) | symbols(radius))
+        inside, near = t.Member(x, region), Rel("<" if match["open"] else "<=", t.Norm(x - centre), radius)
+        yield from (h.Assumption((x,), t.Implies(*pair)) for pair in ((inside, near), (near, inside)))
+        yield from [h.Declaration((), region, h.CONVEX_SET)] * (not match["open"])  # type: ignore[arg-type]
