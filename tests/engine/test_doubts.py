@@ -58,6 +58,8 @@ Let $0 < \alpha \le 1/(1 + \omega)$, $\mathbb{E}_k[m_k] = \nabla f(x_k)$ and
 $\mathbb{E}_k\|m_k - \nabla f(x_k)\|^2 \le \omega\|\nabla f(x_k)\|^2$. Then
 \[ \alpha^2\mathbb{E}_k\|m_k\|^2 \le \alpha^2(1 + \omega)\|\nabla f(x_k)\|^2 \le \alpha\|\nabla f(x_k)\|^2. \]
 """
+GAP = r"""Let $f$ be convex, $M$ a convex set, $h_k := f(x_k) - f(u)$, $g_k := \max_{s \in M}\langle\nabla f(x_k), s\rangle$.
+By convexity, \[ h_k \le \langle\nabla f(x_k), x_k - u\rangle. \]"""
 INVERSE = r"""
 Let $q > 0$, $M > 0$ and $N \ge 1$. Then
 \[ M\sum_{i=1}^N (q^{-(i-1)}b_{i-1} - q^{-i}b_i) = M(b_0 - q^{-N}b_N). \]
@@ -78,6 +80,7 @@ Let $q > 0$, $M > 0$ and $N \ge 1$. Then
         pytest.param(COUNTER, "{k+1}", "{k}", id="a counter is off by one"),
         pytest.param(VIRTUAL, r"= \tilde z_n - g_n", "= z_n - g_n", id="a point stands for its virtual twin"),
         pytest.param(MOMENT, r"^2(1 + \omega)", r"^2\omega", id="a bracket has lost its 1"),
+        pytest.param(GAP, r"x_k - u\rangle", r"u - x_k\rangle", id="a line has the index of a supremum"),
         pytest.param(INVERSE, "q^{-N}", "q^{N}", id="an exponent has lost its sign"),
     ],
 )

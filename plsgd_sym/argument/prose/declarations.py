@@ -50,7 +50,8 @@ _NOT_EUCLIDEAN = re.compile(
 )
 _SET = re.compile(
     r"\b(?:the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|is) an? [a-z, -]{0,40}convex (?:sub)?set|"
-    r"(?:\bconvex(?:,? (?:and )?(?:closed|compact|bounded))* (?:sub)?set|\bвыпукл\w+ множеств\w+) (§)"
+    r"(?:\bconvex(?:,? (?:and )?(?:closed|compact|bounded))* (?:sub)?set|\bвыпукл\w+ множеств\w+) (§)|"
+    r"(§) (?:for|be|is|denotes?) (?:the|an?) (?:[a-z]+ ){0,2}ball\b"
 )
 _REDEFINED = re.compile(
     r"§ (?:be|is|denotes?) (?:(?:an?y?|some) (?:\w+ )?lower bound|(?:an?|the) (?:(?!identity|unit)[a-z]+ ){1,3}matrix)"

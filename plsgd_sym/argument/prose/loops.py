@@ -15,7 +15,6 @@ from plsgd_sym.terms.habits import (
     found,
     is_about_parameters,
     is_counter,
-    is_general,
     is_recursive,
     ordered,
     relation,
@@ -31,10 +30,10 @@ _GOES_ON = re.compile(
 
 def without_ends(stated: Sequence[Supposition], outline: Outline, survey: Census) -> Iterator[Supposition]:
     """Only the one rule of a sequence, where a method is described; or the one formula for its terms."""
-    ruling = (x for x in stated if isinstance(x.hypothesis, h.Definition) and is_general(x.hypothesis.named))
     places: dict[Symbol, list[int]] = defaultdict(list)
-    for x in ruling:
-        places[symbol(x.hypothesis.named)].append(x.passage.number)  # type: ignore[attr-defined]
+    for x in stated:
+        if isinstance(x.hypothesis, h.Definition) and not any(isinstance(y, t.Num) for y in x.hypothesis.named.index):
+            places[symbol(x.hypothesis.named)].append(x.passage.number)
     for x in stated:
         rule, number = x.hypothesis, x.passage.number
         if isinstance(rule, h.Definition) and rule.where:

@@ -54,6 +54,10 @@ def rivalry(stated: Hypothesis) -> tuple[Symbol, object] | None:
     return (symbol(sides[0]), "bound") if sides and is_upper_bound and isinstance(sides[0], Var) else None
 
 
+# Its claim is about what the text has yet to define.
+_PROMISES = re.compile(r"\bwe (?:will|shall) (?:show|prove|establish)\b|\b[пд]окажем\b")
+
+
 def _first_terms(named: Var | Fn) -> tuple[object, ...]:
     return tuple((place, x) for place, x in enumerate(named.index) if isinstance(x, t.Num))
 
@@ -306,7 +310,7 @@ def _comes_later(x: Supposition, passage: Passage) -> bool:
     """A definition in a later section may be that of a special case. A float stands wherever there is room."""
     at = x.passage
     is_apart = at.unit is not passage.unit and at.section not in (*passage.sections, passage.unit.section)
-    is_fixed = at.part not in ("algorithm", "assumption")
+    is_fixed = at.part not in ("algorithm", "assumption") and not _PROMISES.search(passage.sentence.text)
     return isinstance(x.hypothesis, h.Definition) and at.number > passage.number and is_apart and is_fixed
 
 

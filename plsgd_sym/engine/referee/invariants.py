@@ -45,7 +45,7 @@ def candidates(statement: Prop, context: Context) -> Iterator[list[Assumption]]:
     for rule in (x for x in rules if is_unwieldy(x) and _is_compared_in(statement, x)):
         [step] = rule.forall
         falls = Rel("<=", substitute(rule.target, {step: plus(step, 1)}), rule.target)
-        later = (t.Implies(Rel(">=", step, t.ONE), x) for x in (falls, replace(falls, op=">=")))
+        later = [t.Implies(Rel(">=", step, t.ONE), x) for x in (falls, replace(falls, op=">="))]
         yield [Assumption(rule.forall, x, span=rule.span, guessed=True) for x in later]
     for rule in (x for x in context if isinstance(x, h.Definition) and _is_stepped_in(statement, x)):
         yield from ([Assumption(rule.forall, x, span=rule.span, guessed=True)] for x in _steps_of_running_sum(rule))

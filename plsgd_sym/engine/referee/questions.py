@@ -334,15 +334,15 @@ def _attempts(question: Question) -> Iterator[tuple[prover.Goal, Effort]]:
         yield replace(question.goal(inductions.pop(0)), haste=tuning.INDUCTION_BUDGET * question.patience), Effort.FULL
     for number, unfolded in enumerate(question.unfoldings):
         budget = tuning.LATER_BUDGET if number else tuning.FIRST_BUDGET
-        goal = replace(question.goal(unfolded), haste=budget * question.patience)
-        yield goal, min(question.effort, Effort.DIRECT)
-        if not number and question.effort >= Effort.DIRECT and _has_a_line(question):
-            # A recursion for numbers is solved with the values of its coefficients.
-            start = question.goal(unfolded | question.values) if is_about_parameters(question.statement) else goal
-            yield replace(start, haste=goal.haste, approach=Approach.FROM_A_LINE), Effort.DIRECT
+        yield replace(question.goal(unfolded), haste=budget * question.patience), min(question.effort, Effort.DIRECT)
     if rel and (_are_built_alike(rel) or _has_a_side_of(rel, question.premises)):
         unfolded = question.unfoldings[:2][-1] | question.values
         goal, budget = question.goal(unfolded), tuning.FIRST_BUDGET * question.patience
         yield replace(goal, haste=budget, approach=Approach.BY_PARTS), min(question.effort, Effort.DIRECT)
+    if question.effort >= Effort.DIRECT and _has_a_line(question):
+        # A recursion for numbers is solved with the values of its coefficients.
+        unfolded = question.unfoldings[0].union(question.values if is_about_parameters(question.statement) else ())
+        goal, budget = question.goal(unfolded), tuning.FIRST_BUDGET * question.patience
+        yield replace(goal, haste=budget, approach=Approach.FROM_A_LINE), Effort.DIRECT
     for unfolded in inductions:
         yield replace(question.goal(unfolded), haste=tuning.INDUCTION_BUDGET * question.patience), Effort.FULL
