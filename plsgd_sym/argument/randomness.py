@@ -121,8 +121,9 @@ class Randomness:
 
     @property
     def _parameters(self) -> set[Symbol]:
-        """Of which more is said than a sign."""
-        return {name for x in self.context if not _is_sign(x) for name in symbols(x)}
+        """Of which more is said than a sign. A vector or a matrix may be drawn, whatever is said of it."""
+        arrays = {name for name, x in self.named.items() if isinstance(x, Var) and x.sort in t.ARRAYS}
+        return {name for x in self.context if not _is_sign(x) for name in symbols(x)} - arrays
 
     def _lag_under(self, term: Named, inside: list[Source], steps: list[Expr]) -> int | None:
         """What `E_k` averages over is drawn at step k."""

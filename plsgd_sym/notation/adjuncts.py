@@ -89,7 +89,8 @@ _ADJUNCT = _any_of(
     r"with(?= (?:\w+ ){0,2}(?:probability|chance|confidence|exception))|w\.h\.p|whp|w\.p|a\.e",
     r"where (?:\w+ ){0,2}\w+(?:ed|ary)",
     r"restricted|(?:with respect to|w\.r\.t\.?) (?:each|every|(?:the|its) \w+ (?:coordinate|block|argument|variable))",
-    r"almost|just|often|seldom|sometimes|somewhere|(?!\w*(?:pp|i|mp)ly\b)[a-z]+(?:ly|-?wise)",
+    r"there(?! (?:is|are|exists?)\b)|almost|just|often|seldom|sometimes|somewhere|(?!\w*(?:pp|i|mp)ly\b)[a-z]+(?:ly|"
+    r"-?wise)",
     r"в|вблизи|вне|для|до|если|когда|кроме(?! того)|лишь|на|начиная|около|пока|после|почти|при|только|с вероятностью",
     r"[а-я]+(?:льно|чески|енно)",
 )

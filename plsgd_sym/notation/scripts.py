@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Role, Vocabulary
-from plsgd_sym.terms.names import MARKS, WORD_MARKS, is_bold, spell, word_label
+from plsgd_sym.terms.names import MARKS, WORD_MARKS, spell, word_label
 from plsgd_sym.terms.tree import IndexStyle, Sort
 from plsgd_sym.terms.walk import Symbol
 
@@ -225,12 +225,6 @@ def _is_label(named: Named, letter: Scripted, vocabulary: Vocabulary, bound: Bou
     )
 
 
-def _is_a_point(named: Named, vocabulary: Vocabulary) -> bool:
-    """And has no step above it anywhere."""
-    is_vector = is_bold(named.letter) or named.symbol in vocabulary.usage.vectors
-    return is_vector and named.name not in vocabulary.usage.raised
-
-
 def _read_superscript(
     named: Named, sup: list[Scripted], vocabulary: Vocabulary, bound: Bound, before_factor: bool
 ) -> None:
@@ -268,8 +262,13 @@ def _read_superscript(
     elif is_index:
         named.index += items
         named.style = "^()" if bracket == "(" else "^[]" if bracket else "^"
-    elif named.index and not is_scalar and [x.value for x in sup] == ["0"] and _is_a_point(named, vocabulary):
-        # A vector has no powers, so this is its first value.
+    elif (
+        (named.index or named.lower)
+        and not is_scalar
+        and [x.value for x in sup] == ["0"]
+        and named.name not in vocabulary.usage.raised
+    ):
+        # Nobody raises a term to the power 0, so this is its first value.
         named.upper = "0"
     else:
         named.power = sup

@@ -58,7 +58,8 @@ Let $0 < \alpha \le 1/(1 + \omega)$, $\mathbb{E}_k[m_k] = \nabla f(x_k)$ and
 $\mathbb{E}_k\|m_k - \nabla f(x_k)\|^2 \le \omega\|\nabla f(x_k)\|^2$. Then
 \[ \alpha^2\mathbb{E}_k\|m_k\|^2 \le \alpha^2(1 + \omega)\|\nabla f(x_k)\|^2 \le \alpha\|\nabla f(x_k)\|^2. \]
 """
-GAP = r"""Let $f$ be convex, $M$ a convex set, $h_k := f(x_k) - f(u)$, $g_k := \max_{s \in M}\langle\nabla f(x_k), s\rangle$.
+GAP = r"""Let $f$ be convex, $M$ a convex set, $h_k := f(x_k) - f(u)$,
+$g_k := \max_{s \in M}\langle\nabla f(x_k), s\rangle$.
 By convexity, \[ h_k \le \langle\nabla f(x_k), x_k - u\rangle. \]"""
 INVERSE = r"""
 Let $q > 0$, $M > 0$ and $N \ge 1$. Then

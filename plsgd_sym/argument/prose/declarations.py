@@ -104,7 +104,7 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
         for match in _SET.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(match.lastindex or 1), cuts)
             usage.sets.update(sets := {resolve(x, vocabulary, {}).symbol for x in subjects})
-            usage.convex_sets.update(() if NOT_CONVEX.search(sentence.text) else sets)
+            usage.convex_sets.update(() if NOT_CONVEX.search(sentence.text) or match[0].endswith("ball") else sets)
         for match in _REDEFINED.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(), cuts)
             usage.redefined.update(resolve(x, vocabulary, {}).symbol for x in subjects)

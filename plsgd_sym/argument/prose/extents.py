@@ -59,8 +59,10 @@ _FOR_NOW = re.compile(r"\b(?:for (?:the moment|now|the time being|a moment)|temp
 _TRAILING = re.compile(r",? ?(?:for|if|when(?:ever)?|при|для|если)(?: all| every| each| any| всех)? §")
 _WITH = re.compile(r"(?<!for )§,? with (?:[a-z]+ ){0,3}(?:§,? (?:and )?)*$")
 _PERIODICALLY = re.compile(
-    r"^(?=.*\bevery § (?:\w+ )?(?:steps|iterations))(?=.*\b(?:reset|restart|replac|averag|synchroni))"
+    r"^(?=.*\b(?:every § (?:\w+ )?(?:steps|iterations)|(?:each|every) epoch))(?=.*\b(?:clear|reset|restart|replac|"
+    r"averag|synchroni))"
 )
+_AN_OPTIMUM = re.compile(r"minimi[sz]er|solution|optim")
 _FIXES = re.compile(r"\W*(?:fix|зафиксируем)\b")
 _ASIDE = re.compile(r"\b(?:diverge\w*|for (?:example|instance)|e\.g|например|расход\w+)\b")
 
@@ -196,9 +198,8 @@ class Extents:
             return replace(made, end=end if named is not None else min(end, parts.end_of_part(passage)))
         is_particular = is_of_any_point and named is None and not is_for_all_points(stated, reading, mood)
         is_placed = isinstance(stated.says, t.Member)
-        if is_particular and not (
-            is_placed and (passage.part == "assumption" or parts.is_for_the_whole(passage, offset))
-        ):
+        is_assumed = passage.part == "assumption" and bool(_AN_OPTIMUM.search(passage.sentence.text, 0, offset + 12))
+        if is_particular and not (is_placed and (is_assumed or parts.is_for_the_whole(passage, offset))):
             return replace(made, end=self._until(passage, "paragraph"), lingers=is_placed and mood is not Mood.RANGE)
         if not is_naming and _FOR_NOW.search(passage.sentence.text):
             return replace(made, end=self._until(passage, "paragraph"), lingers=True)

@@ -24,7 +24,8 @@ from plsgd_sym.terms.tree import Prop
 from plsgd_sym.terms.walk import Symbol, free, shifted, symbol, symbols
 
 _GOES_ON = re.compile(
-    r"\b(?:after(?:wards?)?|later|warm-?up|switch\w*|from (?:\w+ )?§ on|at (?:step )?§|convention|затем)"
+    r"\b(?:after(?:wards?)?|later|thereafter|from then on|warm-?up|switch\w*|from (?:\w+ )?§ on|at (?:step )?§|"
+    r"convention|затем)"
 )
 
 

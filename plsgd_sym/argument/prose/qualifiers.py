@@ -32,7 +32,7 @@ _NEGATED = re.compile(
 )
 # These reach over their whole clause, wherever they stand in it.
 _WEAKENING = re.compile(
-    r"\b(?:near|nearly|(?<!radius Ⓢ )around|outside|except|locally|eventually|asymptotically|approximately|roughly|"
+    r"\b(?:near|nearly|around|outside|except|locally|eventually|asymptotically|approximately|roughly|"
     r"typically|usually|"
     r"often|sometimes|neighbou?rhood|vicinity|subsequence|(?:on|under|given) (?:the|this|that|an?) (?:\w+ )?event|"
     r"high probability|probability (?:at least|greater|no less)|(?:after|once|during) the|"
@@ -130,7 +130,11 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
         is_one_case = is_rule and reading.passage.part == "text" and _ON_CONDITION.match(text, end)
         return Limit.WORDS if is_one_case else Limit.NONE
     closing = next((x.start() for x in _ASIDE.finditer(text, end, closing)), closing)
-    if _WEAKENING.search(marked, end if is_rule else opening, closing) or _describes_another(stated, reading, start):
+    weakening = _WEAKENING.finditer(marked, end if is_rule else opening, closing)
+    # The centre of a ball is no limit on what is said of that ball.
+    if any(x[0] != "around" or not start < x.start() < end for x in weakening) or _describes_another(
+        stated, reading, start
+    ):
         return Limit.WORDS
     has_points = isinstance(stated, h.Property) or any(map(is_plain_point, found(t.Var, stated)))
     leading = [limit_from(marked[:start], x.end(), not has_points) for x in cue]

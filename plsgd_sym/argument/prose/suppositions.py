@@ -251,7 +251,7 @@ class Suppositions:
         # "at", "for" and "substitute" bring in a value, and do not say more of a sequence which has its rule.
         is_ruled = isinstance(subject, Var) and subject.sort is Sort.VECTOR and symbol(subject) in self._ruled
         is_shown = mood in (Mood.RANGE, Mood.CHOSEN) and (spot.stands_alone or is_ruled)
-        is_shown &= part == "proof" or (spot.stands_alone and bool(_CALCULATES.match(reading.passage.sentence.text)))
+        is_shown &= part == "proof" or self._is_calculated(claim, reading)
         if is_asserted(mood) or (is_shown and subject and is_general(subject) and symbol(subject) in self._defined):
             if subject and link.number == 0 and self._defines(subject, claim, reading, mood):
                 return "let"
@@ -283,6 +283,15 @@ class Suppositions:
         sides = (len(link.left.atoms), len(link.right.atoms))
         is_of_a_name |= mood is Mood.GLOSSED and part == "proof" and min(sides) > 1
         return None if is_derived or is_of_a_name or len(signs) > tuning.LONGEST_SUPPOSED_CHAIN else "assume"
+
+    def _is_calculated(self, claim: Claim, reading: SentenceReading) -> bool:
+        """From earlier formulas, so it has no parameter that they lack."""
+        numbers = {symbol(x) for x in found(Var, *claim.readings[:1]) if x.sort is Sort.REAL}
+        return (
+            claim.formula.display
+            and numbers <= self._mentioned
+            and bool(_CALCULATES.match(reading.passage.sentence.text))
+        )
 
     def _is_of_a_defined_term(self, claim: Claim) -> bool:
         """As the reason in "telescoping, with `R_T ≥ 0`" is."""
@@ -319,7 +328,7 @@ class Suppositions:
             return True
         if (part == "statement" and not is_apposition) or is_counter(subject) or subject in free(rel.right):
             return False
-        is_calculated = claim.formula.display and bool(_CALCULATES.match(reading.passage.sentence.text))
+        is_calculated = self._is_calculated(claim, reading)
         if is_calculated and is_recurrence and symbol(subject) in self._mentioned:
             return False
         if isinstance(subject, Fn):

@@ -40,6 +40,9 @@ class Census:
         self.proximal: set[Fn] = set()
         self.maps: set[Symbol] = set()
         self.kinds: set[type[Node]] = set()
+        # The functions that stand in a sentence with that word.
+        called = (x for x in readings if "jacobian" in x.passage.sentence.text)
+        self.jacobians = {fn for x in called for y in x.spots.values() for fn in y.functions}
         self.vocabulary = next((x.scope.vocabulary for y in readings for x in y.spots.values()), Vocabulary(Usage()))
         self.trees = [tree for trees in self._trees for tree in trees]
         definitions = (x.hypothesis for x in stated if isinstance(x.hypothesis, Definition))

@@ -1,5 +1,6 @@
 """Which letters are functions or operators."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -12,7 +13,7 @@ from plsgd_sym.notation.usage.indices import (
     note_steps,
 )
 from plsgd_sym.notation.usage.notes import Level, Notes, call_after, is_arithmetic
-from plsgd_sym.terms.names import core, is_capital
+from plsgd_sym.terms.names import core, is_capital, spell
 from plsgd_sym.terms.walk import Symbol
 
 
@@ -63,6 +64,23 @@ def note_primed_members(notes: Notes, level: Level) -> None:
         if call and len(call.body) == 1 and notes.named(call.body[0]).symbol in notes.usage.vectors:
             member = notes.named(replace(atom, primes=0)).symbol
             notes.usage.functions.update({member} - notes.usage.vectors)
+
+
+def note_activations(notes: Notes, levels: Sequence[Level]) -> None:
+    """A letter that never stands without a bracket after it, and has one after its prime too, is a function."""
+    uses: dict[tuple[str, int], set[bool]] = defaultdict(set)
+    for level in levels:
+        for position, atom in enumerate(level):
+            if atom.kind is Kind.NAME and not atom.sub:
+                uses[atom.value, atom.primes].add(call_after(level, position) is not None)
+    usage = notes.usage
+    for letter, primes in (x for x in uses if x[1] and True in uses[x] and uses.get((x[0], 0)) == {True}):
+        if (letter, 0) not in usage.functions | usage.called:
+            names = {(letter, 0), (spell(letter, primes), 0)}
+            usage.of_reals.add((letter, 0))
+            usage.called |= names
+            usage.bare -= names
+            usage.scalars -= names
 
 
 def note_sums_of_functions(notes: Notes, chains: Sequence[Chain]) -> None:

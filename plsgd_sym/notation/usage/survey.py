@@ -10,6 +10,7 @@ from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, walk
 from plsgd_sym.notation.usage.arithmetic import note_factors, note_relations
 from plsgd_sym.notation.usage.functions import (
+    note_activations,
     note_operators,
     note_primed_members,
     note_sums_of_functions,
@@ -71,6 +72,7 @@ def survey(chains: Iterable[Chain], subjects: Iterable[Scripted]) -> Usage:
     for chain in every:
         note_relations(notes, chain)
     note_sums_of_functions(notes, every)
+    note_activations(notes, [level for level, _ in levels])
     for level, _ in levels:
         note_matrices(notes, level)
         note_samples(notes, level)

@@ -10,6 +10,7 @@ from plsgd_sym.argument.prose.roles.rules import (
     Limited,
     as_far_as_said,
     as_in_claims,
+    if_that_is_all,
     rule,
     symbol_at,
     value_at,
@@ -72,7 +73,9 @@ def _symmetric(reading: SentenceReading, match: re.Match[str], survey: Census) -
     r"(?P<subject>Ⓢ) (?:be|is|denotes?) the (?:(?P<least>smallest|least|minimum)|largest|greatest|"
     r"maximum) eigenvalue of (?P<of>[ⓈⓍ])(?! [ⓈⓍ])"
 )
-def _extreme_eigenvalue(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+def _extreme_eigenvalue(
+    reading: SentenceReading, match: re.Match[str], survey: Census
+) -> Iterator[Hypothesis | Limited]:
     named, matrix = symbol_at(reading, match, survey), symbol_at(reading, match, survey, "of")
     if (
         named
@@ -82,17 +85,18 @@ def _extreme_eigenvalue(reading: SentenceReading, match: re.Match[str], survey: 
         and (letters := letters_of(named)) is not None
     ):
         value = t.Operation("least eigenvalue" if match["least"] else "largest eigenvalue", (matrix,))
-        yield h.Definition(letters, named, value)
+        yield if_that_is_all(h.Definition(letters, named, value), reading, match)
 
 
 @rule(
-    r"(?:\bthe jacobian|(?P<fn>Ⓕ)) (?:is|be) (?P<value>Ⓢ)-lipschitz(?: continuous)?(?P<norm> in (?:the )?(?:operator|"
+    r"(?:\b(?<!of )the jacobian|(?P<fn>Ⓕ)) (?:is|"
+    r"be) (?P<value>Ⓢ)-lipschitz(?: continuous)?(?P<norm> in (?:the )?(?:operator|"
     r"spectral) norm)?"
 )
 def _lipschitz(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     """Of a map to matrices. A bound in the Frobenius norm gives this one too."""
     maps = dict.fromkeys(x.fn for x in found(t.MapApply, *survey.trees) if x.sort is Sort.MATRIX and not x.fn.index)
-    named = [x for x in maps if not match["fn"] or x in reading.at(match.start("fn")).functions]
+    named = [x for x in maps if x in (reading.at(match.start("fn")).functions if match["fn"] else survey.jacobians)]
     constant, inside = value_at(reading, match), region_after(reading, match.end(), survey)
     if len(named) == 1 and constant and not survey.vocabulary.has_general_norm:
         x, y = (
@@ -102,4 +106,5 @@ def _lipschitz(reading: SentenceReading, match: re.Match[str], survey: Census) -
         change = t.OtherNorm("op", t.MapApply(named[0], x, Sort.MATRIX) - t.MapApply(named[0], y, Sort.MATRIX))
         guards = [inside(point) for point in (x, y) if inside]
         stated = h.Assumption((x, y), h.implication(guards, t.Rel("<=", change, constant * t.Norm(x - y))))
+        yield from [h.Assumption((), t.Rel(">", constant, t.ZERO))] * (isinstance(constant, Var) and not constant.index)
         yield Limited(stated) if _IN_ANOTHER_NORM.search(reading.marked, match.end()) else stated

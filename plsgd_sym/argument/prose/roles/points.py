@@ -13,6 +13,7 @@ from plsgd_sym.argument.prose.roles.rules import (
     Limited,
     as_far_as_said,
     function_meant,
+    if_that_is_all,
     part_at,
     rule,
     symbol_at,
@@ -203,7 +204,7 @@ def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census
     r"(?P<region>[ⓈⓍ]) (?:for|be|is|denotes?) the (?P<open>open )?(?:closed )?(?:euclidean )?ball (?:of|with) radius "
     r"(?P<value>Ⓢ),? (?:around|about|cent(?:e?red|er|re)(?: at)?) (?:the (?:[a-z]+ ){1,2})?(?P<centre>Ⓥ)"
 )
-def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     holder, radius, centre = (
         reading.at(match.start("region")),
         value_at(reading, match),
@@ -213,5 +214,7 @@ def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Ite
     if region and radius and centre and not index_letters(centre) and not survey.vocabulary.has_general_norm:
         x = fresh(Var("x", Sort.VECTOR), symbols(centre) | symbols(radius))
         inside, near = t.Member(x, region), Rel("<" if match["open"] else "<=", t.Norm(x - centre), radius)
-        yield from (h.Assumption((x,), t.Implies(*pair)) for pair in ((inside, near), (near, inside)))
-        yield from [h.Declaration((), region, h.CONVEX_SET)] * (not match["open"])  # type: ignore[arg-type]
+        said: list[Hypothesis] = [h.Assumption((x,), t.Implies(*pair)) for pair in ((inside, near), (near, inside))]
+        said += [h.Assumption((), Rel(">", radius, t.ZERO))] * isinstance(radius, Var)
+        said += [h.Declaration((), region, h.CONVEX_SET)] * (not match["open"])  # type: ignore[arg-type]
+        yield from (if_that_is_all(stated, reading, match) for stated in said)

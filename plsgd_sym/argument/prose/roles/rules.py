@@ -18,8 +18,9 @@ ANY = "[ⒻⒼⓈⓋⓍ]"
 IS = r"(?: (?:is|be|are|denotes?|as|to be|for|является|есть)|,| -+)"
 # As in "the noise in g" and "the diagonal of A".
 _PART_OF = re.compile(
-    r"\b(?:the|each|every|an?|its) (?:[a-z-]+ ){0,2}(?!(?:sequence|terms?|members?|family|choice)\b)[a-z]+ (?:of|in) $"
+    r"\b(?:the|each|every|an?|its) (?:[a-zⓈ-]+ ){0,2}(?!(?:sequence|terms?|members?|family|choice)\b)[a-z]+ (?:of|in) $"
 )
+_CLAUSE_ENDS = re.compile(r"\W*$|[.;:)]|,? (?:and|then|so|let)\b")
 _RESTRICTED = re.compile(
     r"(?: (?:map|mapping|operator|matrix))? (?:on|over|along|with respect to|w\.r\.t)(?![^,.]*(?:hilbert|whole))"
 )
@@ -103,6 +104,11 @@ def as_far_as_said(stated: Hypothesis, reading: SentenceReading, match: re.Match
     said = _RESTRICTED.match(reading.marked, match.end())
     places = (x.head for spot, x in reading.spots.items() if said and spot.offset == said.end() + 1)
     return Limited(stated) if said and not any(len(x) == 1 and is_space(x[0]) for x in places) else stated
+
+
+def if_that_is_all(stated: Hypothesis, reading: SentenceReading, match: re.Match[str]) -> Hypothesis | Limited:
+    """Of a name. Any further words in its clause make it the name of something else."""
+    return stated if _CLAUSE_ENDS.match(reading.marked, match.end()) else Limited(stated)
 
 
 def terms_named(subject: Occurrence) -> list[Scripted]:
