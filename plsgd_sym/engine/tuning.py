@@ -72,7 +72,7 @@ COSTLIEST_EDIT = 1.95
 MOST_EDITS, WITHIN_A_TERM = 400, 0.45
 EDITS_PROVED = 3
 # For an edit that fits no sum of facts exactly: the budget of one attempt, and that of all.
-HUNCH_BUDGET, HUNCH_ALLOWANCE = 600, 1_400
+HUNCH_BUDGET, HUNCH_ALLOWANCE = 900, 2_100
 # An edit after which a part of this many nodes stands elsewhere too may be less likely in itself. Each doubling of
 # that part takes this much off its cost.
 ECHO_SIZE, COSTLIEST_ECHO, ECHO_WORTH = 2, 2.1, 0.25

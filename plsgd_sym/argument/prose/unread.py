@@ -46,7 +46,7 @@ _SPECIAL_KIND = re.compile(
     r"orthonormal|unitary|idempotent|affine|"
     r"linear(?=\W*$|[,.;]| function)|skew-symmetric|unit vector|the probability|(?:Ⓢ-smooth )?quadratic|"
     r"(?:linear )?subspace|hyperplane|homogeneous|constant that may)|Ⓕ (?:выпукла вверх|вогнута)|Ⓥ (?:ортогональн|"
-    r"перпендикулярн)|eigenvector"
+    r"перпендикулярн)|[ⓋⓍ] (?:is |be )?(?:an?|the) (?:\w+ )?eigenvector"
 )
 _BEST_STEP = re.compile(r"\bexact line[- ]?search|наискорейшего спуска")
 _OF_ALL = re.compile(r"\ball (?:these|the) \w+ are (?:positive|non-?negative)\b")
