@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Role, Vocabulary
-from plsgd_sym.terms.names import MARKS, WORD_MARKS, spell, word_label
+from plsgd_sym.terms.names import MARKS, WORD_MARKS, is_bold, spell, word_label
 from plsgd_sym.terms.tree import IndexStyle, Sort
 from plsgd_sym.terms.walk import Symbol
 
@@ -225,6 +225,12 @@ def _is_label(named: Named, letter: Scripted, vocabulary: Vocabulary, bound: Bou
     )
 
 
+def _has_no_steps_above(named: Named, vocabulary: Vocabulary) -> bool:
+    usage = vocabulary.usage
+    is_vector = is_bold(named.letter) or named.symbol in usage.vectors
+    return named.name not in usage.raised and (is_vector or named.letter not in usage.below_a_letter)
+
+
 def _read_superscript(
     named: Named, sup: list[Scripted], vocabulary: Vocabulary, bound: Bound, before_factor: bool
 ) -> None:
@@ -266,7 +272,7 @@ def _read_superscript(
         (named.index or named.lower)
         and not is_scalar
         and [x.value for x in sup] == ["0"]
-        and named.name not in vocabulary.usage.raised
+        and _has_no_steps_above(named, vocabulary)
     ):
         # Nobody raises a term to the power 0, so this is its first value.
         named.upper = "0"

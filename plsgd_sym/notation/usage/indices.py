@@ -90,6 +90,7 @@ def note_labels(notes: Notes, atoms: Level) -> None:
         others.update(x.value for x in (atom, *walk(atom.sup or [])))
     notes.usage.labels = lone - others
     above = [[x.value for x in walk(atom.sup or []) if x.kind is Kind.NAME] for atom in atoms]
+    notes.usage.below_a_letter = {atom.value for x, atom in zip(above, atoms, strict=True) if set(x) - {"T"}}
     alone = {x[0] for x, atom in zip(above, atoms, strict=True) if len(x) == len(list(walk(atom.sup or []))) == 1}
     below = {x.value for atom in atoms for x in (atom, *walk(atom.sub or []))}
     in_terms = {y for x, atom in zip(above, atoms, strict=True) if len(list(walk(atom.sup or []))) > 1 for y in x}
