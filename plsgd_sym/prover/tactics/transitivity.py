@@ -86,8 +86,9 @@ def _going_on(search: Search, frame: SearchFrame, goal: Rel, bound: _Bound, effo
     terms = [(ONE, rest, shown.step, None), (multiplier, fact.statement, fact.proof(), sign)]
     step = search.sealed(frame, goal, combination(goal, terms))
     use = Use(fact.kind, fact.words, fact.statement, multiplier, fact.premise)
+    words = ("a known bound, and what is then left to show",)
     part = replace(shown.reason, words=(rest, ": ", *shown.reason.words))
-    return replace(shown, step=step, reason=replace(shown.reason, words=(), uses=(use,), parts=(part,)))
+    return replace(shown, step=step, reason=replace(shown.reason, words=words, uses=(use,), parts=(part,)))
 
 
 def _solved(search: Search, frame: SearchFrame, rest: Rel, effort: Effort) -> Found:
