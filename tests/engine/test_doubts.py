@@ -360,3 +360,12 @@ def test_one_constant_for_another_is_doubted_in_an_identity(check):
 def test_a_macro_that_also_writes_in_the_formula_keeps_its_term(check):
     checked = check(r"\newcommand{\new}[1]{#1\marginpar{new}} \[ a \new{+ 1} = a \]")
     assert "proved" not in checked.verdicts
+
+
+def test_an_iterate_is_not_put_under_the_mean_that_it_is_given(check):
+    checked = check(r"""
+        Let $c$ be random, and $x_{k+1} = x_k - c\nabla f(x_k, z_k)$.
+        \begin{proof} \[ \|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - f(x_k, z_k). \] Taking expectations,
+        \[ \mathbb{E}_k\|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - \mathbb{E}_k[f(x_k, z_k)]. \] \end{proof}
+    """)
+    assert checked.accusations == []

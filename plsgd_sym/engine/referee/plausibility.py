@@ -12,6 +12,7 @@ from plsgd_sym.repair.fingerprint import fingerprint
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
+    found,
     is_about_parameters,
     is_counter,
     is_optimum,
@@ -57,6 +58,8 @@ def is_plausible(step: Step, written: Prop, edit: Exact) -> bool:
         return False
     if old and edit.change.old is old.left and may_define(step, written) and not step.claim.continues:
         return False
+    if any(map(_averages_what_is_given, set(found(t.Expect, after)).difference(found(t.Expect, written)))):
+        return False
     if _changes_the_sort(edit.change) or (old and _equates_a_label(step, old)):
         return False
     if _is_shorthand(edit.change) or (edit.change.kind is SlipKind.RELATION and not step.claim.is_prominent):
@@ -81,9 +84,20 @@ def _changes_the_subject(step: Step, written: t.Rel, edit: Exact) -> bool:
     if change.old in free(written.left) & free(written.right):
         # A bound at any point is easily true of the optimum, and an identity is one in any letter.
         is_renamed = free(change.new).isdisjoint(free(written)) and not edit.inequalities + edit.equations
-        return (is_plain_point(change.old) and is_optimum(change.new)) or (is_renamed and written.op == "=")
+        is_least = is_optimum(change.new) or any(getattr(x, "point", None) == change.new for x in step.context)
+        return (is_plain_point(change.old) and is_least) or (is_renamed and written.op == "=")
     is_head = change.old is written.left and not step.claim.continues and is_about_parameters(written)
     return is_head and change.kind in (SlipKind.FACTOR, SlipKind.SYMBOL) and len(subjects(written.left)) == 1
+
+
+def _averages_what_is_given(mean: t.Expect) -> bool:
+    """As `E_k‖x_k − x*‖²` does. That helps only where the reader has lost track of when x_k is known."""
+    steps = [(x.step,) for x in mean.given if isinstance(x, t.Past)]
+    varying = [x for x in free(mean.body) if x.index]
+    points = {x.arg for x in found(t.Grad, mean.body)} | set(
+        found(Var, *(x for x in found(t.Sub, mean.body) if is_optimum(x.right)))
+    )
+    return bool(varying) and all(x.index in steps and x in points for x in varying)
 
 
 def _changes_the_sort(change: Change) -> bool:
