@@ -369,3 +369,13 @@ def test_an_iterate_is_not_put_under_the_mean_that_it_is_given(check):
         \[ \mathbb{E}_k\|x_{k+1} - x^*\|^2 \le \|x_k - x^*\|^2 - \mathbb{E}_k[f(x_k, z_k)]. \] \end{proof}
     """)
     assert checked.accusations == []
+
+
+def test_no_line_borrows_a_bound_at_an_unrelated_point(check):
+    checked = check(r"""
+        \begin{lemma} Assume $\|\nabla f(w)\|^2 \le \rho\|\nabla f(x)\|^2$ for all $w, x$.
+        Then $\rho \ge 1$. \end{lemma}
+        \begin{lemma} Let $f$ be smooth. \end{lemma}
+        \begin{proof} \[ \|\nabla f(w_k)\|^2 \le \rho\|\nabla f(w_0)\|^2. \] \end{proof}
+    """)
+    assert checked.verdicts[-1] == "open"

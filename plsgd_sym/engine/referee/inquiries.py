@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 
 from plsgd_sym.argument.implicit import existence
 from plsgd_sym.argument.prose.averages import given_past, step_of_noise
@@ -88,7 +89,10 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     premises = [x for x in offered if not is_about_parameters(x)]
     conditions = [x for x in offered if x not in premises]
     ranges = (x for premise in offered for x in _ranges_of(premise, lines[premise], step))
-    elsewhere = of_one_sort([statement, *step.context, *offered], dict.fromkeys([*claim.elsewhere, *ranges]))
+    elsewhere = of_one_sort(
+        [statement, *step.context, *offered],
+        dict.fromkeys([*filterfalse(_has_a_stray_point, claim.elsewhere), *ranges]),
+    )
     context = compatible(relevant((*step.context, *conditions, *elsewhere), [statement, *premises]))
     is_long = has_rate(statement) or _sums_over_steps(statement) or _is_by_induction(step) or _looks_back(step)
     is_long |= _is_bounded_by_a_recursion(statement, offered)
@@ -103,6 +107,13 @@ def inquiry(step: Step, general: Sequence[Line], numeric: Sequence[Line], named:
     question = Question(statement, context, tuple(premises), claim.hints, named, effort, 1, remarks, borrowed, left_out)
     sources: dict[Hypothesis, Line] = {x: lines[x] for x in offered if x not in step.context}
     return Inquiry(question, sources, tuple(x for x in elsewhere if x in context and x not in sources))
+
+
+def _has_a_stray_point(stated: Hypothesis) -> bool:
+    """As `‖∇f(w)‖ ≤ ρ‖∇f(x)‖` for all w and x has. At a minimizer x, it would make every gradient zero."""
+    small, large = ordered(rel) or (t.ZERO, t.ZERO) if (rel := relation(stated.says)) else (t.ZERO, t.ZERO)
+    ours, theirs = ({x.arg for x in found(t.Grad, side) if x.arg in stated.forall} for side in (small, large))
+    return bool(ours and theirs) and ours.isdisjoint(theirs) and all(t.Grad in kinds(x) for x in terms(large))
 
 
 def _lone_numbers(statement: Prop) -> list[Var]:
