@@ -15,7 +15,7 @@ from plsgd_sym.notation import presuppositions
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.conditions import Meaningless, conditions
-from plsgd_sym.terms.habits import is_about_parameters
+from plsgd_sym.terms.habits import is_about_parameters, running_sums
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, implication, unguarded
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.tree import ONE, ZERO, Expr, Node, Prop, Rel, Sort, Var
@@ -61,8 +61,9 @@ def presupposing(context: Context, trees: Sequence[Node]) -> Context:
 
 def first_step(context: Sequence[Hypothesis]) -> int:
     """Before it, some running sum that a definition divides by has no terms."""
-    needed = (y for x in context if isinstance(x, h.Definition) for y in presupposed(x))
-    pairs = ((x, _once_it_has_terms(x, tuple(context))) for x in needed)
+    rules = [x for x in context if isinstance(x, h.Definition)]
+    sums = tuple(x for x in rules if isinstance(x.value, t.Big))
+    pairs = ((y, _once_it_has_terms(y, sums)) for x in rules if sums for y in presupposed(x))
     guards = (unguarded(y.says)[0][0] for x, y in pairs if x != y and y.says)
     return max((int(x.right.value) for x in guards if isinstance(x, Rel) and isinstance(x.right, t.Num)), default=0)
 
@@ -71,8 +72,8 @@ def _once_it_has_terms(condition: Hypothesis, context: Context) -> Hypothesis:
     """A running sum that is divided by is zero all the same before its first term."""
     match condition:
         case h.Assumption(statement=Rel("!=" | ">", Var(index=(Var() as step,)) as total, t.ZERO) as said):
-            sums = (x.value for x in context if isinstance(x, h.Definition) and symbol(x.named) == symbol(total))
-            first = next((x.low for x in sums if isinstance(x, t.Big) and x.op == "sum" and not free(x.low)), ZERO)
+            rules = (x for x in context if isinstance(x, h.Definition) and symbol(x.named) == symbol(total))
+            first = next((y.low for x in rules for y in running_sums(x) if y is x.value), ZERO)
             if step in condition.forall and first != ZERO:
                 return replace(condition, statement=t.Implies(Rel(">=", step, first), said))
     return condition

@@ -27,9 +27,8 @@ def relevant(context: Context, trees: Sequence[Node]) -> Context:
 
 def potentials(context: Sequence[Hypothesis], at_hand: Set[Symbol]) -> Iterator[Symbol]:
     """Names for sums of numbers, of which one term is about a sequence at hand."""
-    for stated in (x for x in context if isinstance(x, h.Definition) and x.named.index and is_abbreviation(x)):
-        parts = terms(stated.value) if isinstance(stated.value, t.Add | t.Sub) and is_scalar(stated.value) else ()
-        measured = ({symbol(y) for y in free(x) if y.index and not is_about_parameters(y)} for x in parts)
+    for stated in (x for x in _names_of_sums(context) if x.named.index and is_scalar(x.value)):
+        measured = ({symbol(y) for y in free(x) if y.index and not is_about_parameters(y)} for x in terms(stated.value))
         if any(x and x <= at_hand for x in measured):
             yield symbol(stated.named)
 
@@ -38,11 +37,16 @@ def _spoken_of(context: Sequence[Hypothesis], reached: set[Symbol]) -> Iterator[
     """Names for sums of sequences, some of them at hand, of which something is assumed."""
     assumed = {name for x in context if isinstance(x, h.Assumption) and not x.implicit for name in topics(x)}
     yield from assumed.intersection(potentials(context, reached))
-    for stated in (x for x in context if isinstance(x, h.Definition) and symbol(x.named) in assumed):
+    for stated in (x for x in _names_of_sums(context) if symbol(x.named) in assumed):
         sequences = {name for name in symbols(stated.value) if name[1]}
         is_at_hand = sequences <= reached if is_scalar(stated.value) else not sequences.isdisjoint(reached)
-        if isinstance(stated.value, t.Add | t.Sub) and is_abbreviation(stated) and sequences and is_at_hand:
+        if sequences and is_at_hand:
             yield symbol(stated.named)
+
+
+def _names_of_sums(context: Sequence[Hypothesis]) -> Iterator[h.Definition]:
+    names = (x for x in context if isinstance(x, h.Definition) and isinstance(x.value, t.Add | t.Sub))
+    return filter(is_abbreviation, names)
 
 
 def ties_left_out(in_force: Context, chosen: Context, trees: Sequence[Node]) -> Context:

@@ -91,7 +91,7 @@ class Usage:
     labels: set[str] = field(default_factory=set)
     # Letters that only ever stand as a whole superscript. Above a point, they tell one from another.
     upper_labels: set[str] = field(default_factory=set)
-    # The letters that have another above them somewhere.
+    # The letters that have another above them somewhere, other than the T of a transpose.
     below_a_letter: set[str] = field(default_factory=set)
     # For each function, the sequences that it is applied to; and those functions written `∇f_k` with no argument.
     arguments: dict[str, Counter[tuple[str, IndexStyle]]] = field(default_factory=dict)

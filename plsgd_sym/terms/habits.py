@@ -9,7 +9,7 @@ from plsgd_sym.terms.hypotheses import Definition, Hypothesis
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.names import word_label
 from plsgd_sym.terms.tree import Expr, Fn, N, Node, Rel, Sort, Var
-from plsgd_sym.terms.walk import Symbol, children, free, kinds, plus, subtrees, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, children, free, kinds, plus, shifted, subtrees, symbol, symbols
 
 _OPTIMAL = re.compile(r"[_^](?:\*|\{\\(?:min|mathrm\{(?:opt|min|OPT)\})\})")
 
@@ -79,6 +79,18 @@ def is_update_rule(stated: Node) -> bool:
     if not isinstance(stated, Definition) or not isinstance(stated.target, Var):
         return False
     return stated.target.sort is Sort.VECTOR and bool(stated.forall) and symbol(stated.target) in symbols(stated.value)
+
+
+def running_sums(rule: Definition) -> Iterator[t.Big]:
+    """Those in its formula that go from a number up to the step of the term that it names."""
+    for big in (x for x in found(t.Big, rule.value) if x.op == "sum" and isinstance(x.low, t.Num)):
+        if (form := shifted(big.high)) and form[0] in rule.forall and form[0] in rule.named.index:
+            yield big
+
+
+def starts_empty(rule: Definition) -> bool:
+    """It names a running sum that has no terms at step 0."""
+    return any(x is rule.value and x.low == t.ONE and x.high in rule.forall for x in running_sums(rule))
 
 
 INTEGRATED = word_label("int")

@@ -62,12 +62,17 @@ def restated(stated: h.Property, geometry: Geometry) -> Iterator[h.Hypothesis]:
             yield h.Assumption((*stated.forall, *points), h.implication([*convexity, *guards], said))
 
 
-def lipschitz_map(forall: tuple[Var, ...], fn: Fn, constant: Expr, geometry: Geometry) -> h.Assumption:
+def lipschitz_map(
+    forall: tuple[Var, ...], fn: Fn, constant: Expr, geometry: Geometry, values: Sort = Sort.VECTOR
+) -> h.Assumption:
     """The class `Lipschitz` is one of functions, so for a map its inequality is stated."""
     inside = [geometry.inside] if geometry.inside else []
     taken = symbols(t.MapApply(fn, constant)).union(*(symbols(test(t.ZeroVector())) for test in inside))
     x, y = (fresh(Var(name, Sort.VECTOR), taken) for name in "xy")
-    bound = t.Rel("<=", t.Norm(t.MapApply(fn, x) - t.MapApply(fn, y)), constant * t.Norm(x - y))
+    change = t.MapApply(fn, x, values) - t.MapApply(fn, y, values)
+    bound = t.Rel(
+        "<=", t.OtherNorm("op", change) if values is Sort.MATRIX else t.Norm(change), constant * t.Norm(x - y)
+    )
     guards = [test(point) for test in inside for point in (x, y)]
     return h.Assumption((*forall, x, y), h.implication(guards, bound))
 

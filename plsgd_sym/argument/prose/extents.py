@@ -198,7 +198,8 @@ class Extents:
             return replace(made, end=end if named is not None else min(end, parts.end_of_part(passage)))
         is_particular = is_of_any_point and named is None and not is_for_all_points(stated, reading, mood)
         is_placed = isinstance(stated.says, t.Member)
-        is_assumed = passage.part == "assumption" and bool(_AN_OPTIMUM.search(passage.sentence.text, 0, offset + 12))
+        named_by = _AN_OPTIMUM.search(passage.sentence.text, 0, qualifiers.clause_at(passage.sentence.text, offset)[1])
+        is_assumed = passage.part == "assumption" and named_by is not None
         if is_particular and not (is_placed and (is_assumed or parts.is_for_the_whole(passage, offset))):
             return replace(made, end=self._until(passage, "paragraph"), lingers=is_placed and mood is not Mood.RANGE)
         if not is_naming and _FOR_NOW.search(passage.sentence.text):

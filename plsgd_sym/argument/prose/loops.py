@@ -18,6 +18,7 @@ from plsgd_sym.terms.habits import (
     is_recursive,
     ordered,
     relation,
+    starts_empty,
 )
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.tree import Prop
@@ -65,8 +66,7 @@ def _ends(condition: t.Prop, rule: h.Definition, survey: Census) -> bool:
 
 def _starts(condition: t.Prop, rule: h.Definition, survey: Census) -> bool:
     """It is `k ≥ 1`, and no formula has the term at 0, or that term is an empty sum."""
-    is_running = isinstance(rule.value, t.Big) and rule.value.low == t.ONE and rule.value.high in rule.forall
-    is_idle = is_running or 0 not in survey.starts.get(symbol(rule.named), ())
+    is_idle = starts_empty(rule) or 0 not in survey.starts.get(symbol(rule.named), ())
     return is_from_one(condition) and not is_recursive(rule) and is_idle
 
 

@@ -18,7 +18,7 @@ class SentenceReading:
     """One sentence, with its formulas."""
 
     def __init__(self, passage: Passage, occurrences: Mapping[int, Occurrence], before: SentenceReading | None) -> None:
-        self.passage = passage
+        self.passage, self.before = passage, before
         self.spots = {spot: occurrences[id(spot.formula)] for spot in passage.sentence.spots}
         self.in_list: bool = bool(before and (before.stance.opens_list or before.in_list) and self._is_item(before))
         self.stance: Stance = Stance(passage, {spot.offset: x.form for spot, x in self.spots.items()}, self.in_list)

@@ -8,7 +8,7 @@ from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import is_recursive, is_update_rule
+from plsgd_sym.terms.habits import is_recursive, is_update_rule, starts_empty
 from plsgd_sym.terms.tree import Rel, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, shifted, symbol
 
@@ -21,16 +21,10 @@ def started(stated: Sequence[Supposition], survey: Census) -> list[Supposition]:
                 if isinstance(index, t.Num):
                     key = symbol(x.hypothesis.named), place, x.passage.section
                     given[key] = max(given[key], int(index.value))
-    empty = [y for x in stated if isinstance(x.hypothesis, h.Definition) and (y := _empty_sum(x.hypothesis))]
+    # That a running sum starts from 0 adds nothing to its formula.
+    sums = (x.hypothesis.named for x in stated if isinstance(x.hypothesis, h.Definition) and starts_empty(x.hypothesis))
+    empty = [Rel("=", replace(x, index=(t.ZERO,)), t.ZERO) for x in sums if isinstance(x, Var) and len(x.index) == 1]
     return [replace(x, hypothesis=_started(x, given, survey)) for x in stated if x.hypothesis.says not in empty]
-
-
-def _empty_sum(rule: h.Definition) -> Rel | None:
-    """That a running sum starts from 0, which adds nothing to its formula."""
-    match rule:
-        case h.Definition((step,), Var() as total, t.Big("sum", _, t.ONE, last)) if total.index == (step,) == (last,):
-            return Rel("=", replace(total, index=(t.ZERO,)), t.ZERO)
-    return None
 
 
 def _started(x: Supposition, given: dict[tuple[Symbol, int, int], int], survey: Census) -> h.Hypothesis:

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from plsgd_sym.engine.relevance import relevant
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import found, is_about_parameters, is_general, is_recursive, terms
+from plsgd_sym.terms.habits import found, is_about_parameters, is_general, is_recursive, running_sums, terms
 from plsgd_sym.terms.hypotheses import Assumption, Context, implication
 from plsgd_sym.terms.tree import Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import (
@@ -94,13 +94,8 @@ def _running_sum(rule: h.Definition) -> t.Big | None:
     if not isinstance(rule.target, Var) or not is_abbreviation(rule) or rule.target.index != rule.forall[:1]:
         return None
     parts = [x for x in terms(_under_root(rule.value)) if not free(x).isdisjoint(rule.forall)]
-    big = parts[0] if len(parts) == len(rule.forall) == 1 and is_scalar(parts[0]) else None
-    is_running = isinstance(big, t.Big) and big.op == "sum" and isinstance(big.low, t.Num) and shifted(big.high)
-    return (
-        big
-        if is_running and isinstance(big, t.Big) and free(big.body).isdisjoint(set(rule.forall) - {big.var})
-        else None
-    )
+    sums = (x for x in running_sums(rule) if parts == [x] and len(rule.forall) == 1 and is_scalar(x))
+    return next((x for x in sums if free(x.body).isdisjoint(set(rule.forall) - {x.var})), None)
 
 
 def _under_root(value: t.Expr) -> t.Expr:

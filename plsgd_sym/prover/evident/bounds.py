@@ -101,8 +101,7 @@ def _names_of(scope: Scope, total: Expr) -> Iterator[Var]:
     """The terms of sequences that may have become this running sum when they were written out."""
     if isinstance(total, t.Big):
         for name in scope.abbreviations.values():
-            is_running = any(name.named.index == (x.high,) for x in habits.found(t.Big, name.value))
-            if is_running and isinstance(name.target, Var):
+            if isinstance(name.target, Var) and any(name.named.index == (x.high,) for x in habits.running_sums(name)):
                 yield replace(name.target, index=(total.high,))
 
 

@@ -274,8 +274,6 @@ def weighted_sum(frame: SearchFrame, x: Expr) -> tuple[Var, Expr, Expr, Expr, Ex
 
 def _scale_and_core(vector: Expr) -> tuple[Expr, Expr]:
     match vector:
-        case t.Mul(t.Pow(divisor, t.Neg(t.ONE)), rest) if divisor.sort in t.SCALARS:
-            return _scale_and_core(rest / divisor)
         case t.Mul(a, b):
             factor, rest = (b, a) if is_vector(a) else (a, b)
             scale, core = _scale_and_core(rest)

@@ -7,7 +7,7 @@ from itertools import product
 
 from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
-from plsgd_sym.argument.prose.roles import chance, matrices, numbers, points
+from plsgd_sym.argument.prose.roles import chance, maps, matrices, numbers, points, sets
 from plsgd_sym.argument.prose.roles.rules import ROLES, Limited, Role, is_of_a_part
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
 from plsgd_sym.argument.prose.standing import Reach, Supposition, as_fallback
@@ -20,7 +20,7 @@ from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.walk import symbols
 
 # Each registers its roles.
-__all__ = ["chance", "matrices", "numbers", "points", "roles"]
+__all__ = ["chance", "maps", "matrices", "numbers", "points", "roles", "sets"]
 
 
 def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:

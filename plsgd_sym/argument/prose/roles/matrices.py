@@ -24,6 +24,7 @@ from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Sort, Var
 from plsgd_sym.terms.walk import fresh, symbol, symbols
+from plsgd_sym.theory.geometry import Geometry, lipschitz_map
 
 
 @rule(
@@ -99,12 +100,6 @@ def _lipschitz(reading: SentenceReading, match: re.Match[str], survey: Census) -
     named = [x for x in maps if x in (reading.at(match.start("fn")).functions if match["fn"] else survey.jacobians)]
     constant, inside = value_at(reading, match), region_after(reading, match.end(), survey)
     if len(named) == 1 and constant and not survey.vocabulary.has_general_norm:
-        x, y = (
-            fresh(Var(name, Sort.VECTOR), symbols(constant) | symbols(inside(t.ZeroVector()) if inside else constant))
-            for name in "xy"
-        )
-        change = t.OtherNorm("op", t.MapApply(named[0], x, Sort.MATRIX) - t.MapApply(named[0], y, Sort.MATRIX))
-        guards = [inside(point) for point in (x, y) if inside]
-        stated = h.Assumption((x, y), h.implication(guards, t.Rel("<=", change, constant * t.Norm(x - y))))
+        stated = lipschitz_map((), named[0], constant, Geometry(inside=inside), Sort.MATRIX)
         yield from [h.Assumption((), t.Rel(">", constant, t.ZERO))] * (isinstance(constant, Var) and not constant.index)
         yield Limited(stated) if _IN_ANOTHER_NORM.search(reading.marked, match.end()) else stated

@@ -1,4 +1,4 @@
-"""Points that words single out: a minimizer, a subgradient, a zero, a mean, a start."""
+"""Points that words single out: a minimizer, a subgradient, a mean, a start."""
 
 import re
 from collections.abc import Iterator
@@ -11,9 +11,7 @@ from plsgd_sym.argument.prose.roles.rules import (
     ANY,
     IS,
     Limited,
-    as_far_as_said,
     function_meant,
-    if_that_is_all,
     part_at,
     rule,
     symbol_at,
@@ -29,9 +27,8 @@ from plsgd_sym.terms.habits import count_between, is_optimum
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import Fn, Rel, Sort, Var
+from plsgd_sym.terms.tree import Fn, Sort, Var
 from plsgd_sym.terms.walk import children, free, fresh, symbol, symbols
-from plsgd_sym.theory.geometry import Geometry, lipschitz_map
 
 _MINIMIZER = (
     r"(?:(?:an?|the|its|any|some|one of|unique|global|optimal) )*(?:minimi[sz]ers?|minimum point|point of minimum|"
@@ -113,17 +110,6 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         yield Limited(optimum) if is_other else optimum
 
 
-@rule(
-    rf"(?P<region>{ANY}) (?:be|is) (?:(?!whose)[^.,ⒻⓋⓍ]){{0,80}} contain(?:s|ing) (?:an?|the) "
-    r"(?:(?:[a-z]+ ){0,2}(?:point|vector|minimi[sz]er|solution|optimum|comparator) )?(?P<subject>[ⓋⓈ])"
-)
-def _contained(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    point, holder = symbol_at(reading, match, survey), reading.at(match.start("region"))
-    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
-    if point and region and not point.index:
-        yield h.Assumption((), t.Member(point, region))
-
-
 @rule(rf"(?P<subject>Ⓥ){IS} (?:an?y? |the )?(?:subgradient|субградиент)(?: of (?P<fn>Ⓕ))?(?: at (?P<value>Ⓥ))?")
 def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     slope = symbol_at(reading, match, survey)
@@ -168,16 +154,6 @@ def _next_term(reading: SentenceReading, match: re.Match[str], survey: Census) -
 
 
 @rule(
-    r"(?:zero|root) (?P<subject>Ⓥ) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
-    r"(?P<subject>Ⓥ) (?:is|be) (?:the|a) (?:unique )?(?:zero|root) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
-)
-def _zero(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    point, fn = symbol_at(reading, match, survey), reading.at(match.start("fn")).functions[0]
-    if point and symbol(fn) in survey.maps:
-        yield h.Assumption((), Rel("=", t.MapApply(fn, point), t.ZeroVector()))
-
-
-@rule(
     r"\b(?:start\w*|initiali[sz]\w+) (?:from|at|with) (?:the same|a common) (?:\w+ ){1,2}(?P<subject>Ⓥ)",
     r"\b(?:all|each|every) (?:the )?\w+ (?:starts?|(?:is|are) initiali[sz]ed) (?:from|at|with) (?P<subject>[ⓋⓈ])",
 )
@@ -186,35 +162,3 @@ def _common_start(reading: SentenceReading, match: re.Match[str], survey: Census
     own = start and survey.terms.get((start.name, 2))
     if start and len(start.index) == 1 and isinstance(own, Var) and isinstance(worker := own.index[1], Var):
         yield h.Definition((worker,), replace(own, index=(*start.index, worker)), start)
-
-
-@rule(
-    r"(?P<fn>Ⓕ) (?:is|be) (?:an? )?(?P<firmly>firmly )?non-?expansive",
-    r"\ba non-?expansive (?:map|mapping|operator) (?P<fn>Ⓕ)",
-)
-def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
-    for fn in (x for x in reading.at(match.start("fn")).functions[:1] if symbol(x) in survey.maps - survey.defined):
-        letters = tuple(index_letters(fn))
-        said: list[Hypothesis] = [lipschitz_map(letters, fn, t.ONE, Geometry())]
-        said += [h.Property(letters, fn, "co-coercive", t.ONE)] * bool(match.groupdict().get("firmly"))
-        yield from (as_far_as_said(x, reading, match) for x in said if not survey.vocabulary.has_general_norm)
-
-
-@rule(
-    r"(?P<region>[ⓈⓍ]) (?:for|be|is|denotes?) the (?P<open>open )?(?:closed )?(?:euclidean )?ball (?:of|with) radius "
-    r"(?P<value>Ⓢ),? (?:around|about|cent(?:e?red|er|re)(?: at)?) (?:the (?:[a-z]+ ){1,2})?(?P<centre>Ⓥ)"
-)
-def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
-    holder, radius, centre = (
-        reading.at(match.start("region")),
-        value_at(reading, match),
-        value_at(reading, match, "centre"),
-    )
-    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
-    if region and radius and centre and not index_letters(centre) and not survey.vocabulary.has_general_norm:
-        x = fresh(Var("x", Sort.VECTOR), symbols(centre) | symbols(radius))
-        inside, near = t.Member(x, region), Rel("<" if match["open"] else "<=", t.Norm(x - centre), radius)
-        said: list[Hypothesis] = [h.Assumption((x,), t.Implies(*pair)) for pair in ((inside, near), (near, inside))]
-        said += [h.Assumption((), Rel(">", radius, t.ZERO))] * isinstance(radius, Var)
-        said += [h.Declaration((), region, h.CONVEX_SET)] * (not match["open"])  # type: ignore[arg-type]
-        yield from (if_that_is_all(stated, reading, match) for stated in said)

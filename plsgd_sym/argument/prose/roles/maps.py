@@ -1,0 +1,42 @@
+"""What words say of a map: where it is zero, and that it expands nothing."""
+
+import re
+from collections.abc import Iterator
+
+from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.roles.rules import (
+    Limited,
+    as_far_as_said,
+    rule,
+    symbol_at,
+)
+from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.tree import Rel
+from plsgd_sym.terms.walk import symbol
+from plsgd_sym.theory.geometry import Geometry, lipschitz_map
+
+
+@rule(
+    r"(?:zero|root) (?P<subject>Ⓥ) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
+    r"(?P<subject>Ⓥ) (?:is|be) (?:the|a) (?:unique )?(?:zero|root) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
+)
+def _zero(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    point, fn = symbol_at(reading, match, survey), reading.at(match.start("fn")).functions[0]
+    if point and symbol(fn) in survey.maps:
+        yield h.Assumption((), Rel("=", t.MapApply(fn, point), t.ZeroVector()))
+
+
+@rule(
+    r"(?P<fn>Ⓕ) (?:is|be) (?:an? )?(?P<firmly>firmly )?non-?expansive",
+    r"\ba non-?expansive (?:map|mapping|operator) (?P<fn>Ⓕ)",
+)
+def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
+    for fn in (x for x in reading.at(match.start("fn")).functions[:1] if symbol(x) in survey.maps - survey.defined):
+        letters = tuple(index_letters(fn))
+        said: list[Hypothesis] = [lipschitz_map(letters, fn, t.ONE, Geometry())]
+        said += [h.Property(letters, fn, "co-coercive", t.ONE)] * bool(match.groupdict().get("firmly"))
+        yield from (as_far_as_said(x, reading, match) for x in said if not survey.vocabulary.has_general_norm)

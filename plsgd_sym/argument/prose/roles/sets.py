@@ -1,0 +1,54 @@
+"""Sets that words describe: a ball, and what a set contains."""
+
+import re
+from collections.abc import Iterator
+
+from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.roles.rules import (
+    ANY,
+    Limited,
+    if_that_is_all,
+    rule,
+    symbol_at,
+    value_at,
+)
+from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.notation import calls
+from plsgd_sym.notation.parser import Parser
+from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.hypotheses import Hypothesis
+from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.tree import Rel, Sort, Var
+from plsgd_sym.terms.walk import fresh, symbols
+
+
+@rule(
+    rf"(?P<region>{ANY}) (?:be|is) (?:(?!whose)[^.,ⒻⓋⓍ]){{0,80}} contain(?:s|ing) (?:an?|the) "
+    r"(?:(?:[a-z]+ ){0,2}(?:point|vector|minimi[sz]er|solution|optimum|comparator) )?(?P<subject>[ⓋⓈ])"
+)
+def _contained(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    point, holder = symbol_at(reading, match, survey), reading.at(match.start("region"))
+    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    if point and region and not point.index:
+        yield h.Assumption((), t.Member(point, region))
+
+
+@rule(
+    r"(?P<region>[ⓈⓍ]) (?:for|be|is|denotes?) the (?P<open>open )?(?:closed )?(?:euclidean )?ball (?:of|with) radius "
+    r"(?P<value>Ⓢ),? (?:around|about|cent(?:e?red|er|re)(?: at)?) (?:the (?:[a-z]+ ){1,2})?(?P<centre>Ⓥ)"
+)
+def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
+    holder, radius, centre = (
+        reading.at(match.start("region")),
+        value_at(reading, match),
+        value_at(reading, match, "centre"),
+    )
+    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    if region and radius and centre and not index_letters(centre) and not survey.vocabulary.has_general_norm:
+        x = fresh(Var("x", Sort.VECTOR), symbols(centre) | symbols(radius))
+        inside, near = t.Member(x, region), Rel("<" if match["open"] else "<=", t.Norm(x - centre), radius)
+        said: list[Hypothesis] = [h.Assumption((x,), t.Implies(*pair)) for pair in ((inside, near), (near, inside))]
+        said += [h.Assumption((), Rel(">", radius, t.ZERO))] * isinstance(radius, Var)
+        said += [h.Declaration((), region, h.CONVEX_SET)] * (not match["open"])  # type: ignore[arg-type]
+        yield from (if_that_is_all(stated, reading, match) for stated in said)
