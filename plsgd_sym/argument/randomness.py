@@ -26,6 +26,7 @@ from plsgd_sym.notation.letters import ONES
 from plsgd_sym.notation.scripts import SAMPLE_LETTERS
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import is_integrated_over, is_optimum, is_recursive, is_update_rule
 from plsgd_sym.terms.hypotheses import Context, Hypothesis, unguarded
 from plsgd_sym.terms.names import core
 from plsgd_sym.terms.tree import Expr, Fn, Node, Prop, Rel, Sort, Var
@@ -66,8 +67,11 @@ class Randomness:
             if mean not in naming or not self.is_random(sources_of(mean.body)):
                 self._explain(mean, is_stated=True)
         self._tie()
+        # What stands beside the variable in one integral is constant in another, too.
+        along = frozenset[Symbol]().union(*(symbols(x) for x in means if (var := _variable(x)) and var in free(x.body)))
         for mean in sorted(means, key=lambda x: (not x.given, size(x))):
-            self._explain(mean, is_stated=False)
+            if not (_variable(mean) and symbols(mean) <= along):
+                self._explain(mean, is_stated=False)
         # An event is random too. It comes last, since what a mean is given does not explain why that mean is taken.
         events = {symbol(x) for mean in (*stated, *means) for x in _events(mean)} & self.named.keys()
         self.sources |= dict.fromkeys(sorted(events - self.given - self.sources.keys()))
@@ -105,6 +109,10 @@ class Randomness:
             x for x in candidates if symbol(x) in added and isinstance(x, Var) and x.index and x.sort is Sort.REAL
         ]
         chosen = [x for x in (*chosen, *drawn) if symbol(x) not in self.sources and symbol(x) not in self.given]
+        if not chosen and not self.is_random(inside) and not mean.given and self._has_only_constants(candidates):
+            starts = self._without_a_start(inside)
+            self.random_starts |= starts
+            self.sources |= dict.fromkeys(sorted(starts), 0)
         if not chosen and not self.is_random(inside):
             fixed = set[Symbol]() if is_stated else self.declared | self._parameters
             loose = [x for x in candidates if symbol(x) not in fixed or x.index]
@@ -118,6 +126,17 @@ class Randomness:
             unstated = 0 if is_iterate else None
             self.sources[symbol(term)] = self._lag_under(term, inside, steps) if is_stated else unstated
             self.noise += [symbol(term)] * (is_stated and isinstance(term, Var))
+
+    def _has_only_constants(self, terms: Iterable[Named]) -> bool:
+        """Functions, and single numbers whose sign is stated. Chance is likelier to enter at the start than by them."""
+        signed = frozenset[Symbol]().union(*map(symbols, filter(_is_sign, self.context)))
+        return all(not x.index and (isinstance(x, Fn) or symbol(x) in signed) for x in terms)
+
+    def _without_a_start(self, terms: Iterable[Source]) -> set[Symbol]:
+        """The recurrences among what they are made from, of which no first term is given."""
+        stated = [x for x in self.context if isinstance(x, h.Definition) and len(x.named.index) == 1]
+        started = {symbol(x.named) for x in stated if not is_a_rule(x)}
+        return {symbol(x.named) for x in stated if is_recursive(x) and symbol(x.named) in self.reach(terms)} - started
 
     @property
     def _parameters(self) -> set[Symbol]:
@@ -180,8 +199,8 @@ class Randomness:
             # What is subtracted from a bound on a draw is bounded by that draw, as the step of a line search is.
             lowering = t.Div | t.Sub | t.Neg if not means_in(stated) and not small.isdisjoint(self.drawn) else t.Div
             small = small.union(*(symbols(children(x)[-1]) for x in subtrees(large) if isinstance(x, lowering)))
-            # Of a point, an inequality asks for no more than that it depends on the past.
             tied = [x for x in candidates if _is_array_sequence(x) and symbol(x) not in self.points]
+            tied += self._placed_by_a_draw(stated, candidates)
             return tied * self.is_random(terms) + [
                 x for x in candidates if x.index and isinstance(x, Var) and x.sort in t.SCALARS and symbol(x) in small
             ]
@@ -198,6 +217,16 @@ class Randomness:
         steady = [x for x in candidates if not self.is_random([x])]
         others = [] if set(solved) & set(steady) or is_averaged else _likeliest(steady)
         return list(dict.fromkeys([*solved, *others, *_likeliest(candidates), *(() if is_averaged else draws)]))
+
+    def _placed_by_a_draw(self, stated: h.Assumption, candidates: Sequence[Named]) -> list[Named]:
+        """The points that an inequality ties to a draw. Of the method's only iterate, it says nothing new."""
+        terms = [x for x in free(stated) if isinstance(x, Var)]
+        if means_in(stated) or self.drawn.union(self.noise).isdisjoint(map(symbol, terms)):
+            return []
+        sequences = {symbol(x) for x in terms if x.index} & self.points
+        has_a_method = len(sequences) > 1 or any(map(is_update_rule, self.context))
+        vectors = (x for x in candidates if isinstance(x, Var) and x.sort is Sort.VECTOR and not is_optimum(x))
+        return [x for x in vectors if not x.index or (has_a_method and symbol(x) in sequences)]
 
     def _valued(self, equation: Rel) -> set[Symbol]:
         """The functions that it takes only at arguments which are not random."""
@@ -235,6 +264,11 @@ def _common_starts(context: Context) -> set[Symbol]:
     starts = {symbol(x) for stated in firsts for x in free(stated) if x.index and not free(x.index[0])}
     later = (x for stated in context for x in free(stated) if x.index and free(x.index[0]))
     return starts - set(map(symbol, later))
+
+
+def _variable(mean: t.Expect) -> Var | None:
+    """Of an integral."""
+    return next((x.draw for x in mean.given if isinstance(x, t.AllBut) and is_integrated_over(x.draw)), None)
 
 
 def _events(mean: t.Expect) -> Iterator[Var]:

@@ -1,11 +1,12 @@
 """Whether words that were not read limit where, when or how surely a supposed thing holds.
 
-Such phrases are endless, but each begins with a preposition, a conjunction or an adverb, and those are few. So the
-harmless ones are listed, and any other that is attached to the thing counts as a limit.
+Such phrases are endless, but each begins with a preposition, a conjunction, an adverb or a participle, and those can be
+told at sight. So the harmless ones are listed, and any other that is attached to the thing counts as a limit.
 """
 
 import re
 from enum import IntEnum
+from typing import Literal
 
 
 class Limit(IntEnum):
@@ -30,6 +31,7 @@ _MEMBERS = (
 )
 _EVERY = r"(?:all|every|each|any|arbitrary|both|всех|люб\w+|кажд\w+|произвольн\w+)"
 _THE = r"(?:(?:the|an?|all|of|this|our|its|their|whole|entire|same) )*"
+_OF_THE_SPACE = r"(?:(?:euclidean|hilbert|banach|normed|real|vector|parameter|ambient|[\wⓈ]+-dimensional) )*"
 HARMLESS_ADVERBS = (
     r"almost surely|a\.s\.?|surely|always|everywhere|throughout|(?:glob|addition|fin|equivalent|respective|name|"
     r"uniform|independent|recursive|similar|simultaneous|joint|individual|identic|deterministic|specific|precise|"
@@ -51,8 +53,8 @@ _HARMLESS = _any_of(
     rf",? {_FORMULAS}| [a-z])",
     # A range, a set or a norm is read as a formula.
     rf"(?:for|in|on|over|для|при|на|в) {_THE}(?:{_MEMBERS} )?{_FORMULAS}|at (?:{_THE}{_STEPS} )?Ⓢ",
-    rf"(?:in|on|over) {_THE}(?:(?:\w+ ){{0,2}}(?:space|(?:set|domain|ball|norm) {_FORMULA})|domain|(?:euclidean|"
-    rf"operator|spectral) norm)",
+    rf"(?:in|on|over) {_THE}(?:{_OF_THE_SPACE}space|(?:\w+ ){{0,2}}(?:set|domain|ball|norm|space) {_FORMULA}|domain|"
+    r"(?:euclidean|operator|spectral) norm)",
     r"на всем пространстве|в евклидовой норме",
     r"(?:for|для|при) (?:some|an?|suitable|certain|fixed|given|некотор\w+) (?:[\w-]+ ){0,3}Ⓢ",
     rf"for (?:some|an?) (?:[\w-]+ ){{0,4}}matrix {_FORMULA}",
@@ -81,6 +83,21 @@ _RESTRICTS = re.compile(
 )
 _OF_THE_METHOD = re.compile(r" (?:generated|produced|computed|visited)\b")
 _NEXT_CLAUSE = re.compile(r",? (?:then|то)\b")
+# They bring in another property or a name, or go on with the argument.
+_PLAIN_PARTICIPLES = (
+    r"bounded|closed|fixed|biased|cent\w+|distributed|(?:de|in)creasing|satisf\w+|being|having|using|used|lying|"
+    r"defin\w+|denot\w+|called|meaning|implying|giving|yielding|generated|produced|computed|obtained|start\w+|"
+    r"initiali\w+|sampled|selected|picked|equipped|indexed|assum\w+|according|following|need|writing|letting|setting|"
+    r"taking|substituting|applying|combining|\w*thing|proceed|indeed|known|stated|proved|described|introduced"
+)
+# After "with": a constant, a formula, or something else that the thing has.
+_EXPLAINING = (
+    rf"respect|no |replacement|{_THE}(?:(?:some|"
+    rf"at least one) )?(?:(?:[a-z-]+ )?{_FORMULA}(?<!exponent .)(?<!weights .)|"
+    r"(?:[a-z-]+ ){0,2}(?:constants?|parameters?|modulus|number|point|divergence|minim\w+|infimum|solution|step|"
+    r"learning|jacobian|gradients?|"
+    r"eigenvalues|entries|means?|variances?|moments?|diameter|algorithm|probability|norm|noise|values?)\b)"
+)
 _ADJUNCT = _any_of(
     r"after|along|among|apart|around|at|away|before|between|beyond|but|close to|condition(?:ed|al) on|during|except",
     rf"excluding|for|from (?:\w+ ){{0,2}}(?:{_FORMULA} )?on(?:wards?)?|in|inside|modulo|near|off|on|outside|over|prior",
@@ -91,8 +108,16 @@ _ADJUNCT = _any_of(
     r"restricted|(?:with respect to|w\.r\.t\.?) (?:each|every|(?:the|its) \w+ (?:coordinate|block|argument|variable))",
     r"there(?! (?:is|are|exists?)\b)|almost|just|often|seldom|sometimes|somewhere|(?!\w*(?:pp|i|mp)ly\b)[a-z]+(?:ly|"
     r"-?wise)",
-    r"в|вблизи|вне|для|до|если|когда|кроме(?! того)|лишь|на|начиная|около|пока|после|почти|при|только|с вероятностью",
-    r"[а-я]+(?:льно|чески|енно)",
+    r"в|вблизи|вдоль|вне|внутри|для|до|если|когда|кроме(?! того)|лишь|на|начиная|около|по кажд\w+|пока|после|почти|при",
+    r"только|с (?:\w+ )?(?:вероятностью|точностью|последующ\w+)|[а-я]+(?:льно|чески|енно)",
+)
+_AMENDS = _any_of("per", rf"(?:and (?:then )?)?(?!(?:un|non-?)?(?:{_PLAIN_PARTICIPLES})\b)[a-z]{{3,}}(?:ed|ing)")
+# Words say less than a formula does, so more can change what they say: "smooth of order 2", "convex in each block".
+_ALTERS_WORDS = re.compile(
+    rf"(?<=\w-)(?!and\b)[a-z]|(?:(?:in|for|along) each (?:coordinate|block|variable|argument)(?! {_FORMULA})|"
+    rf"as a function|"
+    rf"from above|of (?:order|degree)|plus|minus|times|with(?! +(?:{_EXPLAINING}))|"
+    rf"(?:with respect to|w\.r\.t)(?!\.? (?:[\wⓈ-]+[ -]){{0,3}}(?:{_FORMULA}|norm)))(?![\w-])"
 )
 # Between a formula and what is said of it: its verb, its noun, and the rest of a list.
 _GLUE = re.compile(
@@ -103,17 +128,19 @@ _GLUE = re.compile(
 )
 
 
-def limit_from(marked: str, at: int, is_of_steps: bool) -> Limit:
-    """By the phrases that follow one another from there."""
+def limit_from(marked: str, at: int, is_of_steps: bool, after: Literal["a formula", "words"] | None = None) -> Limit:
+    """By the phrases that follow one another from there. Those that open a sentence come after nothing."""
     limit = Limit.NONE
     while glue := _GLUE.match(marked, at):
         at = glue.end()
+        if after == "words" and _ALTERS_WORDS.match(marked, at):
+            return Limit.WORDS
         if found := _CONDITION.match(marked, at):
             if _NEXT_CLAUSE.match(marked, found.end()):
                 break
             limit = Limit.CONDITION
         elif not (found := _HARMLESS.match(marked, at) or (_THE_RUN.match(marked, at) if is_of_steps else None)):
-            return Limit.WORDS if _ADJUNCT.match(marked, at) else limit
+            return Limit.WORDS if _ADJUNCT.match(marked, at) or (after and _AMENDS.match(marked, at)) else limit
         at = found.end()
         if _RESTRICTS.match(marked, at) and not (is_of_steps and _OF_THE_METHOD.match(marked, at)):
             return Limit.WORDS

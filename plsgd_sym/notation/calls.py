@@ -193,12 +193,14 @@ def _conventional(parser: Parser, atom: Scripted, named: Named, run: Run) -> Fac
 
 
 def _singular_value(parser: Parser, matrix: Expr, end: str) -> Expr:
-    """A Jacobian, which is given as a function, is taken to be wide, and any other matrix to be tall."""
+    """Unless a rank says otherwise, a Jacobian, which is given as a function, is wide, and any other matrix is tall."""
     if _EIGENVALUES[end] == "largest eigenvalue":
         return t.OtherNorm("op", matrix)
     parser.relied.add("singular value")
     turned = t.transposed(without_spans(matrix))
-    gram = t.Mul(matrix, turned) if isinstance(matrix, t.MapApply) else t.Mul(turned, matrix)
+    ranks = parser.vocabulary.usage.full_ranks
+    is_wide = "row" in ranks if len(ranks) == 1 else isinstance(matrix, t.MapApply)
+    gram = t.Mul(matrix, turned) if is_wide else t.Mul(turned, matrix)
     return t.Call("sqrt", (t.Operation("least eigenvalue", (gram,)),))
 
 

@@ -125,6 +125,8 @@ class Usage:
     convex_sets: set[Symbol] = field(default_factory=set)
     # Those that the words take from their usual meaning: an `f^*` that is no infimum, an I that is no identity.
     redefined: set[Symbol] = field(default_factory=set)
+    # "row" or "column", where the text says that a matrix has that rank in full.
+    full_ranks: set[str] = field(default_factory=set)
     maps: set[Symbol] = field(default_factory=set)
     # Sets of points that a formula defines: that formula's places, the name, and the right side.
     regions: dict[Symbol, tuple[Places, Scripted, list[Scripted]]] = field(default_factory=dict)

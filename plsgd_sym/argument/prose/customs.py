@@ -56,6 +56,7 @@ _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
 _CONSTANT_STEP = re.compile(
     r"(?:constant|fixed)[- ](?:step|learning)|(?:size|rate)s? \S* ?(?:is|are) (?:constant|fixed)|постоянн\w+ шаг"
 )
+_ANY_DIMENSION = Var(spell("d", 0, word_label("space")), Sort.NATURAL)
 _EULER = Var("e", Sort.REAL)
 _ANY_SIGN = re.compile(r"(?<!-)\b(?:real|arbitrary|negative|(?:any|either) sign)\b(?!-world|-time| (?:data|world))")
 
@@ -142,7 +143,9 @@ class Customs:
         used = {x.kind for x in found(t.OtherNorm, statement)} | {
             "2" for x in found(t.Norm, statement) if is_vector(x.arg)
         }
-        return list(norms.comparisons(used, self._dimension())) if len(used) > 1 else []
+        # A matrix may take a vector to a space of another dimension.
+        is_mapped = any(x.sort is Sort.MATRIX for x in found(Var, statement))
+        return list(norms.comparisons(used, _ANY_DIMENSION if is_mapped else self._dimension())) * (len(used) > 1)
 
     def _of_function_or_set(self, term: Fn) -> Iterator[Hypothesis]:
         yield from picks_subgradients(term)
@@ -187,7 +190,7 @@ class Customs:
         elif objective:
             yield h.Minimizer((), term, objective, self._feasible)
         elif is_optimum(term, Sort.REAL) and not self._feasible and (fn := self._least_values.get(key)):
-            yield h.Definition((), term, t.Inf(fn))
+            yield from [h.Definition((), term, t.Inf(fn))] * (key not in survey.vocabulary.usage.redefined)
         elif is_drawn and self._depends_on_the_past(term):
             yield h.Random(letters, term, implicit=True)
         elif is_drawn and t.Expect in survey.kinds:
@@ -248,9 +251,8 @@ class Customs:
         sums, basis = found(t.Big, *self._survey.trees), self._survey.vocabulary.basis
         limits = (x.high for x in sums if x.low == t.ONE and Var(basis, Sort.VECTOR, (x.var,)) in free(x.body))
         letters = (Var(name, Sort.NATURAL) for name, _ in self._survey.vocabulary.usage.dimensions.most_common())
-        unnamed = Var(spell("d", 0, word_label("space")), Sort.NATURAL)
         known = (self._survey.terms.get(symbol(x), x) for x in letters)
-        return next(iter([*limits, *(x for x in known if isinstance(x, Var) and is_scalar(x))]), unnamed)
+        return next(iter([*limits, *(x for x in known if isinstance(x, Var) and is_scalar(x))]), _ANY_DIMENSION)
 
     def _objective(self, point: Symbol, present: set[Symbol]) -> Fn | None:
         """The function that is mostly taken there, or the sum that it is a term of."""

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from plsgd_sym.argument.prose.outline import Outline
-from plsgd_sym.argument.prose.sentences import NOT_CONVEX, Sentence
+from plsgd_sym.argument.prose.sentences import NOT_CONVEX, OPTIMAL, Sentence
 from plsgd_sym.notation import regions
 from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.scripts import resolve
-from plsgd_sym.notation.spellings import IDENTITIES
+from plsgd_sym.notation.spellings import DEFINING, IDENTITIES
 from plsgd_sym.notation.statements import Chain
 from plsgd_sym.notation.tokens import Kind, Scripted, split, walk
 from plsgd_sym.notation.vocabulary import Vocabulary
 from plsgd_sym.terms.names import core, is_capital
+from plsgd_sym.terms.walk import Symbol
 
 _LIST = r"§(?:(?:,| and|, and| и) §)*"
 _NOUNS = r"(?P<vectors>vectors?|вектор\w*)|(?P<matrices>matri(?:x|ces)|матриц\w*)"
@@ -56,6 +57,11 @@ _SET = re.compile(
 _REDEFINED = re.compile(
     r"§ (?:be|is|denotes?) (?:(?:an?y?|some) (?:\w+ )?lower bound|(?:an?|the) (?:(?!identity|unit)[a-z]+ ){1,3}matrix)"
 )
+_NAMED_AFTER = re.compile(r" (?:be|is|denotes?|for|to denote) (?:an?|the|its|their) ")
+_NAMED_BEFORE = re.compile(r"\bdenot\w+ (?:[a-z]+ ){0,4}by $")
+_NOT_LEAST = re.compile(r"\b(?:local (?:minim|optim)|stationary|critical point|локальн|стационарн)")
+_AT_A_POINT = re.compile(r"\bvalue of § at\b")
+_FULL_RANK = re.compile(r"\bfull[- ](row|column)[- ]rank")
 _BASIS = re.compile(
     r"(?:standard|canonical|coordinate) (?:unit )?(?:basis|vector)|basis vector|th unit vector|базис|\bорты?\b"
 )
@@ -108,6 +114,8 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
         for match in _REDEFINED.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(), cuts)
             usage.redefined.update(resolve(x, vocabulary, {}).symbol for x in subjects)
+        usage.redefined.update(_other_starred_values(sentence, cuts, vocabulary))
+        usage.full_ranks.update(x[1] for x in _FULL_RANK.finditer(sentence.text))
         for match in _BASIS.finditer(sentence.text):
             near = sorted(sentence.spots, key=lambda spot: abs(spot.offset - match.start()))
             heads = (
@@ -117,6 +125,27 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             usage.vectors.add((vocabulary.basis, 1))
         is_ahead = _includes_its_step(sentence, cuts, vocabulary) or _knows_the_next_iterate(sentence, cuts, vocabulary)
         usage.filtration_lead = usage.filtration_lead or is_ahead
+
+
+def _other_starred_values(sentence: Sentence, cuts: Mapping[int, Cut], vocabulary: Vocabulary) -> Iterator[Symbol]:
+    """Those like `f^*` that the sentence brings in as something else than the least value of their function."""
+    text = sentence.text
+    for spot in sentence.spots:
+        sides = [x.atoms for chain in cuts[id(spot.formula)].chains[:1] for x in chain.sides]
+        if not sides or [x.kind for x in sides[0]] != [Kind.NAME]:
+            continue
+        named, signs = resolve(sides[0][0], vocabulary, {}), cuts[id(spot.formula)].chains[0].signs
+        if "*" not in (named.upper, named.lower):
+            continue
+        if signs:
+            is_a_value = signs[0].value in ("=", *DEFINING) and [x.kind for x in sides[1]] == [Kind.NAME, Kind.GROUP]
+            # A member of a family is not least at a point that all members share.
+            own = {x.value for part in named.index for x in walk(part)}
+            is_shared = is_a_value and not own <= {x.value for x in walk(sides[1][1].body)}
+            yield from [named.symbol] * (is_shared or (is_a_value and bool(_NOT_LEAST.search(text))))
+        elif _NAMED_AFTER.match(text, spot.offset + 1) or _NAMED_BEFORE.search(text, 0, spot.offset):
+            is_shared = bool(named.index) and bool(_AT_A_POINT.search(text))
+            yield from [named.symbol] * (is_shared or not OPTIMAL.search(text) or bool(_NOT_LEAST.search(text)))
 
 
 def _note_definite(atom: Scripted, vocabulary: Vocabulary) -> None:

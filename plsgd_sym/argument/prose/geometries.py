@@ -10,7 +10,7 @@ from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.standing import Supposition, as_fallback
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import norms, regions
-from plsgd_sym.notation.brackets import HALF_OPEN
+from plsgd_sym.notation.binders import is_space
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.tokens import Kind
 from plsgd_sym.terms import habits
@@ -61,7 +61,8 @@ def region_after(reading: SentenceReading, end: int, survey: Census) -> Callable
     if inside := regions.region(_parser(occurrence), occurrence.head):
         return partial(_sorted, inside, survey)
     # A letter that names no set of the document is the space itself.
-    is_a_set = any(x.is_(Kind.GROUP, "(", "[", "{", *HALF_OPEN) for x in occurrence.head[:1])
+    is_a_letter = [x.kind is not Kind.GROUP and (is_space(x) or not x.has_scripts) for x in occurrence.head] == [True]
+    is_a_set = not is_a_letter and found[1] != "Ⓥ" and not any(x.kind is Kind.COMMA for x in occurrence.head)
     picked = (reading.at(x.start(1)) for x in _ANY_SET.finditer(reading.passage.sentence.text))
     is_a_set |= any([x.value for x in other.head[:1]] == [x.value for x in occurrence.head[:1]] for other in picked)
     return _nowhere if is_a_set else None

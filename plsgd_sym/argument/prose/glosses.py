@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from plsgd_sym.argument import tuning
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.sentences import OPTIMAL
 from plsgd_sym.notation.vocabulary import Usage
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -29,9 +30,14 @@ _MINIMISES_A_NOUN = re.compile(
 _OF_EITHER_SIGN = re.compile(
     r"\b(?:eigenvalue|residual|multiplier|label|margin|offset|correlation|covariance|(?<!non-)negative|either sign)s?\b"
 )
+# What a sequence must be called, if anything, for its terms to be taken as positive.
+_OF_ONE_SIGN = re.compile(
+    r"step|rate|weight|size|parameter|constant|coefficient|factor|momentum|probabilit|positive|non-?negative|number|"
+    r"bound|tolerance|radius|sequence|norm|variance|distance|gap|sum\b|шаг|вес|параметр|констант|положительн|"
+    r"последовательн"
+)
 # In the sentence that brings a point in.
 _CONFINED = re.compile(r"\b(?:over|feasible|neighbou?rhood|respectively)\b")
-_OPTIMAL = re.compile(r"minim|optim|solution|infimum|least|smallest|best|миним|оптим|решени|наименьш")
 # Any other word in front of these may name the optimum of something else.
 _QUALIFIED = re.compile(
     r"(?:Ⓢ-|\b(?!(?:an?|the|its|any|some|one|unique|global|globally|optimal|fixed|arbitrary|exact|true|given|"
@@ -71,7 +77,7 @@ class Glosses:
                 noun = _APPOSITION.search(reading.marked, max(spot.offset - tuning.LEAD_IN, 0), spot.offset)
                 is_alone = len(occurrence.head) == 1 and not occurrence.links
                 self._solving_otherwise.update(occurrence.paired)
-                if is_alone and _OPTIMAL.search(reading.marked) and _CONFINED.search(reading.marked):
+                if is_alone and OPTIMAL.search(reading.marked) and _CONFINED.search(reading.marked):
                     self._confined.update(key for key in occurrence.subjects if key not in self._words)
                 if _MINIMISES_A_NOUN.match(reading.marked, spot.offset + 1):
                     self._solving_otherwise.update(occurrence.subjects)
@@ -89,10 +95,10 @@ class Glosses:
                 is_other = symbol(named) in self._solving_otherwise or (
                     not over and (fn.name in self._usage.not_minimised or symbol(named) in self._confined)
                 )
-                return is_other or any(not _OPTIMAL.search(x) or _QUALIFIED.search(x) for x in words)
+                return is_other or any(not OPTIMAL.search(x) or _QUALIFIED.search(x) for x in words)
             case h.Definition(value=t.Inf(fn), named=named):
                 words = self._words[symbol(named)]
-                is_other = any(not _OPTIMAL.search(x) or _OF_ANOTHER.search(x) for x in words)
+                is_other = any(not OPTIMAL.search(x) or _OF_ANOTHER.search(x) for x in words)
                 return is_other or symbol(named) in self._constrained or fn.name in self._usage.not_minimised
             case h.Declaration(symbol=named, kind=h.CONVEX_SET):
                 words, built = [*self._words[symbol(named)], *self._nouns[symbol(named)]], self._built[symbol(named)]
@@ -100,7 +106,9 @@ class Glosses:
                 is_a_part = any(map(_PART_OF_A_SET.match, words))
                 return is_a_part or (is_special and not any(map(_CONVEX_KINDS.search, (*words, *built))))
             case h.Assumption(statement=t.Rel(">" | ">=", t.Var() as named, t.ZERO)):
-                return any(map(_OF_EITHER_SIGN.search, (*self._words[symbol(named)], *self._nouns[symbol(named)])))
+                words = self._words[symbol(named)]
+                is_other = bool(named.index and words) and not any(map(_OF_ONE_SIGN.search, words))
+                return is_other or any(map(_OF_EITHER_SIGN.search, (*words, *self._nouns[symbol(named)])))
             case h.Definition(named=named) if is_update_rule(custom):
                 return bool(self._words[symbol(named)])
         return False

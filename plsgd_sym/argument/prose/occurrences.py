@@ -99,7 +99,9 @@ class Occurrence:
 
     @property
     def lists_a_negative(self) -> bool:
-        """As `y ∈ {−1, 1}` does."""
+        """As `y ∈ {−1, 1}` and `y = ±1` do."""
+        if any(x.right.atoms[:1] and x.right.atoms[0].is_(Kind.OPERATOR, "a choice of sign") for x in self.links):
+            return True
         sets = (x.right.atoms[0] for x in self.links if x.sign.value == "in" and len(x.right.atoms) == 1)
         return any(x.body[0].is_(Kind.OPERATOR, "-", "pm") for x in sets if x.kind is Kind.GROUP and x.body)
 

@@ -80,6 +80,7 @@ _ON_OCCASION = re.compile(
     r"(?:at|in|during|for|over) the (?:first|last|initial) (?:Ⓢ|few|phase|stage)|initially|ideally)"
 )
 _AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")
+_SOLVED_ROUGHLY = re.compile(r"\b(?:inner solver|inexactly|(?:approximately|roughly) (?:solv|minimi)\w+|приближенно)\b")
 _SEARCHED_FROM = re.compile(r",? (?:and|и) [^§.;]{0,60}\b(?:until|while|пока)\b")
 _ON_CONDITION = re.compile(r" (?:if|when(?:ever)?|если|когда) §")
 _SOME_MEMBERS = re.compile(
@@ -126,6 +127,8 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
         return Limit.WORDS
     if is_rule and is_about_parameters(stated) and _SEARCHED_FROM.match(text, end):
         return Limit.WORDS
+    if isinstance(stated, h.Minimizer | h.Definition) and _SOLVED_ROUGHLY.search(text, 0, start):
+        return Limit.WORDS
     if _is_timeless(stated):
         is_one_case = is_rule and reading.passage.part == "text" and _ON_CONDITION.match(text, end)
         return Limit.WORDS if is_one_case else Limit.NONE
@@ -143,7 +146,9 @@ def limit_on(stated: h.Hypothesis, reading: SentenceReading, start: int, end: in
     if is_general and reading.passage.part not in ("algorithm", "statement") and not _OPENS_WITH_IF.match(text):
         fronted = marked[: max([text.rfind(",", 0, start) + 1, *(x.start() for x in cue)])]
         leading.append(limit_from(fronted, 0, not has_points))
-    return Limit.WORDS if Limit.WORDS in leading else limit_from(marked, end, not has_points)
+    if Limit.WORDS in leading:
+        return Limit.WORDS
+    return limit_from(marked, end, not has_points, "words" if end > start + 1 else "a formula")
 
 
 def _is_for_some(stated: h.Hypothesis, reading: SentenceReading, start: int, end: int) -> bool:

@@ -17,10 +17,11 @@ NOT_CONVEX = re.compile(
     r"(?:\b(?:non-? ?|not (?:\w+ ){0,2}|star-? ?|weakly[- ]|geodesically )convex|(?:не|не обязательно |"
     r"слабо )выпукл\w*)"
 )
+OPTIMAL = re.compile(r"minim|optim|solution|infimum|least|smallest|best|миним|оптим|решени|наименьш")
 CORRELATED = re.compile(
     r"(?<!not )\b(?:(?<!non-)(?:auto)?correlated|(?:(?<!-)|(?:history|past|state|iterate)-)dependent|markov(?:ian|"
     r" chain)|"
-    r"no independence|коррелир|зависим|марковск)"
+    r"autoregressive|reused|previous (?:index|draw|sample)|no independence|коррелир|зависим|марковск)"
 )
 
 _STOP = re.compile(r"[.!?][\"”')]*(?:\s+|$)|[。！？]\s*|\n\n\s*")

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations_with_replacement
 
+from plsgd_sym.argument.prose.qualifiers import is_negated, limit_on
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.standing import Reach, Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
+from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.calls import ONES_VECTOR
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -50,7 +52,7 @@ def mixing_weights(text: Suppositions, survey: Census) -> Iterator[Supposition]:
         for match in _STOCHASTIC.finditer(reading.marked)
         for key in reading.at(match.start(match.lastgroup or 0)).subjects
         for way in ("row", "column")
-        if way in match[0] or "doubly" in match[0]
+        if (way in match[0] or "doubly" in match[0]) and _is_meant(reading, match)
     ]
     for stated in text.found:
         match stated.hypothesis.says:
@@ -64,6 +66,12 @@ def mixing_weights(text: Suppositions, survey: Census) -> Iterator[Supposition]:
             total = Rel("=", t.Big("sum", letters[is_by_rows], *ends, entry), t.ONE)
             inside = Rel(">=", letters[not is_by_rows], ends[0]), Rel("<=", letters[not is_by_rows], ends[1])
             yield _supposed(reading, h.implication(inside, total))
+
+
+def _is_meant(reading: SentenceReading, match: re.Match[str]) -> bool:
+    said = h.Assumption((), Rel("=", ONES_VECTOR, ONES_VECTOR))
+    limit = limit_on(said, reading, *match.span())
+    return limit is not Limit.WORDS and not is_negated(reading.marked, *match.span())
 
 
 def _stacked(reading: SentenceReading, survey: Census) -> Iterator[tuple[Var, Expr, Var, bool]]:

@@ -48,6 +48,7 @@ from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Prop
 from plsgd_sym.terms.walk import children, free, is_scalar, kinds, size, symbols
 from plsgd_sym.theory import integrals
+from plsgd_sym.theory.norms import SIGN
 
 
 class Doubts:
@@ -117,7 +118,7 @@ class Doubts:
         if not step.claim.is_prominent:
             return None
         adopted = partial(self._adopted, step, step.statement)
-        if bound := self._as_a_bound(step):
+        if (bound := self._as_a_bound(step)) and not _counts_signs(bound):
             return partial(adopted, bound)
         if change := self._out_of_line(step):
             after, following = change.apply(step.statement), next(self.board.following_links(step), None)
@@ -135,7 +136,7 @@ class Doubts:
         if not trial.is_witnessed and (is_idle or self._only_loosens(step, written, trial)):
             return None
         if not trial.is_witnessed and (
-            _forgoes_orthogonality(step, trial) or replaces_the_objective(step, trial.change)
+            _forgoes_orthogonality(step, trial) or _counts_signs(trial) or replaces_the_objective(step, trial.change)
         ):
             return None
         old = trial.change.old
@@ -355,6 +356,14 @@ def _forgoes_orthogonality(step: Step, trial: Trial) -> bool:
     is_of_noise = rel is not None and any(map(_is_centred, found(t.Expect, rel.left)))
     is_said = is_of_noise or speaks_of_orthogonality(step.claim.passage)
     return is_of_a_sum and bool(direction(step.statement)) and not any(means) and is_said
+
+
+def _counts_signs(trial: Trial) -> bool:
+    """It makes a bound of an equation that holds if no entry of a sign is zero, as authors take for granted."""
+    used = trial.followed.proof.theorem.hypotheses if trial.followed else ()
+    return trial.change.kind is SlipKind.RELATION and any(
+        x.forall and SIGN in free(x) and direction(x.says) for x in used if x.says
+    )
 
 
 def _is_centred(mean: t.Expect) -> bool:

@@ -9,18 +9,21 @@ from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles import chance, maps, matrices, numbers, points, sets
 from plsgd_sym.argument.prose.roles.rules import ROLES, Limited, Role, is_of_a_part
+from plsgd_sym.argument.prose.sentences import CORRELATED
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
 from plsgd_sym.argument.prose.standing import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_about_parameters
 from plsgd_sym.terms.hypotheses import Hypothesis
-from plsgd_sym.terms.walk import symbols
+from plsgd_sym.terms.walk import kinds, symbols
 
 # Each registers its roles.
 __all__ = ["chance", "maps", "matrices", "numbers", "points", "roles", "sets"]
+_IN_A_NORM = re.compile(r" in (?:the )?[ⓈⓍ][- ]*norm")
 
 
 def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
@@ -49,8 +52,16 @@ def _supposed(
             yield replace(
                 placed,
                 introduces=is_name,
-                limit=Limit.WORDS if is_limited or is_of_a_part(reading, match) else placed.limit,
+                limit=Limit.WORDS if is_limited or _is_qualified(stated, reading, match) else placed.limit,
             )
+
+
+def _is_qualified(stated: Hypothesis, reading: SentenceReading, match: re.Match[str]) -> bool:
+    """It is said of a part, in a norm that no rule reads, or of draws that depend on each other."""
+    is_in_a_norm = t.Norm in kinds(stated) and _IN_A_NORM.match(reading.marked, match.end())
+    is_of_draws = isinstance(stated, h.Uniform) or t.Expect in kinds(stated)
+    is_dependent = is_of_draws and CORRELATED.search(reading.marked)
+    return bool(is_in_a_norm or is_dependent) or is_of_a_part(reading, match)
 
 
 def _is_argued(stated: Hypothesis, reading: SentenceReading, mood: Mood, survey: Census) -> bool:

@@ -24,7 +24,7 @@ from plsgd_sym.notation import binders, expectations
 from plsgd_sym.notation.elisions import has_hidden_draw
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.scripts import resolve
-from plsgd_sym.notation.tokens import Unreadable
+from plsgd_sym.notation.tokens import Kind, Unreadable, walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -210,13 +210,14 @@ def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) 
 @rule(
     r"(?P<subject>[ⓈⓋ]) (?:is|be|are) (?:an? )?(?:random|stochastic)\b",
     r"(?P<subject>Ⓢ) (?:is|be) (?:computed|estimated|built) from (?:the \w+ )?[ⓈⓋ]",
-    r"(?P<subject>Ⓥ) (?:be|is|denotes?) the empirical risk minimi[sz]er",
+    r"(?P<subject>Ⓥ) (?:be|is|denotes?) the (?:empirical risk minimi[sz]er|limit\b|[a-z ]+ in hindsight)",
     r"(?P<subject>[ⓈⓋ]) (?:\w+ )?depends? on the (?:\w+ )?(?:sample|draw|noise|(?:mini-?)?batch|stochastic gradient)",
     r"(?P<subject>Ⓥ) (?:be|is|denotes?) the (?:output|result) of (?:an?|the) (?:inner|local|sub)",
     r"(?P<subject>Ⓢ) (?:be|is|denotes?) (?:an? (?:\w+ )?stopping time|the (?:first|last) (?:time|step|iteration)\b|"
     r"the (?:index of the )?(?:largest|smallest|best) [^.,]*(?:iterates|stochastic|noise))",
     r"(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)s? (?P<subject>Ⓢ)",
-    r"(?P<subject>Ⓢ) (?:[a-z]+ ){1,4}(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)",
+    r"(?P<subject>Ⓢ) (?:is|be|are|denotes?|follows?|as|to|by|with|from|using|according) (?:[a-z]+ ){0,4}"
+    r"(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)",
     r"(?:random (?:variable|vector)s?|случайн\w+ (?:величин|вектор)\w*) (?P<subject>[ⓈⓋ])",
 )
 def _random(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
@@ -225,3 +226,13 @@ def _random(reading: SentenceReading, match: re.Match[str], survey: Census) -> I
     is_open = term and symbol(term) not in survey.defined and symbol(term) not in survey.samples
     if term and is_open and (letters := letters_of(term)) is not None:
         yield h.Random(letters, term, implicit=term.sort is not Sort.VECTOR or not letters)
+
+
+@rule(r"(?P<subject>Ⓥ) (?:be|is|denotes?) (?:an?|the) [a-z -]+ (?P<source>[ⒻⒼ])")
+def _made_from_a_draw(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    """A point that words describe by way of a sampled function is not known before that sample."""
+    point, source = symbol_at(reading, match, survey), reading.at(match.start("source"))
+    letters = (resolve(x, source.scope.vocabulary, {}) for x in walk(source.head) if x.kind is Kind.NAME)
+    is_sampled = any(x.symbol in survey.samples and x.index for x in letters)
+    if point and is_sampled and survey.taken_at.get(symbol(point)) and symbol(point) not in survey.defined:
+        yield h.Random(letters_of(point) or (), point, implicit=True)

@@ -21,8 +21,8 @@ from plsgd_sym.theory.geometry import Geometry, lipschitz_map
 
 
 @rule(
-    r"(?:zero|root) (?P<subject>Ⓥ) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
-    r"(?P<subject>Ⓥ) (?:is|be) (?:the|a) (?:unique )?(?:zero|root) of (?:[a-z]+ ){0,3}(?P<fn>Ⓕ)",
+    r"(?:zero|root) (?P<subject>Ⓥ) of (?:(?!of )[a-z]+ ){0,3}(?P<fn>Ⓕ)",
+    r"(?P<subject>Ⓥ) (?:is|be) (?:the|a) (?:unique )?(?:zero|root) of (?:(?!of )[a-z]+ ){0,3}(?P<fn>Ⓕ)",
 )
 def _zero(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     point, fn = symbol_at(reading, match, survey), reading.at(match.start("fn")).functions[0]

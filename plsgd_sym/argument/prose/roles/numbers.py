@@ -239,3 +239,14 @@ def _unit(reading: SentenceReading, match: re.Match[str], survey: Census) -> Ite
 def _nonnegative(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     fn, point = reading.at(match.start("fn")).functions[0], Var("x", Sort.VECTOR)
     yield h.Assumption((*index_letters(fn), point), Rel(">=", t.Apply(fn, point), t.ZERO))
+
+
+@rule(r"(?P<subject>Ⓢ) (?:is|be|denotes?) the indicator (?:of the event|that)", r"(?P<listed>Ⓢ)")
+def _zero_or_one(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    """By words, or by `c ∈ {0, 1}`."""
+    sets = (x.right.atoms for x in reading.at(match.start()).links if x.sign.value == "in")
+    is_listed = any(len(x) == 1 and x[0].value == "{" and [y.value for y in x[0].body] == ["0", ",", "1"] for x in sets)
+    if is_listed or match.lastgroup == "subject":
+        term = symbol_at(reading, match, survey, match.lastgroup or "")
+        if term and is_scalar(term) and (steps := letters_of(term)) is not None:
+            yield h.Assumption(steps, Rel("=", term * term, term))

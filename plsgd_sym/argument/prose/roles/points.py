@@ -38,10 +38,13 @@ _OVER = rf"(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{AN
 _ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?{_OVER}"
 _LIES_IN = re.compile(rf",? (?:(?:that|which|and) (?:lies|is|belongs)|lying|belonging|contained) (?:in|to) {ANY}")
 _OF_SOMETHING_ELSE = re.compile(
-    r" (?:subject to|(?:over|on) (?:the|a) (?!whole|entire)|of (?!(?:the |this |our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|"
+    r" (?:subject to|such that|(?:over|on) (?:the|a) (?!whole|entire)|of (?!(?:the |this |"
+    r"our )?(?:(?:[\w-]+,? ){0,3}Ⓕ|\(|it\b|"
     r"(?:above |following |training )?"
     r"(?:problem|objective|function|loss|cost|optimi))))"
 )
+# As "the approximation to" is.
+_OF_SOMETHING = re.compile(r"[a-z] (?:of|to|on|from|at)(?! denote)\b")
 _OBJECTIVE = Fn(spell("F", 0, word_label("whole")))
 
 
@@ -125,7 +128,7 @@ def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census)
 )
 def _name(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     name, value = symbol_at(reading, match, survey), value_at(reading, match)
-    is_term = value is not None and not isinstance(value, Var) and " of " not in match[0]
+    is_term = value is not None and not isinstance(value, Var) and not _OF_SOMETHING.search(match[0])
     if name and value and is_term and not t.unlike(name, value) and (letters := letters_of(name)) is not None:
         yield h.Definition(letters, name, value)
 
