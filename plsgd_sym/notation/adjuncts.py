@@ -32,6 +32,7 @@ _MEMBERS = (
 _EVERY = r"(?:all|every|each|any|arbitrary|both|всех|люб\w+|кажд\w+|произвольн\w+)"
 _THE = r"(?:(?:the|an?|all|of|this|our|its|their|whole|entire|same) )*"
 _OF_THE_SPACE = r"(?:(?:euclidean|hilbert|banach|normed|real|vector|parameter|ambient|[\wⓈ]+-dimensional) )*"
+THE_SPACE = rf"{_THE}(?:{_OF_THE_SPACE}space|domain)"
 HARMLESS_ADVERBS = (
     r"almost surely|a\.s\.?|surely|always|everywhere|throughout|(?:glob|addition|fin|equivalent|respective|name|"
     r"uniform|independent|recursive|similar|simultaneous|joint|individual|identic|deterministic|specific|precise|"
@@ -60,7 +61,7 @@ _HARMLESS = _any_of(
     rf"for (?:some|an?) (?:[\w-]+ ){{0,4}}matrix {_FORMULA}",
     rf"(?:for|для|при) (?:some|an?|некотор\w+)(?: \w+){{0,2}} (?:constants?|point|констант\w+|{_FORMULAS})",
     r"(?:with probability|w\.p\.|с вероятностью) (?:one|1|единица)",
-    r"condition(?:ally|al|ed) on the (?:past|history)(?=,)",
+    r"condition(?:ally|al|ed) on (?:the (?:past|history)|Ⓥ)(?=,)|for the (?:euclidean|operator|spectral) norm",
     # These speak of the text, or of a purpose.
     rf"(?:in|under|for|для|в) {_THE}(?:эт\w+ )?{_TEXT}|(?:for|after|upon) \w+ing|from now on|unless (?:otherwise \w+|"
     rf"\w+ (?:otherwise|differently))",

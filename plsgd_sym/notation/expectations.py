@@ -217,7 +217,7 @@ def _condition(parser: Parser, atoms: list[Scripted], owner: Scripted) -> t.Past
     if not isinstance(given, t.Var) or not _is_field(parser, given) or len(given.index) == 2:
         return given
     is_the_past = len(given.index) == 1 and given.name == _filtration(parser.vocabulary.usage.fields, given.name)
-    return t.Past(given.index[0], span=given.span) if is_the_past else t.Opaque(r"\sigma", "a σ-algebra")
+    return t.Past(_led(parser, given.index[0]), span=given.span) if is_the_past else t.Opaque(r"\sigma", "a σ-algebra")
 
 
 def past_named(parser: Parser, atoms: list[Scripted]) -> t.Past | None:
@@ -284,11 +284,12 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
         parser.relied.add("over a step" if is_the_step else "over a draw")
         return (t.Past(first.index[0]),) if is_the_step else (t.AllBut(first),)
     letters = [part for part in subtrees(first) if isinstance(part, t.Var)]
-    is_counter = all(not x.index and (x.sort is Sort.NATURAL or len(x.name) == 1) for x in letters)
+    steps = vocabulary.usage.steps
+    is_counter = all(not x.index and (x.sort is Sort.NATURAL or len(x.name) == 1 or x.name in steps) for x in letters)
     if len(over) == 1 and is_counter and all(vocabulary.leans(symbol(x)) is not Sort.VECTOR for x in letters):
         # In `E_i f_i(x)` the subscript is a draw that nobody declared.
         names_member = any(isinstance(part, t.Fn) and first in part.index for part in subtrees(body))
-        is_step = any(x.name in vocabulary.usage.steps or x.sort is Sort.NATURAL for x in letters)
+        is_step = any(x.name in steps or x.sort is Sort.NATURAL for x in letters)
         if isinstance(first, t.Var) and names_member and not is_step:
             return (t.AllBut(first),)
         if is_step or all(symbol(x) in vocabulary.usage.indices for x in letters):
@@ -299,7 +300,7 @@ def _subscripted(parser: Parser, over: list[Expr], body: Expr) -> Given | None:
         if _has_another_draw(parser, first, body):
             parser.relied.add("over a draw")
             return (t.AllBut(first),)
-        is_stepped = any(x.name in vocabulary.usage.steps for x in free(first.index[0]))
+        is_stepped = any(x.name in steps for x in free(first.index[0]))
         if is_stepped and vocabulary.usage.averaged_in_steps == {first.name}:
             parser.relied.add("over a step")
             return (t.Past(first.index[0]),)

@@ -52,7 +52,7 @@ _NOT_EUCLIDEAN = re.compile(
 _SET = re.compile(
     r"\b(?:the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|is) an? [a-z, -]{0,40}convex (?:sub)?set|"
     r"(?:\bconvex(?:,? (?:and )?(?:closed|compact|bounded))* (?:sub)?set|\bвыпукл\w+ множеств\w+) (§)|"
-    r"(§) (?:for|be|is|denotes?) (?:the|an?) (?:[a-z]+ ){0,2}ball\b"
+    r"(§) (?:for|be|is|denotes?) (?:the|an?) (?:[a-z]+ ){0,2}ball\b|\bball (§)(?= (?:of|with|around|about|cent))"
 )
 _REDEFINED = re.compile(
     r"§ (?:be|is|denotes?) (?:(?:an?y?|some) (?:\w+ )?lower bound|(?:an?|the) (?:(?!identity|unit)[a-z]+ ){1,3}matrix)"
@@ -110,7 +110,7 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
         for match in _SET.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(match.lastindex or 1), cuts)
             usage.sets.update(sets := {resolve(x, vocabulary, {}).symbol for x in subjects})
-            usage.convex_sets.update(() if NOT_CONVEX.search(sentence.text) or match[0].endswith("ball") else sets)
+            usage.convex_sets.update(() if NOT_CONVEX.search(sentence.text) or "ball" in match[0] else sets)
         for match in _REDEFINED.finditer(sentence.text):
             subjects = _subjects(sentence, *match.span(), cuts)
             usage.redefined.update(resolve(x, vocabulary, {}).symbol for x in subjects)

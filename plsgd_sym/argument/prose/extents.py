@@ -199,7 +199,7 @@ class Extents:
         is_particular = is_of_any_point and named is None and not is_for_all_points(stated, reading, mood)
         is_placed = isinstance(stated.says, t.Member)
         named_by = _AN_OPTIMUM.search(passage.sentence.text, 0, qualifiers.clause_at(passage.sentence.text, offset)[1])
-        is_assumed = passage.part == "assumption" and named_by is not None
+        is_assumed = passage.part in ("assumption", "text") and named_by is not None
         if is_particular and not (is_placed and (is_assumed or parts.is_for_the_whole(passage, offset))):
             return replace(made, end=self._until(passage, "paragraph"), lingers=is_placed and mood is not Mood.RANGE)
         if not is_naming and _FOR_NOW.search(passage.sentence.text):

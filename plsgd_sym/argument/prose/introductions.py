@@ -17,7 +17,7 @@ from plsgd_sym.terms.habits import (
 )
 from plsgd_sym.terms.names import is_capital
 from plsgd_sym.terms.tree import Fn, Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, kinds, symbol
+from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
 
 _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
 _LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|such that) $")
@@ -81,7 +81,7 @@ class Introductions:
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
         is_hedged = bool(reading.stance.hedge(spot))
         may_describe = (has_constants or not is_hedged) and not _DERIVES.search(before)
-        if may_describe and self._describes_noise_or_map(rel, new, is_plain):
+        if may_describe and self._describes_noise_or_map(rel, new, is_plain, is_plain or before.endswith(" with ")):
             return True
         if is_hedged:
             return False
@@ -117,12 +117,14 @@ class Introductions:
                 return rel.op == "=" and symbol(weight) not in self.seen_before | self.defined
         return False
 
-    def _describes_noise_or_map(self, rel: t.Rel, new: set[Var], is_plain: bool) -> bool:
+    def _describes_noise_or_map(self, rel: t.Rel, new: set[Var], is_plain: bool, is_attached: bool) -> bool:
         """It gives the mean of new noise or of an oracle, or bounds a new map at any one point."""
         points = [x for x in free(rel.left) if is_plain_point(x) and not any(x in y.index for y in found(Fn, rel))]
         if isinstance(rel.left, t.Expect) and t.Expect not in kinds(rel.right):
             sampled = {symbol(x) for x in found(Fn, rel.left) if x.separators} - self.defined - self.averaged
-            is_noise = any(x.sort is Sort.VECTOR and is_general(x) and x == rel.left.body for x in new)
+            noise = rel.left.body
+            is_noise = isinstance(noise, Var) and noise.sort is Sort.VECTOR and is_general(noise)
+            is_noise &= noise in new or (is_attached and symbols(noise).isdisjoint(self.defined | self.averaged))
             return bool(sampled and points) or (is_noise and rel.op == "=")
         maps = {symbol(x.fn) for x in found(t.MapApply, rel.left)}
         is_new = len(maps) == len(points) == 1 and maps.isdisjoint(self.seen_before | self.defined)

@@ -29,7 +29,7 @@ _DIGRESSION = re.compile(
 )
 _NARRATIVE = re.compile(rf"introduction|contributions|введение|{_DIGRESSION.pattern}")
 # The label of an item, such as (A1).
-_HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)\)?[.:]? ")
+_HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)(\)?[.:]|\))? ")
 
 
 @dataclass(eq=False)
@@ -114,7 +114,9 @@ class Outline:
                     self._running = self._resumed or (self._text, "text", None)
                 unit, part, block = self._open[-1] if self._open else self._running
                 if item.starts_paragraph:
-                    self._item = label[1] if (label := _HYPOTHESIS.match(item.text)) and item.starts_item else ""
+                    self._item = (
+                        label[1] if (label := _HYPOTHESIS.match(item.text)) and (item.starts_item or label[2]) else ""
+                    )
                 part = "assumption" if self._item and part == "text" else part
                 passage = Passage(len(self.passages), item, unit, part, self._section, self._heading, block)
                 passage.item, passage.sections = self._item, tuple(self._levels.values())

@@ -13,6 +13,7 @@ from plsgd_sym.argument.claims import Claim
 from plsgd_sym.argument.prose import qualifiers
 from plsgd_sym.argument.prose.extents import Extents
 from plsgd_sym.argument.prose.guards import guarded
+from plsgd_sym.argument.prose.memberships import worded_ranges
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.outline import Outline, Unit
 from plsgd_sym.argument.prose.quantifiers import on_a_set, quantified
@@ -124,7 +125,7 @@ class Suppositions:
                         mood, spot, is_supposed, hedge, is_inferred=any(x.is_inferred for x in placed)
                     )
             self._verbs.see(occurrence, reading)
-        self.found[start:] = guarded(self.found[start:], reading)
+        self.found[start:] = guarded(self._with_worded_ranges(self.found[start:], reading), reading)
         self._verbs.end(reading)
         if reading.passage.part == "statement" and len(reading.spots) == 1:
             said = _ARBITRARY.search(reading.passage.sentence.text)
@@ -133,6 +134,16 @@ class Suppositions:
         for claim in (x for occurrence in reading.spots.values() for x in occurrence.claims.values()) if freed else ():
             if claim in self.attitudes:
                 self.attitudes[claim] = replace(self.attitudes[claim], freed=frozenset(freed))
+
+    def _with_worded_ranges(self, said: list[Supposition], reading: SentenceReading) -> list[Supposition]:
+        for x in worded_ranges(reading):
+            if x.condition:
+                stated = h.Assumption((), x.condition, span=reading.passage.sentence.span(x.start, x.end), guessed=True)
+                placed = self.extents.placed(stated, reading, Mood.RANGE, x.start, x.start + 1)
+                said.append(replace(placed, limit=Limit.NONE))
+            else:
+                said = [replace(y, limit=Limit.WORDS) if x.point in y.hypothesis.forall else y for y in said]
+        return said
 
     def _stated(self, occurrence: Occurrence, link: Link, verb: perform.Verb) -> list[Hypothesis]:
         cut, scope = occurrence.place.cut, occurrence.scope.copy()

@@ -56,7 +56,10 @@ _IN_CONSEQUENCE = re.compile(
 )
 # Words that are read as hypotheses themselves.
 _HAS_CONSEQUENCES = re.compile(r"smooth|convex|lipschitz|diameter|\bpl\b|ojasiewicz|гладк|выпукл|липшиц")
-_SUBJECT = re.compile(r"(?:,? with [a-z -]*§)?,? (?:satisf|obey|is|are|ha[sv]|achiev|converg|удовлетвор)")
+_SUBJECT = re.compile(
+    r"(?:,? with [a-z -]*§| (?:of|in|from) [a-z ]*\([^()]*\))?,? (?:satisf|obey|is|are|ha[sv]|achiev|converg|"
+    r"удовлетвор)"
+)
 
 
 class Verbs:

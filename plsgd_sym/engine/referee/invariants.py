@@ -148,7 +148,15 @@ def _is_worth_a_sign(rule: h.Definition, statement: Prop) -> bool:
         return False
     inverses = (x.base for x in found(t.Pow, statement) if isinstance(x.exponent, t.Neg))
     is_a_divisor = rule.target in (*inverses, *(x.right for x in found(t.Div, statement)))
-    return is_unwieldy(rule) or (is_a_divisor and not rule.forall and is_about_parameters(rule))
+    is_foreign = names_a_constant(rule) and is_about_parameters(rule) and not symbols(rule) <= symbols(statement)
+    return is_unwieldy(rule) or is_foreign or (is_a_divisor and not rule.forall and is_about_parameters(rule))
+
+
+def names_a_constant(rule: h.Definition) -> bool:
+    """By a formula in other constants, or in fixed matrices."""
+    is_name = isinstance(rule.target, Var) and rule.target.sort is Sort.REAL and not rule.target.index
+    is_fixed = all(isinstance(x, Var) and not x.index and x.sort is not Sort.VECTOR for x in free(rule.value))
+    return is_name and bool(free(rule.value)) and (is_about_parameters(rule) or (is_fixed and not rule.forall))
 
 
 def _bounds(rule: h.Definition) -> Iterator[tuple[tuple[Var, ...], Prop]]:

@@ -293,8 +293,12 @@ class Lines:
             if x.passage.unit is passage.unit and x.last.claim.role == "claim"
         ]
         near += self._of_scene.get(passage.unit.section, [])[-tuning.RUNNING_REACH :] if passage.unit.kind else ()
-        numeric = (x for x in near if x.last.position < place and x.is_whole and is_about_parameters(x.statement))
-        return [x for x in numeric if _spoken_of(x) & wanted and self._may_serve(x, step, passage)]
+        numeric = [x for x in near if x.last.position < place and is_about_parameters(x.statement)]
+        chosen = [x for x in numeric if x.is_whole and _spoken_of(x) & wanted and self._may_serve(x, step, passage)]
+        # A bound by another letter is of use with the sign of that letter.
+        brought = frozenset[Symbol]().union(*(subjects(x.statement) for x in chosen)) - wanted
+        signs = (x for x in numeric if subjects(x.statement) <= brought and is_sign(h.Assumption((), x.statement)))
+        return [*chosen, *(x for x in signs if self._may_serve(x, step, passage))]
 
 
 def _spoken_of(line: Line) -> frozenset[Symbol]:

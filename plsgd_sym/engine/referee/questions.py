@@ -36,6 +36,7 @@ from plsgd_sym.terms.walk import (
     free,
     is_abbreviation,
     is_scalar,
+    is_vector,
     kinds,
     subtrees,
     symbol,
@@ -149,12 +150,20 @@ class Question:
     @property
     def abstract(self) -> prover.Goal | None:
         """With names that its premises have too left as names: a potential telescopes whatever it is made of."""
-        goal, present = self.goal(frozenset()), symbols(self.statement)
+        present = symbols(self.statement)
+        in_lines = frozenset[Symbol]().union(*map(symbols, self.premises))
+        # A name that no line has, for what is at hand, is there to be written out.
+        at_hand = present | in_lines
+        spelt = (x for x in self._summarised if _defined(x) in present - in_lines and symbols(x) <= at_hand)
+        goal = self.goal(frozenset(spelt))
         names = [x for x in goal.context if isinstance(x, h.Definition) and not is_about_parameters(x)]
         recursions = (x for x in goal.context if isinstance(x, Assumption) and x.forall and is_about_parameters(x))
         bounded = frozenset[Symbol]().union(*map(symbols, (*goal.premises, *(x for x in recursions if not x.implicit))))
         kept = present if is_about_parameters(self.statement) else present & bounded
         hidden = [x for x in names if symbol(x.named) in kept and isinstance(x.target, Var)]
+        # A constant whose formula brings in letters that they lack matters only by its sign.
+        constants = (x for x in goal.context if isinstance(x, h.Definition) and invariants.names_a_constant(x))
+        hidden += (x for x in constants if symbol(x.named) in present and not symbols(x) <= at_hand and x not in hidden)
         if losses := [x for x in names if _is_a_loss(x) and symbols(x) & present == {symbol(x.named)}]:
             # Such a function is at first known by its class alone, along the steps that are taken.
             hidden, goal = losses, self.goal(self.unfoldings[:2][-1])
@@ -191,7 +200,13 @@ class Question:
         is_enough |= (
             sides is not None and t.OtherNorm in kinds(self.statement) and subjects(sides[1]) <= subjects(sides[0])
         )
-        if not is_enough or left_out < tuning.WORTH_LEAVING_OUT:
+        # Once a mean is put in, a square no longer looks like one.
+        said = (relation(x.says) for x in goal.context if x not in bare.context)
+        hides_squares = any(x and x.op == "=" and isinstance(x.left, t.Expect) and is_vector(x.left) for x in said)
+        hides_squares &= (
+            sides is not None and t.Expect in kinds(self.statement) and _points(sides[0]) == _points(sides[1])
+        )
+        if not hides_squares and (not is_enough or left_out < tuning.WORTH_LEAVING_OUT):
             return None
         # A sum over the steps may add up the rule of a sequence that stands outside it.
         outside = (
@@ -243,6 +258,10 @@ class Question:
             # The rule for a matrix says what those for its rows do, and is easier to add up.
             levels.append(frozenset(definitions).difference(x for x in rules if x.target.sort is Sort.VECTOR))
         return list(dict.fromkeys(levels))
+
+
+def _points(side: Expr) -> set[Var]:
+    return {x for x in found(Var, side) if is_vector(x)}
 
 
 def _is_a_loss(definition: h.Definition) -> bool:

@@ -47,9 +47,7 @@ _UNBIASED = re.compile(
 # As "the sign of an" and "obtained by clipping an" are.
 _MADE_FROM = re.compile(r"\b(?:of|by|from|to|(?!being|assuming)\w+ing) (?:(?!is |are |and )\w+ )*$")
 _VARIANCE = r"(?:(?!coordinate|component|entr[yi]|relative|normali)[^ⒻⓋ]){0,60}?"
-_WHOLE_BOUND = (
-    r"(?:at most|bounded by) (?P<value>Ⓢ)(?! (?:per|times|plus|(?:in|for) (?:each|every) (?:coord|comp|entr|dir)))"
-)
+_WHOLE_BOUND = r"(?:is )?(?:at most|bounded by) (?P<value>Ⓢ)(?! (?:per|times|plus|(?:in|for) (?:each|every) (?:coord|comp|entr|dir)))"
 _ACROSS_STEPS = re.compile(
     r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"
     r"(?!,? (?:and|as well)|, \w+,? and)"
@@ -134,7 +132,8 @@ def _unbiased_map(reading: SentenceReading, match: re.Match[str], survey: Census
 @rule(
     r"(?P<subject>Ⓥ)(?:[^ⒻⓋⓍ.]{0,50}(?:,|and))? ha(?:s|ve) (?:(?P<zero>zero mean|mean zero)|"
     r"(?:conditional )?means? (?P<mean>[ⓋⒼ]))"
-    rf"(?:{_VARIANCE}(?:variances?|(?(zero)second moment|(?!))) {_WHOLE_BOUND})?",
+    rf"(?:{_VARIANCE}(?:variances?|expected squared (?:distance|deviation) from (?:that|its|the) mean|"
+    rf"(?(zero)second moment|(?!))) {_WHOLE_BOUND})?",
     r"(?P<subject>Ⓥ) are independent,? with (?:(?P<zero>zero means?|mean zero)|(?:conditional )?means? (?P<mean>[ⓋⒼ]))"
     rf"(?:{_VARIANCE}variances? {_WHOLE_BOUND})?",
 )
@@ -216,7 +215,7 @@ def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) 
     r"(?P<subject>Ⓢ) (?:be|is|denotes?) (?:an? (?:\w+ )?stopping time|the (?:first|last) (?:time|step|iteration)\b|"
     r"the (?:index of the )?(?:largest|smallest|best) [^.,]*(?:iterates|stochastic|noise))",
     r"(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)s? (?P<subject>Ⓢ)",
-    r"(?P<subject>Ⓢ) (?:is|be|are|denotes?|follows?|as|to|by|with|from|using|according) (?:[a-z]+ ){0,4}"
+    r"(?P<subject>Ⓢ) (?:is|be|are|denotes?|follows?|its|the|as|to|by|with|from|using|according) (?:[a-z]+ ){0,4}"
     r"(?:adaptive|adagrad|stochastic polyak) (?:step[- ]?size|learning rate)",
     r"(?:random (?:variable|vector)s?|случайн\w+ (?:величин|вектор)\w*) (?P<subject>[ⓈⓋ])",
 )
@@ -236,3 +235,10 @@ def _made_from_a_draw(reading: SentenceReading, match: re.Match[str], survey: Ce
     is_sampled = any(x.symbol in survey.samples and x.index for x in letters)
     if point and is_sampled and survey.taken_at.get(symbol(point)) and symbol(point) not in survey.defined:
         yield h.Random(letters_of(point) or (), point, implicit=True)
+
+
+@rule(r"(?P<subject>Ⓥ) (?:is|be) (?:deterministic|fixed|non-?random)(?=\W*$|,| and)")
+def _sure_start(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    start = symbol_at(reading, match, survey)
+    if start and start.index and not free(start.index[0]) and len(start.index) == 1:
+        yield h.Assumption((), t.Known(start))

@@ -1,21 +1,26 @@
-"""What words say of a map: where it is zero, and that it expands nothing."""
+"""What words say of a map: where it is zero, that it expands nothing, that it projects."""
 
 import re
 from collections.abc import Iterator
 
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
+    ANY,
+    IS,
     Limited,
     as_far_as_said,
+    if_that_is_all,
     rule,
     symbol_at,
 )
 from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.notation import calls
+from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import index_letters
-from plsgd_sym.terms.tree import Rel
+from plsgd_sym.terms.tree import Rel, Sort, Var
 from plsgd_sym.terms.walk import symbol
 from plsgd_sym.theory.geometry import Geometry, lipschitz_map
 
@@ -40,3 +45,20 @@ def _nonexpansive(reading: SentenceReading, match: re.Match[str], survey: Census
         said: list[Hypothesis] = [lipschitz_map(letters, fn, t.ONE, Geometry())]
         said += [h.Property(letters, fn, "co-coercive", t.ONE)] * bool(match.groupdict().get("firmly"))
         yield from (as_far_as_said(x, reading, match) for x in said if not survey.vocabulary.has_general_norm)
+
+
+_PROJECTION = rf"the (?:euclidean |orthogonal )?projection(?: operator)? on(?:to)? (?:the set )?(?P<region>{ANY})"
+
+
+@rule(
+    rf"(?P<map>{ANY}){IS} {_PROJECTION}",
+    rf"denote {_PROJECTION} by (?P<map>{ANY})",
+    rf"by (?P<map>{ANY}) {_PROJECTION}",
+)
+def _projection(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
+    """By a letter that does not name its set."""
+    holder, x = reading.at(match.start("region")), Var("x", Sort.VECTOR)
+    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    for fn in reading.at(match.start("map")).functions[:1] if region else ():
+        if region and symbol(fn) in survey.maps - survey.defined and not fn.index:
+            yield if_that_is_all(h.Definition((x,), t.MapApply(fn, x), t.Proj(region, x)), reading, match)

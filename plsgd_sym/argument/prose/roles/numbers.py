@@ -69,10 +69,11 @@ def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census)
 
 
 @rule(
-    rf"(?P<over>{ANY})(?!-)(?:(?!network|graph)[^.]){{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|"
+    rf"(?P<over>{ANY})(?!-)(?:(?!network|graph|let )[^.]){{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|"
     rf"euclidean) ){{0,2}}diameter "
     r"(?:at most |bounded by )?(?P<value>Ⓢ)",
     rf"(?P<value>Ⓢ){IS} (?:an? upper bound on )?the diameter of (?P<over>{ANY})",
+    rf"(?:call|write|denote by) (?P<value>Ⓢ) (?:for )?the diameter of (?P<over>{ANY})",
     rf"(?P<over>{ANY}),? whose diameter is (?:at most |bounded by )?(?P<value>Ⓢ)",
     rf"diameter of (?P<over>{ANY}) (?:is |be )?(?:at most |bounded by |by )(?P<value>Ⓢ)",
 )
@@ -147,15 +148,16 @@ def _bounded_as_a_function(reading: SentenceReading, match: re.Match[str], surve
 
 @rule(
     r"\b(?P<sign>positive|non-?negative) (?:(?!(?:let|or|but|then|if|for|"
-    r"when)\b)[a-z-]+ ){0,2}(?<!and )(?P<subject>[ⓈⓍ])"
+    r"when)\b)[a-z-]+ ){0,2}(?<!and )(?P<subjects>[ⓈⓍ](?:(?<=s .)(?:, [ⓈⓍ])*,? and [ⓈⓍ](?! (?:is|be)\b))?)"
 )
 def _signed(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    occurrence = reading.at(match.start("subject"))
-    first = resolve(occurrence.head[0], occurrence.scope.vocabulary, {}) if occurrence.head else None
-    term = survey.terms.get(first.symbol) if first and not occurrence.links and not first.power else None
-    is_listed = len(occurrence.head) == 1 or any(x.value == "dots" for x in occurrence.head)
-    if isinstance(term, Var) and is_listed and is_scalar(term) and symbol(term) not in survey.defined:
-        yield h.Assumption(letters_of(term) or (), Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO))
+    for part in (x for spot, x in reading.spots.items() if match.start("subjects") <= spot.offset < match.end()):
+        for atom in () if part.links else part.head[:1] if part.listed else letters(part.head):
+            named = resolve(atom, part.scope.vocabulary, {})
+            term = None if named.power else survey.terms.get(named.symbol)
+            if isinstance(term, Var) and is_scalar(term) and symbol(term) not in survey.defined:
+                sign = Rel(">" if match["sign"] == "positive" else ">=", term, t.ZERO)
+                yield h.Assumption(letters_of(term) or (), sign)
 
 
 _TREND = r"(?:monotonically |strictly )?(?P<trend>(?:non-? ?)?(?:in|de)creasing|(?:не)?(?:убыва|возраста)\w+)"

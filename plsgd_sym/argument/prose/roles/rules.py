@@ -20,7 +20,7 @@ IS = r"(?: (?:is|be|are|denotes?|as|to be|for|является|есть)|,| -+)"
 _PART_OF = re.compile(
     r"\b(?:the|each|every|an?|its) (?:[a-zⓈ-]+ ){0,2}(?!(?:sequence|terms?|members?|family|choice)\b)[a-z]+ (?:of|in) $"
 )
-_CLAUSE_ENDS = re.compile(r"\W*$|[.;:)]|,? (?:and|then|so|let)\b")
+_CLAUSE_ENDS = re.compile(r"\W*$|[.;:)]|,? (?:and|then|so|let)\b|, (?:we|it|the|one)\b")
 _RESTRICTED = re.compile(
     r"(?: (?:map|mapping|operator|matrix))? (?:on|over|along|with respect to|w\.r\.t)(?![^,.]*(?:hilbert|whole))"
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
@@ -34,9 +35,17 @@ def _contained(reading: SentenceReading, match: re.Match[str], survey: Census) -
         yield h.Assumption((), t.Member(point, region))
 
 
+_BALL = r"(?P<open>open )?(?:closed )?(?:euclidean )?ball"
+_RADIUS = r"(?:of |with )?radius (?P<value>Ⓢ)"
+_CENTRE = r"(?:around|about|(?:of |with )?cent(?:e?red|er|re)(?: at)?) (?:the (?:[a-z]+ ){1,2})?(?P<centre>Ⓥ)"
+
+
 @rule(
-    r"(?P<region>[ⓈⓍ]) (?:for|be|is|denotes?) the (?P<open>open )?(?:closed )?(?:euclidean )?ball (?:of|with) radius "
-    r"(?P<value>Ⓢ),? (?:around|about|cent(?:e?red|er|re)(?: at)?) (?:the (?:[a-z]+ ){1,2})?(?P<centre>Ⓥ)"
+    *(
+        rf"{named} {first},? (?:and )?{second}"
+        for named in (rf"(?P<region>[ⓈⓍ]) (?:for|be|is|denotes?) the {_BALL}", rf"the {_BALL} (?P<region>[ⓈⓍ])")
+        for first, second in permutations((_RADIUS, _CENTRE))
+    )
 )
 def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     holder, radius, centre = (
