@@ -52,6 +52,7 @@ _NOT_A_CONVEX_SET = re.compile(
     rf"{NOT_CONVEX.pattern}(?: (?:\w+ )?(?:(?:sub)?set|множеств\w+) [ⓈⓍ]|(?! (?:Ⓕ|function|objective|loss|problem|"
     rf"optimi|функци)))"
 )
+_OF_A_SAMPLE = re.compile(r"_\{?\\(?:xi|zeta|omega)\b")
 _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
 _CONSTANT_STEP = re.compile(
     r"(?:constant|fixed)[- ](?:step|learning)|(?:size|rate)s? \S* ?(?:is|are) (?:constant|fixed)|постоянн\w+ шаг"
@@ -174,7 +175,7 @@ class Customs:
 
     @cached_property
     def _names_bregman(self) -> bool:
-        return any(re.search("bregman|брэгман|брегман", x.passage.sentence.text) for x in self._text.readings)
+        return any(re.search("bregman|брэгман|брегман|mirror", x.passage.sentence.text) for x in self._text.readings)
 
     def _of_variable(self, term: Var, objective: Fn | None, is_constant: bool) -> Iterator[Hypothesis]:
         survey, key = self._survey, symbol(term)
@@ -258,6 +259,8 @@ class Customs:
         """The function that is mostly taken there, or the sum that it is a term of."""
         taken = [fn for fn, _ in self._survey.taken_at[point].most_common() if not fn.index]
         taken = taken or [fn for fn, _ in self._taken.most_common() if not fn.index]
+        # `f_ξ` is one sample of f, with a minimizer of its own.
+        taken = [fn for fn in taken if not _OF_A_SAMPLE.search(fn.name)]
         fn = next(iter(sorted(taken, key=lambda fn: symbol(fn) not in present)), None)
         if not fn or point in self._not_global:
             return None

@@ -52,6 +52,7 @@ _NOT_EUCLIDEAN = re.compile(
 _SET = re.compile(
     r"\b(?:the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|is) an? [a-z, -]{0,40}convex (?:sub)?set|"
     r"(?:\bconvex(?:,? (?:and )?(?:closed|compact|bounded))* (?:sub)?set|\bвыпукл\w+ множеств\w+) (§)|"
+    r"\bconvex (?:domain|region) (§)|\bpolytope (§)|"
     r"(§) (?:for|be|is|denotes?) (?:the|an?) (?:[a-z]+ ){0,2}ball\b|\bball (§)(?= (?:of|with|around|about|cent))"
 )
 _REDEFINED = re.compile(
@@ -115,6 +116,9 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             subjects = _subjects(sentence, *match.span(), cuts)
             usage.redefined.update(resolve(x, vocabulary, {}).symbol for x in subjects)
         usage.redefined.update(_other_starred_values(sentence, cuts, vocabulary))
+        usage.functions.update(
+            _references(sentence, cuts) if "divergence" in sentence.text or "bregman" in sentence.text else ()
+        )
         usage.full_ranks.update(x[1] for x in _FULL_RANK.finditer(sentence.text))
         for match in _BASIS.finditer(sentence.text):
             near = sorted(sentence.spots, key=lambda spot: abs(spot.offset - match.start()))
@@ -146,6 +150,23 @@ def _other_starred_values(sentence: Sentence, cuts: Mapping[int, Cut], vocabular
         elif _NAMED_AFTER.match(text, spot.offset + 1) or _NAMED_BEFORE.search(text, 0, spot.offset):
             is_shared = bool(named.index) and bool(_AT_A_POINT.search(text))
             yield from [named.symbol] * (is_shared or not OPTIMAL.search(text) or bool(_NOT_LEAST.search(text)))
+
+
+def _references(sentence: Sentence, cuts: Mapping[int, Cut]) -> Iterator[Symbol]:
+    """The h of each `D_h` that it speaks of."""
+    heads = (
+        x
+        for spot in sentence.spots
+        for chain in cuts[id(spot.formula)].chains[:1]
+        for side in chain.sides[:1]
+        for x in side.atoms[:1]
+    )
+    for atom in (x for x in heads if core(x.value) in ("D", "B")):
+        yield from (
+            (x.value, 0)
+            for x in atom.sub or ()
+            if len(atom.sub or ()) == 1 and x.kind is Kind.NAME and not x.has_scripts and x.value not in "ijkt"
+        )
 
 
 def _note_definite(atom: Scripted, vocabulary: Vocabulary) -> None:

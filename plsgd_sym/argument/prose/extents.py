@@ -80,7 +80,7 @@ class Extents:
         limit = Limit.WORDS if self._is_in_a_limited_list(reading) else qualifiers.limit_on(stated, reading, start, end)
         conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
         made = replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
-        if _is_a_rule(stated) and self._is_interrupted(reading):
+        if self._is_interrupted(stated, reading):
             made = replace(made, limit=Limit.WORDS)
         if made.until is None and asides.is_remarked(reading, mood, start, end, is_naming):
             made = replace(made, limit=Limit.WORDS)
@@ -97,12 +97,13 @@ class Extents:
             spots = (x for x in other.asserted if other is not reading or x.offset > offset)
             yield from (y for x in spots for claim in other.spots[x].claims.values() for y in claim.readings[:1])
 
-    def _is_interrupted(self, reading: SentenceReading) -> bool:
-        """The next sentence says, in words alone, what takes the place of its rule from time to time."""
+    def _is_interrupted(self, stated: Hypothesis, reading: SentenceReading) -> bool:
+        """The next sentence says, in words alone, what takes the place of its rule at other times."""
         following = self.readings[reading.passage.number + 1 : reading.passage.number + 2]
+        is_a_branch = isinstance(stated, h.Definition) and bool(stated.forall) and reading.passage.part == "text"
         return any(
-            _PERIODICALLY.search(x.passage.sentence.text) and not any(y.links for y in x.spots.values())
-            for x in following
+            (_PERIODICALLY.search(text) and _is_a_rule(stated)) or (is_a_branch and parts.OTHERWISE.match(text))
+            for text in (x.passage.sentence.text for x in following if not any(y.links for y in x.spots.values()))
         )
 
     def _is_in_a_limited_list(self, reading: SentenceReading) -> bool:

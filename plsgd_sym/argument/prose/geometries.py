@@ -28,6 +28,7 @@ _RESPECT = re.compile(
     rf"{_GAP}\b(?:relative(?:ly)? to|with respect to|w\.r\.t\.?|in(?= the [^.,;]*norm| [ⓍⓈ][- ]norm| Ⓧ)|относительно) "
     rf"{_NOUNS}(?:([ⒻⓍⓈ])|(?P<words>norm\b(?! [ⓍⓈ])))"
 )
+_OPENS_WITH_RESPECT = re.compile(r"\W*(?:relative to|with respect to|w\.r\.t|in the [^.,;]*norm|относительно)")
 _REGION = re.compile(
     rf"{_GAP}\b(?:on|over|inside|within|in|на) {_NOUNS}"
     r"(?:([ⒻⓍⓈⓋ])|(?P<words>ball|neighbou?rhood|level set)\b(?! [ⒻⓍⓈⓋ]))"
@@ -41,7 +42,8 @@ def geometry_after(reading: SentenceReading, end: int, survey: Census) -> Geomet
     """Where the words restrict the class in a way that is not understood, no point is known to be in its region."""
     is_general = any(x.scope.vocabulary.has_general_norm for x in reading.spots.values())
     geometry, unread = Geometry("any" if is_general else None), Geometry(inside=_nowhere)
-    if (found := _RESPECT.match(reading.marked, end)) and found[1]:
+    opening = _RESPECT.match(reading.marked) if _OPENS_WITH_RESPECT.match(reading.marked) else None
+    if (found := _RESPECT.match(reading.marked, end) or opening) and found[1]:
         # "Smooth in x" names the variable.
         is_variable = " in " in found[0] and "norm" not in found[0] + reading.marked[found.end() :][:5]
         geometry = _measured_by(reading.at(found.start(1)), survey) or (geometry if is_variable else unread)

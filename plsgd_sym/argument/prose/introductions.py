@@ -22,7 +22,8 @@ from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
 _HAS_CONSTANTS = re.compile(r"\b(?:for some|there (?:exists?|is|are)|для некотор\w+|существу\w+)\b")
 _LEAST_CONSTANT = re.compile(r"\b(?:smallest|least) (?:\w+ )?§ (?:for which|such that) $")
 _DERIVES = re.compile(
-    r"\b(?:obtain|get|giv|yield|impl|follow|show|deduc|conclud|hence|thus|therefore|so\b|then\b|by\b|since|получ|"
+    r"\b(?:obtain|get|giv|yield|impl|follow|show|deduc|conclud|hence|thus|therefore|so\b|then\b|by\b|since|expand|"
+    r"combin|получ|"
     r"следов)"
 )
 _EXTREME = re.compile(r"\b(?:smallest|least|minim\w+|(largest|greatest|maxim\w+)) eigenvalue")
@@ -40,6 +41,8 @@ class Introductions:
     # Those that an earlier sentence has in a formula with no relation sign, and under an expectation.
     described: set[Symbol] = field(default_factory=set)
     averaged: set[Symbol] = field(default_factory=set)
+    # Those that are the subject of an earlier equation, whether or not that could be read.
+    equated: set[Symbol] = field(default_factory=set)
 
     def is_one(self, claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
         return self._brings_in_a_bound(claim, reading, spot) or self._says_what_it_is(claim, reading, spot)
@@ -71,7 +74,8 @@ class Introductions:
         passage, rel = reading.passage, relation(claim.readings[0])
         if not rel or passage.part != "text" or passage.unit.kind:
             return False
-        new = {x for x in free(rel) if isinstance(x, Var) and symbol(x) not in self.seen_before | self.defined}
+        known = self.seen_before | self.defined | self.equated
+        new = {x for x in free(rel) if isinstance(x, Var) and symbol(x) not in known}
         is_plain = reading.moods[spot] is Mood.STATED
         before = passage.sentence.text[: spot.offset]
         has_constants = (is_plain and _HAS_CONSTANTS.search(before)) or _LEAST_CONSTANT.search(before)
@@ -81,7 +85,7 @@ class Introductions:
             return is_of_any_point and any(x.sort is Sort.REAL and not x.index for x in new)
         is_hedged = bool(reading.stance.hedge(spot))
         may_describe = (has_constants or not is_hedged) and not _DERIVES.search(before)
-        if may_describe and self._describes_noise_or_map(rel, new, is_plain, is_plain or before.endswith(" with ")):
+        if may_describe and self._describes_noise_or_map(rel, new, is_plain, before.endswith(" with ")):
             return True
         if is_hedged:
             return False

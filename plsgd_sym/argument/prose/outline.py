@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from plsgd_sym.argument import tuning
@@ -29,7 +30,12 @@ _DIGRESSION = re.compile(
 )
 _NARRATIVE = re.compile(rf"introduction|contributions|введение|{_DIGRESSION.pattern}")
 # The label of an item, such as (A1).
-_HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)(\)?[.:]|\))? ")
+_HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)(\)?[.:]|\)| \([\w -]+\)[.:])? ")
+_CITES_A_LABEL = re.compile(r"\b(?:by|under|from|using|combining) \(?[ah]\.?\d\b")
+_GOES_ON_ASSUMING = re.compile(
+    r"\b(?:assum|suppos|moreover|further|also|in addition|there (?:is|are|exists?)|such that|that is|i\.e|namely|"
+    r"предпол|кроме того|существу|то есть)|^\W*(?:for (?:all|every|each|any)|§\W*$)"
+)
 
 
 @dataclass(eq=False)
@@ -112,11 +118,8 @@ class Outline:
                     self._follow_run_in(item)
                 if not self._open and self._cites_its_own_block(item):
                     self._running = self._resumed or (self._text, "text", None)
+                self._follow_label(item)
                 unit, part, block = self._open[-1] if self._open else self._running
-                if item.starts_paragraph:
-                    self._item = (
-                        label[1] if (label := _HYPOTHESIS.match(item.text)) and (item.starts_item or label[2]) else ""
-                    )
                 part = "assumption" if self._item and part == "text" else part
                 passage = Passage(len(self.passages), item, unit, part, self._section, self._heading, block)
                 passage.item, passage.sections = self._item, tuple(self._levels.values())
@@ -139,6 +142,26 @@ class Outline:
                     self._is_narrative[self._section] = not SETTING.search(self._heading)
                 self._text = Unit(self._section)
                 self._running = self._text, "text", None
+
+    def _follow_label(self, sentence: Sentence) -> None:
+        """An assumption that only a label or a word opens ends with its paragraph, or where that draws a conclusion."""
+        label = _HYPOTHESIS.match(sentence.text)
+        if label and (label[2] or sentence.starts_item):
+            self._item = label[1]
+        elif sentence.starts_paragraph:
+            self._item = ""
+        elif not self._open and self._leaves_its_assumption(sentence):
+            self._item = ""
+            self._running = (
+                self._resumed or (self._text, "text", None) if self._running[1] == "assumption" else self._running
+            )
+
+    def _leaves_its_assumption(self, sentence: Sentence) -> bool:
+        own = takewhile(
+            lambda x: x.part == "assumption" and x.item == self._item, reversed(self.passages[-tuning.OPTIONS :])
+        )
+        is_displayed = any(x.stands_alone for x in sentence.spots) and not _GOES_ON_ASSUMING.search(sentence.text)
+        return (is_displayed or bool(_CITES_A_LABEL.search(sentence.text))) and any(x.sentence.spots for x in own)
 
     def _narrative(self) -> int | None:
         titled = [x for x in self._levels.values() if x in self._is_narrative]

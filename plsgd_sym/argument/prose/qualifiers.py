@@ -1,6 +1,7 @@
 """Words that take back part of what a sentence supposes: a denial, an alternative, a limit."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from plsgd_sym.argument import tuning
@@ -68,7 +69,8 @@ _IN_EARNEST = re.compile(
 )
 # It is the opposite that holds, or either, or what is known to be false.
 _NOT_SUPPOSED = re.compile(
-    r"\b(?:unless(?! otherwise| \w+ (?:otherwise|differently))|whether|were(?! \w+ed\b)|would)\b[^,;]*$"
+    r"\b(?:unless(?! otherwise| \w+ (?:otherwise|differently))|whether|were(?! \w+ed\b)|would)\b[^,;]*$|"
+    r"\b(?:instead of|rather than|вместо)\b(?![^,;]*\bwe\b)[^,;:§]*$"
 )
 # A rule after such an opening is for some steps, or for one variant of the method.
 _ON_OCCASION = re.compile(
@@ -76,8 +78,14 @@ _ON_OCCASION = re.compile(
     r"rounds)|"
     r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|(?:local )?training|round|step|iteration|epoch|"
     r"a\b)|"
-    r"(?:if|when(?:ever)?) (?:(?!we\b)[a-z-]+ )+(?:is|are) [a-z]+,|in the (?!general)[a-z-]+ case,|"
+    r"in the (?!general)[a-z-]+ case,|"
     r"(?:at|in|during|for|over) the (?:first|last|initial) (?:Ⓢ|few|phase|stage)|initially|ideally)"
+)
+# The rule is that of one branch.
+_A_BRANCH = re.compile(
+    r"(?<!unless )(?<!stated )(?<!specified )(?<!noted )\b(?:otherwise|else|иначе|в противном случае)\b|"
+    r"\b(?:up)?on (?:heads|tails|success|failure|acceptance|rejection)\b|\b(?:each|every|any) time (?!steps?\b)[a-z]|"
+    r"(?:\bwith probability|\bw\.p\.|с вероятностью) Ⓢ"
 )
 _AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")
 _SOLVED_ROUGHLY = re.compile(r"\b(?:inner solver|inexactly|(?:approximately|roughly) (?:solv|minimi)\w+|приближенно)\b")
@@ -155,11 +163,20 @@ def _is_for_some(stated: h.Hypothesis, reading: SentenceReading, start: int, end
     """Of what is said of every term of a sequence: it is meant only for some steps or members, or is then amended."""
     if not index_letters(stated.says or stated) or reading.passage.part not in ("text", "assumption"):
         return False
-    is_rule, marked = isinstance(stated, h.Definition), reading.marked
-    is_amended = _ON_OCCASION.match(marked, 0, start) or _AMENDED.match(marked, end)
+    is_rule, marked = isinstance(stated, h.Definition), _marked_for_adjuncts(reading)
+    if not isinstance(stated, h.Property) and any(x <= start for x in _ends_of_worded_conditions(reading)):
+        return True
+    is_amended = _ON_OCCASION.match(marked, 0, start) or _AMENDED.match(marked, end) or _A_BRANCH.search(marked)
     members = _SOME_MEMBERS.search(marked, 0, start)
     # A rule for the sampled clients is as a rule also used for the others, as what they would have done.
     return bool(is_amended if is_rule else members) or bool(members and "Ⓢ" in members[0])
+
+
+def _ends_of_worded_conditions(reading: SentenceReading) -> Iterator[int]:
+    """Of "if" clauses with no relation and no function in them, of which nothing is read."""
+    for start, end in reading.stance.conditions():
+        parts = (x for spot, x in reading.spots.items() if start <= spot.offset < end)
+        yield from [end] * (not any(x.links or x.functions for x in parts))
 
 
 def _is_an_illustration(reading: SentenceReading, opening: int, start: int, end: int) -> bool:

@@ -45,7 +45,7 @@ _CUES = {
     r"let's(?! (?:assume|suppose|define|denote))|with respect to|for (?:example|instance|simplicity|the)|"
     r"by (?:the )?(?:assumptions?|definition)|"
     r"(?:with|for) (?:this|that) choice(?: of \w+)?(?=,)|(?:step|level|sub|"
-    r"data) ?set|(?:the|a|convex|feasible) set",
+    r"data) ?set|(?:the|a|convex|feasible) set|(?<=in )(?:the|this|our) setting(?! §)",
     "announced": r"(?:we|to|will|shall|now|us)(?: (?:first|next|then|also|finally))? (?:show|prove|claim|"
     r"establish)|докажем|покажем",
     "goal": r"(?:want|wish|need|like(?= to)|aim|goal|suffices|(?<!small )(?<!large )enough|remains)\b|"
@@ -53,12 +53,13 @@ _CUES = {
     r"(?:^\s*|order )to (?:get|obtain|find|have|make|reach)|until|bis(?= §)|jusqu\w*|(?<!, )while(?= §)|"
     r"tests?|checks?|accepts|requir\w+|чтобы|хотим|"
     r"достаточно(?! больш| мал)|пока",
-    "terminology": r"(?:is|are) (?:called|said|one (?:with|such that))|we (?:say|call)|"
+    "terminology": r"(?:is|are) (?:called|said|one (?:with|such that))|we (?:say|call(?! § the\b(?!.*\b(?:if|"
+    r"when)\b)))|"
     r"называется|называют|будем говорить|говорят",
     "under": r"under the (?:assumption|condition)s? that",
-    "naming": r"defined(?! (?:by|as|via|through)\W+§)|^\s*(?:compute|put)",
-    "supposed": r"assum(?:e|ed|es)|suppose|let|define[sd]?|denot(?:e|es|ing)|"
-    r"^\s*throughout(?=[^§]{0,40}§)(?! (?:the|this|our) (?:proof|argument))|defining|we (?:set|put)|"
+    "naming": r"defined(?! (?:by|as|via|through)\W+§)|^\s*(?:compute|put)|denoting|defining",
+    "supposed": r"assum(?:e|ed|es)|suppose|let|define[sd]?|denotes?|"
+    r"^\s*throughout(?=[^§]{0,40}§)(?! (?:the|this|our) (?:proof|argument))|we (?:set|put|call)|(?<=by § )we mean|"
     r"(?:method|algorithm|it|and|then) (?:then )?"
     r"(?:sets|computes|updates)|"
     r"^\s*(?:update|set)|^\W*input\b|input(?=:)|initiali[sz]e\b|пусть|"
@@ -200,6 +201,9 @@ class Stance:
         is_cue = event in ("supposed", "naming", "under")
         if event == "terminology" or (state.main is Mood.TERMINOLOGY and (is_cue or event in ("condition", "claimed"))):
             return _State(Mood.TERMINOLOGY)
+        if is_cue and state.main is Mood.RECALLED and self.text.startswith("assumed", at):
+            # "Since f is assumed to be smooth" recalls that.
+            return state
         if is_cue:
             # In "let x be defined so that A", the first cue still governs.
             cue = state.cue if event == "naming" and state.main is Mood.SUPPOSED and not state.is_after_comma else event

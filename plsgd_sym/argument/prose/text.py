@@ -38,6 +38,7 @@ from plsgd_sym.argument.prose.starts import started
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
+from plsgd_sym.argument.prose.terminology import applied_terms
 from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives.recurrences import joined_to_its_start
 from plsgd_sym.source.edit import tex_of
@@ -91,6 +92,7 @@ class ProseReader:
             *derivatives(rules),
             *classes(text, survey),
             *roles(text, survey),
+            *applied_terms(text),
             *stacks(text, survey),
             *mixing_weights(text, survey),
             *induction.hypotheses(text),

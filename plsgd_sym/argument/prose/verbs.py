@@ -34,7 +34,7 @@ from plsgd_sym.terms.habits import (
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Sort, Var
-from plsgd_sym.terms.walk import Symbol, free, kinds, symbol, symbols
+from plsgd_sym.terms.walk import Symbol, free, kinds, subtrees, symbol, symbols
 
 _RESTATES = re.compile(
     r"\b(?:(?:re)?writ\w+|reads?|obeys?|equivalent\w*|in other words|notation|перепис\w+|эквивалентн\w+)\b"
@@ -47,6 +47,7 @@ _CALCULATES = re.compile(
 _POSES_AN_EQUATION = re.compile(
     r"\b(?:find|solve)\b[^§]*\b(?:fixed point|solution of|eigenvalue problem|point where)[^§]*§"
 )
+_REQUIRES = re.compile(r"(?:(?!\bto \w+ |\bwould\b).)*?\bwe (?:(?:only|merely|also|further) )?(?:require|ask)\b")
 _ONE_CASE = re.compile(r"\b(?:(?:suppose|assume) (?:first|next|now|instead)|consider an? (?:step|iteration|round))\b")
 _EXISTS = re.compile(r"\b(?:there (?:exists?|is|are)|provides?|yields?|gives?|существует|найдется)\b")
 # What holds when an algorithm ends need not hold at each step.
@@ -106,6 +107,8 @@ class Verbs:
     def end(self, reading: SentenceReading) -> None:
         self.mentioned.update(*(x.symbols for x in reading.spots.values()))
         self._introductions.described.update(*(x.subjects for x in reading.spots.values() if not x.links))
+        equations = (x for x in reading.spots.values() if any(map(definitions.oriented, x.links)))
+        self._introductions.equated.update(*(x.subjects for x in equations))
         trees = (tree for x in reading.spots.values() for claim in x.claims.values() for tree in claim.readings[:1])
         self._introductions.averaged.update(*map(symbols, found(t.Expect, *trees)))
 
@@ -137,6 +140,8 @@ class Verbs:
         is_aim = mood is Mood.GOAL and link.sign.value not in DEFINING
         if is_aim and claim and isinstance(subject, Fn) and self._defines(subject, claim, reading, mood):
             return "let"
+        if is_aim and claim and _is_required(claim, reading, spot):
+            return "assume"
         if is_aim or (part == "algorithm" and (mood is Mood.CONDITION or is_aside)):
             return None
         if part == "algorithm" and not subject and _ENDS.search(reading.passage.sentence.text, 0, spot.offset):
@@ -333,3 +338,10 @@ def _is_a_first_term(term: Var | Fn) -> bool:
 
 def _is_at_its_step(term: Var | Fn) -> bool:
     return bool(term.index) and isinstance(term.index[0], Var)
+
+
+def _is_required(claim: Claim, reading: SentenceReading, spot: Spot) -> bool:
+    """What running text requires of a function at all points is no goal, but an assumption."""
+    is_asked = reading.passage.part == "text" and _REQUIRES.match(reading.passage.sentence.text, 0, spot.offset)
+    calls = (x for y in claim.readings[:1] for x in subtrees(y) if isinstance(x, t.Apply | t.Grad | t.MapApply))
+    return bool(is_asked) and reading.stance.has_for_all and any(is_plain_point(x.arg) for x in calls)

@@ -9,6 +9,7 @@ from plsgd_sym.notation.formulas import Cut
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.readings import FormulaSetting
 from plsgd_sym.notation.relations import Link, is_whole_space, letters
+from plsgd_sym.notation.runs import is_sign
 from plsgd_sym.notation.statements import Chain, Side
 from plsgd_sym.notation.tokens import Kind, Scripted, split
 from plsgd_sym.terms import hypotheses as h
@@ -70,10 +71,19 @@ def state_argmin(stating: Stating, cut: Cut, point: Var, posed: PosedProblem) ->
         case t.Norm(t.Sub(a, b)), t.Fn() as region if posed.word == "argmin" and variable in (a, b):
             if variable not in free(other := b if a == variable else a):
                 return h.Definition(forall, point, t.Proj(region, other))
+    objective, minimizer = least(
+        point, variable, body if posed.word == "argmin" else t.Neg(body), _region(stating, cut, posed)
+    )
+    stating.state(objective)
+    return minimizer
+
+
+def least(point: Var, variable: Var, value: Expr, region: t.Fn | None) -> tuple[h.Definition, h.Minimizer]:
+    forall = tuple(index_letters(point))
     objective = t.Fn(spell(r"\varphi", 0, word_label(_word(point))), forall)
-    value = body if posed.word == "argmin" else t.Neg(body)
-    stating.state(h.Definition((*forall, variable), t.Apply(objective, variable), value))
-    return h.Minimizer(forall, point, objective, _region(stating, cut, posed))
+    return h.Definition((*forall, variable), t.Apply(objective, variable), value), h.Minimizer(
+        forall, point, objective, region
+    )
 
 
 def _word(point: Var) -> str:
@@ -98,8 +108,17 @@ def state_largest(stating: Stating, cut: Cut, link: Link, posed: PosedProblem) -
     region = _region(stating, cut, posed)
     guards = [t.Member(point, region) for point in points if region]
     state_quantified(stating, implication(guards, t.Rel("<=", body, name)), {point.name for point in points})
-    vocabulary.usage.suprema.update(subjects(name))
+    vocabulary.usage.suprema.update(subjects(name) if link.sign.value != ">=" else ())
     return True
+
+
+def state_bound(stating: Stating, cut: Cut, link: Link) -> bool:
+    """`sup_x a(x) ≤ b` as a bound at each point. False for any other link."""
+    posed = problem(link.left.atoms) if link.sign.value == "<=" and link.left.atoms else None
+    if not posed or posed.word not in _LARGEST or link.chain.conditions or any(map(is_sign, posed.body)):
+        return False
+    turned = Chain([link.right, link.left], [replace(link.sign, value=">=")])
+    return state_largest(stating, cut, Link(turned, 0), posed)
 
 
 def _read(stating: Stating, cut: Cut, posed: PosedProblem) -> tuple[list[Var], Expr]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from plsgd_sym.notation.directives import declarations, definitions, ranges, samples
+from plsgd_sym.notation.directives import declarations, definitions, optima, ranges, samples
 from plsgd_sym.notation.directives.assumptions import Stating, assume
 from plsgd_sym.notation.directives.grammar import DirectiveSentence
 from plsgd_sym.notation.directives.parts import expression
@@ -68,7 +68,7 @@ def state_link(stating: Stating, cut: Cut, link: Link, verb: Verb) -> None:
         return
     if (verb == "let" or link.sign.value in (":=", "=:")) and (definition := definitions.oriented(link)):
         definitions.define(stating, cut, definition)
-    else:
+    elif not (stating.guessed and optima.state_bound(stating, cut, link)):
         assume(stating, cut, link)
     if not stating.guessed:
         samples.instantiate(stating)

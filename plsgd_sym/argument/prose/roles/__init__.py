@@ -7,7 +7,7 @@ from itertools import product
 
 from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
-from plsgd_sym.argument.prose.roles import chance, maps, matrices, numbers, points, sets
+from plsgd_sym.argument.prose.roles import chance, maps, matrices, means, numbers, points, sets, sizes
 from plsgd_sym.argument.prose.roles.rules import ROLES, Limited, Role, is_of_a_part
 from plsgd_sym.argument.prose.sentences import CORRELATED
 from plsgd_sym.argument.prose.stance import Mood, is_asserted
@@ -22,7 +22,7 @@ from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.walk import kinds, symbols
 
 # Each registers its roles.
-__all__ = ["chance", "maps", "matrices", "numbers", "points", "roles", "sets"]
+__all__ = ["chance", "maps", "matrices", "means", "numbers", "points", "roles", "sets", "sizes"]
 _IN_A_NORM = re.compile(r" in (?:the )?[ⓈⓍ][- ]*norm")
 
 

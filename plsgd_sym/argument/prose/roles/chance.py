@@ -8,6 +8,7 @@ from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
     ANY,
+    AT_MOST,
     Limited,
     as_in_claims,
     function_meant,
@@ -47,7 +48,10 @@ _UNBIASED = re.compile(
 # As "the sign of an" and "obtained by clipping an" are.
 _MADE_FROM = re.compile(r"\b(?:of|by|from|to|(?!being|assuming)\w+ing) (?:(?!is |are |and )\w+ )*$")
 _VARIANCE = r"(?:(?!coordinate|component|entr[yi]|relative|normali)[^ⒻⓋ]){0,60}?"
-_WHOLE_BOUND = r"(?:is )?(?:at most|bounded by) (?P<value>Ⓢ)(?! (?:per|times|plus|(?:in|for) (?:each|every) (?:coord|comp|entr|dir)))"
+_SPREAD = r"expected squared (?:distance|deviation) from (?:that|its|the) mean"
+_WHOLE_BOUND = (
+    rf"(?:is )?{AT_MOST} (?P<value>Ⓢ)(?! (?:per|times|plus|(?:in|for) (?:each|every) (?:coord|comp|entr|dir)))"
+)
 _ACROSS_STEPS = re.compile(
     r" (?:across|over|between|among|in|for) (?:\w+ )?(?:iterations?|time|steps?|rounds?)\b"
     r"(?!,? (?:and|as well)|, \w+,? and)"

@@ -11,11 +11,10 @@ from plsgd_sym.argument.prose.roles.rules import (
     as_far_as_said,
     if_that_is_all,
     rule,
+    set_at,
     symbol_at,
 )
 from plsgd_sym.argument.prose.survey import Census
-from plsgd_sym.notation import calls
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -57,8 +56,7 @@ _PROJECTION = rf"the (?:euclidean |orthogonal )?projection(?: operator)? on(?:to
 )
 def _projection(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     """By a letter that does not name its set."""
-    holder, x = reading.at(match.start("region")), Var("x", Sort.VECTOR)
-    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
-    for fn in reading.at(match.start("map")).functions[:1] if region else ():
-        if region and symbol(fn) in survey.maps - survey.defined and not fn.index:
+    region, x = set_at(reading, match), Var("x", Sort.VECTOR)
+    for fn in map(survey.terms.get, reading.at(match.start("map")).subjects[:1]):
+        if region and isinstance(fn, t.Fn) and symbol(fn) in survey.maps - survey.defined and not fn.index:
             yield if_that_is_all(h.Definition((x,), t.MapApply(fn, x), t.Proj(region, x)), reading, match)

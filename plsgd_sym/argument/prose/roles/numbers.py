@@ -9,6 +9,7 @@ from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
     ANY,
+    AT_MOST,
     IS,
     rule,
     subjects_at,
@@ -71,11 +72,11 @@ def _upper_bound(reading: SentenceReading, match: re.Match[str], survey: Census)
 @rule(
     rf"(?P<over>{ANY})(?!-)(?:(?!network|graph|let )[^.]){{0,60}}?\b(?:with|of|has|have) (?:(?:an?|finite|bounded|"
     rf"euclidean) ){{0,2}}diameter "
-    r"(?:at most |bounded by )?(?P<value>Ⓢ)",
+    rf"(?:{AT_MOST} )?(?P<value>Ⓢ)",
     rf"(?P<value>Ⓢ){IS} (?:an? upper bound on )?the diameter of (?P<over>{ANY})",
     rf"(?:call|write|denote by) (?P<value>Ⓢ) (?:for )?the diameter of (?P<over>{ANY})",
-    rf"(?P<over>{ANY}),? whose diameter is (?:at most |bounded by )?(?P<value>Ⓢ)",
-    rf"diameter of (?P<over>{ANY}) (?:is |be )?(?:at most |bounded by |by )(?P<value>Ⓢ)",
+    rf"(?P<over>{ANY})(?:[a-z, ]{{0,60}}) whose (?:euclidean )?diameter (?:is )?(?:{AT_MOST} )?(?P<value>Ⓢ)",
+    rf"diameter of (?P<over>{ANY}) (?:is |be )?(?:{AT_MOST}|by) (?P<value>Ⓢ)",
 )
 def _diameter(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     over = reading.at(match.start("over"))

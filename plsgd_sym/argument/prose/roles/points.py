@@ -1,4 +1,4 @@
-"""Points that words single out: a minimizer, a subgradient, a mean, a start."""
+"""Points that words single out: a minimizer, a subgradient, a projection, a start."""
 
 import re
 from collections.abc import Iterator
@@ -12,23 +12,27 @@ from plsgd_sym.argument.prose.roles.rules import (
     IS,
     Limited,
     function_meant,
+    if_that_is_all,
     part_at,
     rule,
+    set_at,
     symbol_at,
+    term_at,
     value_at,
 )
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import binders, calls
+from plsgd_sym.notation.directives import optima
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import count_between, is_optimum
+from plsgd_sym.terms.habits import is_optimum, is_plain_point
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.names import spell, word_label
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Fn, Sort, Var
-from plsgd_sym.terms.walk import children, free, fresh, symbol, symbols
+from plsgd_sym.terms.walk import free, is_scalar, variables
 
 _MINIMIZER = (
     r"(?:(?:an?|the|its|any|some|one of|unique|global|optimal) )*(?:minimi[sz]ers?|minimum point|point of minimum|"
@@ -78,6 +82,8 @@ def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> boo
 )
 def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     point, over = symbol_at(reading, match, survey), part_at(reading, match, "over")
+    if re.match(r" of [ⓈⓍ]", reading.marked[match.end() :]):
+        return
     if not point or point.sort is not Sort.VECTOR or not (fn := function_meant(reading, match, point, survey)):
         return
     if match.groupdict().get("denoted") and not is_optimum(point):
@@ -124,6 +130,7 @@ def _subgradient(reading: SentenceReading, match: re.Match[str], survey: Census)
 
 @rule(
     rf"(?:write|use) (?P<subject>[ⓈⓋ]) (?:for|to denote) (?:[a-z-]+ ){{0,4}}(?P<value>{ANY})(?! *[a-z]+ {ANY})",
+    rf"(?P<subject>[ⓈⓋ]) is (?:a )?shorthand for (?P<value>{ANY})",
     rf"denote by (?P<subject>[ⓈⓋ]) (?:the )?(?:[a-z-]+ ){{0,2}}(?<!of )(?<!at )(?P<value>{ANY})(?! *[a-z]+ {ANY})",
 )
 def _name(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
@@ -131,22 +138,6 @@ def _name(reading: SentenceReading, match: re.Match[str], survey: Census) -> Ite
     is_term = value is not None and not isinstance(value, Var) and not _OF_SOMETHING.search(match[0])
     if name and value and is_term and not t.unlike(name, value) and (letters := letters_of(name)) is not None:
         yield h.Definition(letters, name, value)
-
-
-@rule(rf"(?P<subject>[ⓋⓈ]){IS} (?:the|their) (?:mean|average) of (?:the )?(?:[a-z]+ )?(?P<value>{ANY})")
-def _mean(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    name, ends = symbol_at(reading, match, survey), reading.at(match.start("value")).listed_terms
-    if not name or not ends or (letters := letters_of(name)) is None or symbol(name) in survey.defined:
-        return
-    first, last = (survey.resorted(survey.as_in_claims(x)) for x in ends)
-    known = survey.terms.get(symbol(ends[1]))
-    places = [n for n, (a, b) in enumerate(zip(children(first), children(last), strict=True)) if a != b]
-    if isinstance(known, Var) and isinstance(first, Var) and isinstance(last, Var) and len(places) == 1:
-        low, high, [place] = first.index[places[0]], last.index[places[0]], places
-        letter = fresh(Var("j", Sort.NATURAL), symbols(last) | symbols(name))
-        term = replace(last, sort=known.sort, index=(*last.index[:place], letter, *last.index[place + 1 :]))
-        if not t.unlike(name, term):
-            yield h.Definition(letters, name, t.Big("sum", letter, low, high, term) / count_between(low, high))
 
 
 @rule(r"let (?P<subject>Ⓥ) be (?P<value>Ⓥ)(?! *[a-z]+ Ⓥ)")
@@ -165,3 +156,33 @@ def _common_start(reading: SentenceReading, match: re.Match[str], survey: Census
     own = start and survey.terms.get((start.name, 2))
     if start and len(start.index) == 1 and isinstance(own, Var) and isinstance(worker := own.index[1], Var):
         yield h.Definition((worker,), replace(own, index=(*start.index, worker)), start)
+
+
+@rule(
+    r"(?P<subject>Ⓥ) (?:is|be) the (?:euclidean |orthogonal )?projection of (?P<value>Ⓥ) on(?:to)? (?:the set )?"
+    rf"(?P<region>{ANY})"
+)
+def _projected(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
+    point, source = symbol_at(reading, match, survey), term_at(reading, match, survey, "value")
+    region = set_at(reading, match)
+    if point and source and region and point not in free(source) and not survey.vocabulary.has_general_norm:
+        yield if_that_is_all(h.Definition(tuple(index_letters(point)), point, t.Proj(region, source)), reading, match)
+
+
+@rule(
+    r"(?P<subject>Ⓥ)(?:,? (?:that|which))? (?:(?:is chosen )?to minimi[sz]e|minimi[sz]es|(?:is|be) (?:an?|the) "
+    r"minimi[sz]er of) (?:the (?:[a-z]+ ){1,2})?(?P<value>[ⓈⓍ]) (?:over|on|among)(?: all)? "
+    rf"(?:the (?:[a-z]+ ){{1,3}})?(?P<region>{ANY})"
+)
+def _least_of_a_formula(
+    reading: SentenceReading, match: re.Match[str], survey: Census
+) -> Iterator[Hypothesis | Limited]:
+    point, body, region = (
+        symbol_at(reading, match, survey),
+        term_at(reading, match, survey, "value"),
+        set_at(reading, match),
+    )
+    unknowns = [x for x in variables(body) if is_plain_point(x)] if body and is_scalar(body) else []
+    if point and body and region and len(unknowns) == 1 and point not in free(body):
+        for stated in optima.least(point, unknowns[0], body, region):
+            yield if_that_is_all(stated, reading, match)

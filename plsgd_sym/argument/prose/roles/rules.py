@@ -4,18 +4,31 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from plsgd_sym.argument.prose.occurrences import Occurrence
+from plsgd_sym.argument.prose.occurrences import GRADIENT, POINT, Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.survey import Census
+from plsgd_sym.notation import calls, regions
 from plsgd_sym.notation.binders import is_space
+from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.tokens import Kind, Scripted
+from plsgd_sym.terms import hypotheses as h
+from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import is_plain_point
 from plsgd_sym.terms.hypotheses import Hypothesis
-from plsgd_sym.terms.tree import Expr, Fn, Var
-from plsgd_sym.terms.walk import symbol
+from plsgd_sym.terms.phrases import index_letters
+from plsgd_sym.terms.tree import Expr, Fn, Prop, Sort, Var
+from plsgd_sym.terms.walk import subtrees, symbol
 
 ANY = "[ⒻⒼⓈⓋⓍ]"
 IS = r"(?: (?:is|be|are|denotes?|as|to be|for|является|есть)|,| -+)"
+AT_MOST = (
+    r"(?:at most|no (?:larger|greater|more) than|(?:does |do )?(?:not|never) exceed(?:s|ing)?|bounded (?:above )?by)"
+)
+AT_LEAST = r"(?:at least|no (?:smaller|less) than|bounded below by)"
+_ON_A_SET = re.compile(
+    rf"\b(?:on|over|throughout) (?:the (?:[a-z]+ ){{0,3}})?({ANY})|\b(?:ball|neighbou?rhood|region)\b"
+)
 # As in "the noise in g" and "the diagonal of A".
 _PART_OF = re.compile(
     r"\b(?:the|each|every|an?|its) (?:[a-zⓈ-]+ ){0,2}(?!(?:sequence|terms?|members?|family|choice)\b)[a-z]+ (?:of|in) $"
@@ -115,3 +128,42 @@ def terms_named(subject: Occurrence) -> list[Scripted]:
     """By `α_k`, `α_k, β_k` or `(γ_t)_{t ≥ 1}`."""
     is_enclosed = len(subject.head) == 1 and subject.head[0].is_(Kind.GROUP, "(", "{")
     return list(subject.listed[-1:]) or letters(subject.head[0].body if is_enclosed else subject.head)
+
+
+def set_at(reading: SentenceReading, match: re.Match[str], group: str = "region") -> Fn | None:
+    """Named by `C` or by `x ∈ C`."""
+    part = reading.at(match.start(group))
+    atoms = next((x.right.atoms for x in part.links if x.sign.value == "in"), part.head)
+    return calls.set_named(Parser(part.place.cut.places, part.scope.vocabulary), atoms)
+
+
+def term_at(reading: SentenceReading, match: re.Match[str], survey: Census, group: str = "subject") -> Expr | None:
+    """With the sorts that its symbols have in the claims. A bare `∇f` stands for its value at any point."""
+    part = reading.at(match.start(group))
+    if part.links:
+        return None
+    if part.mark == GRADIENT and len(part.head) == 2:
+        return t.Grad(part.functions[0], Var("x", Sort.VECTOR))
+    return survey.as_in_claims(part.value) if part.value else None
+
+
+def at_its_points(statement: Prop, reading: SentenceReading) -> Hypothesis | Limited:
+    """For all steps, and for the points at which it takes a function, within the sets that the sentence names."""
+    taken = (x for x in subtrees(statement) if isinstance(x, t.Apply | t.Grad | t.MapApply | t.Jacobian))
+    points = list(dict.fromkeys(x.arg for x in taken if isinstance(x.arg, Var) and is_plain_point(x.arg)))
+    sets = list(_sets_named(reading)) if points else []
+    guards = [inside(x) for x in points for inside in sets if inside]
+    stated = h.Assumption((*index_letters(statement), *points), h.implication(guards, statement))
+    return stated if all(sets) else Limited(stated)
+
+
+def _sets_named(reading: SentenceReading) -> Iterator[Callable[[Expr], Prop] | None]:
+    """None for one that is not read."""
+    ranges = ((x, link) for x in reading.spots.values() for link in x.links if link.sign.value == "in")
+    named = [(x, link.right.atoms) for x, link in ranges if x.mark == POINT]
+    worded = list(_ON_A_SET.finditer(reading.marked))
+    named += ((x, x.head) for x in (reading.at(y.start(1)) for y in worded if y[1]))
+    for part, atoms in named:
+        if [*map(is_space, atoms)] != [True]:
+            yield regions.region(Parser(part.place.cut.places, part.scope.vocabulary), atoms)
+    yield from [None] * (bool(worded) and not named)

@@ -1,23 +1,28 @@
-"""Sets that words describe: a ball, and what a set contains."""
+"""Sets that words describe: a ball, and the points that lie in a set."""
 
 import re
 from collections.abc import Iterator
 from itertools import permutations
 
+from plsgd_sym.argument.prose.memberships import worded_ranges
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
     ANY,
     Limited,
+    as_in_claims,
     if_that_is_all,
     rule,
+    set_at,
+    subjects_at,
     symbol_at,
     value_at,
 )
-from plsgd_sym.argument.prose.survey import Census
-from plsgd_sym.notation import calls
+from plsgd_sym.argument.prose.survey import Census, letters_of
+from plsgd_sym.notation import regions
 from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
+from plsgd_sym.terms.habits import is_general
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Rel, Sort, Var
@@ -25,14 +30,32 @@ from plsgd_sym.terms.walk import fresh, symbols
 
 
 @rule(
-    rf"(?P<region>{ANY}) (?:be|is) (?:(?!whose)[^.,ⒻⓋⓍ]){{0,80}} contain(?:s|ing) (?:an?|the) "
+    rf"(?P<region>{ANY}) (?:(?:be|is) (?:(?!whose)[^.,ⒻⓋⓍ]){{0,80}} )?contain(?:s|ing) (?:an?|the) "
     r"(?:(?:[a-z]+ ){0,2}(?:point|vector|minimi[sz]er|solution|optimum|comparator) )?(?P<subject>[ⓋⓈ])"
 )
 def _contained(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
-    point, holder = symbol_at(reading, match, survey), reading.at(match.start("region"))
-    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    point, region = symbol_at(reading, match, survey), set_at(reading, match)
     if point and region and not point.index:
         yield h.Assumption((), t.Member(point, region))
+
+
+_POINTS = r"(?P<subjects>Ⓥ(?:(?:,|,? and)(?: the (?:[a-z]+ ){0,2}[a-z]+)? Ⓥ)*)"
+
+
+@rule(
+    rf"{_POINTS},? (?:all |both )?(?:(?:is|are) (?:known|assumed) to )?(?:(?:lies?|lying|remains?|stays?|is|are|be) "
+    r"(?:both |all |still |contained )?(?:in|inside)|belong(?:s|ing)? to|(?:is|are|be) (?:an?y? )?(?:point|member|"
+    r"element)s? "
+    rf"(?:of|in)) (?:the (?:[a-z]+ ){{1,3}})?(?P<region>{ANY})",
+    may_be_argued=True,
+)
+def _members(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
+    holder = reading.at(match.start("region"))
+    inside = regions.region(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    is_a_range = any(x.start == match.start() for x in worded_ranges(reading))
+    for point in (as_in_claims(x, survey) for x in subjects_at(reading, match)) if inside and not is_a_range else ():
+        if inside and point and (letters := letters_of(point) if is_general(point) else ()) is not None:
+            yield h.Assumption(letters, survey.as_in_claims(inside(point)))
 
 
 _BALL = r"(?P<open>open )?(?:closed )?(?:euclidean )?ball"
@@ -48,12 +71,7 @@ _CENTRE = r"(?:around|about|(?:of |with )?cent(?:e?red|er|re)(?: at)?) (?:the (?
     )
 )
 def _ball(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
-    holder, radius, centre = (
-        reading.at(match.start("region")),
-        value_at(reading, match),
-        value_at(reading, match, "centre"),
-    )
-    region = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    region, radius, centre = set_at(reading, match), value_at(reading, match), value_at(reading, match, "centre")
     if region and radius and centre and not index_letters(centre) and not survey.vocabulary.has_general_norm:
         x = fresh(Var("x", Sort.VECTOR), symbols(centre) | symbols(radius))
         inside, near = t.Member(x, region), Rel("<" if match["open"] else "<=", t.Norm(x - centre), radius)
