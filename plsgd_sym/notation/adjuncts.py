@@ -123,7 +123,8 @@ _ALTERS_WORDS = re.compile(
 # Between a formula and what is said of it: its verb, its noun, and the rest of a list.
 _GLUE = re.compile(
     rf"(?:[-,:() ]|(?:and|и) {_FORMULA}(?:-(?:strongly )?(?:convex|smooth|lipschitz))?|"
-    r"(?:holds?|is|are|be|true|valid|satisfied|also|continuous|the following(?: (?:assumptions?|conditions|"
+    r"(?:(?:that|which) (?:holds|is valid)|holds?|is|are|be|true|valid|satisfied|also|continuous|"
+    r"the following(?: (?:assumptions?|conditions|"
     r"properties))?|"
     r"function(?:al)?s?|loss(?:es)?|objectives?|gradients?|condition|inequality|выполн\w+|верно)(?![\w-]))*"
 )

@@ -87,7 +87,8 @@ _OF_A_NOUN = re.compile(
 _OF_A_PART = re.compile(
     r"(?<![a-z])(?!(?:gradients?|derivatives?|each|all|both|every|any) )[a-zⒻ]+ of (?:the )?(?:\w+s )?Ⓕ (?:is|are|"
     r"be) (?:an? )?(?:[\wⓈ-]+,? and )?$|"
-    r"\b(?:max|supre)\w+ of (?:[a-z]+ ){0,2}$|"
+    r"\b(?:max|supre)\w+ of (?:[a-z]+ ){0,2}$|\b(?:guess|estimate|approximation) (?:for|of) (?:the|its) $|"
+    r"\b(?:model|surrogate|approximation|envelope|conjugate) of Ⓕ,? which (?:is|are) (?:[\wⓈ-]+,? and )?$|"
     r"\b(?:at least one|some|one)(?: of the)? Ⓕ (?:is|are|be) $"
 )
 _HAVING = re.compile(r"Ⓕ[^ⒻⒼ]*\b(?:with|has|having|admits) (?:an? )?$")

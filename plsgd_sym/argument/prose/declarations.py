@@ -49,6 +49,10 @@ _EUCLIDEAN = re.compile("euclid|hilbert|евклид|гильберт")
 _NOT_EUCLIDEAN = re.compile(
     r"(?:\bnot (?:\w+ ){0,2}|\bnon-? ?|\bне(?: обязательно)? ?)(?:euclid|hilbert|евклид|гильберт)"
 )
+_IN_THE_MAXIMUM_NORM = re.compile(
+    r"\b(?:measured (?:in|by)|(?:equip|endow)\w* (?:§ )?with) (?:the|their) "
+    r"(?:(?:max(?:imum)?|sup(?:remum)?|uniform|infinity)[- ]norm|largest (?:coordinate|entry))"
+)
 _SET = re.compile(
     r"\b(?:the set|множеств\w+) (§)(?=[^.]{0,50}(?:convex|выпукл))|(§) (?:be|is) an? [a-z, -]{0,40}convex (?:sub)?set|"
     r"(?:\bconvex(?:,? (?:and )?(?:closed|compact|bounded))* (?:sub)?set|\bвыпукл\w+ множеств\w+) (§)|"
@@ -76,6 +80,7 @@ _LEAD = re.compile(r"(?P<letter>[a-z])(?:(?P<sign>[+-])(?P<shift>\d))?")
 
 def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Vocabulary) -> None:
     usage = vocabulary.usage
+    vocabulary.has_general_norm |= any(_IN_THE_MAXIMUM_NORM.search(x.sentence.text) for x in outline.passages)
     for sentence in (passage.sentence for passage in outline.passages if passage.sentence.spots):
         for match in (match for pattern in _DECLARED for match in pattern.finditer(sentence.text)):
             for atom in _subjects(sentence, *match.span("subjects"), cuts):

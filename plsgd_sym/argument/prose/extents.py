@@ -98,9 +98,12 @@ class Extents:
             yield from (y for x in spots for claim in other.spots[x].claims.values() for y in claim.readings[:1])
 
     def _is_interrupted(self, stated: Hypothesis, reading: SentenceReading) -> bool:
-        """The next sentence says, in words alone, what takes the place of its rule at other times."""
+        """The next sentence takes it back, or says in words alone what takes the place of its rule at other times."""
         following = self.readings[reading.passage.number + 1 : reading.passage.number + 2]
         is_a_branch = isinstance(stated, h.Definition) and bool(stated.forall) and reading.passage.part == "text"
+        is_doubtful = reading.passage.part == "text" and not is_sign(stated)
+        if is_doubtful and any(x.passage.part == "text" and qualifiers.takes_back(x) for x in following):
+            return True
         return any(
             (_PERIODICALLY.search(text) and _is_a_rule(stated)) or (is_a_branch and parts.OTHERWISE.match(text))
             for text in (x.passage.sentence.text for x in following if not any(y.links for y in x.spots.values()))

@@ -19,6 +19,9 @@ _GLOSS = re.compile(
     rf"-+(?= [а-я]))({_CLAUSE})"
 )
 _DENOTED = re.compile(rf" ((?:an?|the|its) {_CLAUSE})")
+_CALLED = re.compile(
+    r"\bcall ((?:the|its|this) [\w -]+) $|\b((?:the|its) [\w -]+), (?:written|denoted(?: by)?|called) $"
+)
 # The noun before a symbol, as in "an unknown signal x".
 _APPOSITION = re.compile(
     r"\b((an?|the|its|with) (?:(?!(?:of|to|in|on|onto|over|by|for|at|and|that|with|from|is|are|an?|"
@@ -70,13 +73,17 @@ class Glosses:
         self._built: dict[Symbol, list[str]] = defaultdict(list)
         self._constrained: set[Symbol] = set()
         self._confined: set[Symbol] = set()
+        self._spoken_of: set[Symbol] = set()
+        self._speaks_of_convexity = any(_CONVEX_KINDS.search(x.passage.sentence.text) for x in readings)
         for reading in readings:
             for spot, occurrence in reading.spots.items():
                 is_denoted = reading.marked.endswith("denote by ", 0, spot.offset)
+                called = _CALLED.search(reading.marked, max(spot.offset - tuning.LEAD_IN, 0), spot.offset)
                 gloss = (_DENOTED if is_denoted else _GLOSS).match(reading.marked, spot.offset + 1)
                 noun = _APPOSITION.search(reading.marked, max(spot.offset - tuning.LEAD_IN, 0), spot.offset)
                 is_alone = len(occurrence.head) == 1 and not occurrence.links
                 self._solving_otherwise.update(occurrence.paired)
+                self._spoken_of.update(occurrence.subjects * is_alone)
                 if is_alone and OPTIMAL.search(reading.marked) and _CONFINED.search(reading.marked):
                     self._confined.update(key for key in occurrence.subjects if key not in self._words)
                 if _MINIMISES_A_NOUN.match(reading.marked, spot.offset + 1):
@@ -85,6 +92,7 @@ class Glosses:
                     self._nouns[key] += [noun[1]] if noun and is_alone else []
                     self._brought_in_as[key] += [noun[1]] if noun and is_alone and noun[2] in "an" else []
                     self._words[key] += [gloss[1]] if gloss and len(occurrence.head) == 1 else []
+                    self._words[key] += [called[1] or called[2]] if called and is_alone else []
                     self._built[key] += [reading.marked] * occurrence.builds_a_set
                 self._constrained.update(occurrence.subjects * reading.is_constrained)
 
@@ -104,7 +112,8 @@ class Glosses:
                 words, built = [*self._words[symbol(named)], *self._nouns[symbol(named)]], self._built[symbol(named)]
                 is_special = bool(built) or not all(map(_ANY_SET.fullmatch, words))
                 is_a_part = any(map(_PART_OF_A_SET.match, words))
-                return is_a_part or (is_special and not any(map(_CONVEX_KINDS.search, (*words, *built))))
+                is_unlikely = is_a_part or (symbol(named) in self._spoken_of and not self._speaks_of_convexity)
+                return is_unlikely or (is_special and not any(map(_CONVEX_KINDS.search, (*words, *built))))
             case h.Assumption(statement=t.Rel(">" | ">=", t.Var() as named, t.ZERO)):
                 words = self._words[symbol(named)]
                 is_other = bool(named.index and words) and not any(map(_OF_ONE_SIGN.search, words))

@@ -32,6 +32,9 @@ _NARRATIVE = re.compile(rf"introduction|contributions|введение|{_DIGRESS
 # The label of an item, such as (A1).
 _HYPOTHESIS = re.compile(r"[\s*+-]*\(?([ah]\.?\d)(\)?[.:]|\)| \([\w -]+\)[.:])? ")
 _CITES_A_LABEL = re.compile(r"\b(?:by|under|from|using|combining) \(?[ah]\.?\d\b")
+_DRAWS_FROM_IT = re.compile(
+    r"\b(?:gives|yields|implies|consequence|it follows|(?:under|by|from) (?:this|the|these) (?:assum|cond|hyp))"
+)
 _GOES_ON_ASSUMING = re.compile(
     r"\b(?:assum|suppos|moreover|further|also|in addition|there (?:is|are|exists?)|such that|that is|i\.e|namely|"
     r"предпол|кроме того|существу|то есть)|^\W*(?:for (?:all|every|each|any)|§\W*$)"
@@ -160,7 +163,8 @@ class Outline:
         own = takewhile(
             lambda x: x.part == "assumption" and x.item == self._item, reversed(self.passages[-tuning.OPTIONS :])
         )
-        is_displayed = any(x.stands_alone for x in sentence.spots) and not _GOES_ON_ASSUMING.search(sentence.text)
+        goes_on = _GOES_ON_ASSUMING.search(sentence.text) and not _DRAWS_FROM_IT.search(sentence.text)
+        is_displayed = any(x.stands_alone for x in sentence.spots) and not goes_on
         return (is_displayed or bool(_CITES_A_LABEL.search(sentence.text))) and any(x.sentence.spots for x in own)
 
     def _narrative(self) -> int | None:

@@ -42,7 +42,7 @@ _WEAKENING = re.compile(
 )
 _OPENS_WITH_IF = re.compile(r"\W*(?:if|when|если)\b")
 _ILLUSTRATING = re.compile(
-    r"\b(?:for (?:example|instance)|e\.g|typical\w*|in practice|(?:common|default|popular) \w+|например)\b"
+    r"\b(?:for (?:example|instance)|e\.g|typical\w*|in practice|(?:common|default|popular|textbook) \w+|например)\b"
 )
 _ILLUSTRATED = re.compile(r"(?:,? and §)* (?:in|for) (?:practice|(?:all |our |the )+experiments|the [\w -]+ case)\b")
 _ASIDE = re.compile(r", (?:which|as)\b|\bwritten\b")
@@ -78,16 +78,24 @@ _ON_OCCASION = re.compile(
     r"rounds)|"
     r"every Ⓢ (?:\w+ )?(?:steps|iterations)|during (?!each|every|the|(?:local )?training|round|step|iteration|epoch|"
     r"a\b)|"
-    r"in the (?!general)[a-z-]+ case,|"
+    r"in the (?!general)[a-z-]+ case,|after (?:an?|each|every) (?:(?:un)?successful|accepted|rejected|failed)|"
     r"(?:at|in|during|for|over) the (?:first|last|initial) (?:Ⓢ|few|phase|stage)|initially|ideally)"
 )
 # The rule is that of one branch.
 _A_BRANCH = re.compile(
     r"(?<!unless )(?<!stated )(?<!specified )(?<!noted )\b(?:otherwise|else|иначе|в противном случае)\b|"
     r"\b(?:up)?on (?:heads|tails|success|failure|acceptance|rejection)\b|\b(?:each|every|any) time (?!steps?\b)[a-z]|"
-    r"(?:\bwith probability|\bw\.p\.|с вероятностью) Ⓢ"
+    r"\bskip|(?:\bwith probability|\bw\.p\.|с вероятностью) Ⓢ"
 )
-_AMENDED = re.compile(r",? and then (?:we )?[a-z]+ (?:it|the result)\b")
+_AMENDED = re.compile(
+    r",? and (?:then (?:we )?[a-z]+|(?:we )?(?!(?:send|broadcast|store|return|output|call|denote|use)s?\b)[a-z]+) "
+    r"(?:it|the result)\b"
+)
+_ADVERSATIVE = re.compile(
+    r"\b(?:however|instead(?! of)|in place(?! of)|too (?:restrictive|strong)|однако|слишком)\b|"
+    r"^\W*(?:this|it) is (?:meant|understood)\b"
+)
+_SPARES_ANOTHER = re.compile(r"(?:\b(?:not?|never)|n't) (?:\w+ )?(?:assum|requir|need|know)|\bunknown\b")
 _SOLVED_ROUGHLY = re.compile(r"\b(?:inner solver|inexactly|(?:approximately|roughly) (?:solv|minimi)\w+|приближенно)\b")
 _SEARCHED_FROM = re.compile(r",? (?:and|и) [^§.;]{0,60}\b(?:until|while|пока)\b")
 _ON_CONDITION = re.compile(r" (?:if|when(?:ever)?|если|когда) §")
@@ -229,6 +237,13 @@ def _is_one_of_several(text: str, at: int) -> bool:
 def clause_at(text: str, offset: int) -> tuple[int, int]:
     ends = [0, *(x.start() for x in _CLAUSE_END.finditer(text)), len(text)]
     return max(x for x in ends if x <= offset), min((x for x in ends if x > offset), default=len(text))
+
+
+def takes_back(following: SentenceReading) -> bool:
+    """Of the sentence after a supposition: in words alone, it says that things are otherwise."""
+    text = following.passage.sentence.text
+    is_worded = not following.passage.sentence.starts_paragraph and not any(x.links for x in following.spots.values())
+    return is_worded and bool(_ADVERSATIVE.search(text)) and not _SPARES_ANOTHER.search(text)
 
 
 def limits_its_items(header: SentenceReading) -> bool:

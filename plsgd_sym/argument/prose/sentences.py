@@ -21,7 +21,8 @@ OPTIMAL = re.compile(r"minim|optim|solution|infimum|least|smallest|best|мини
 CORRELATED = re.compile(
     r"(?<!not )\b(?:(?<!non-)(?:auto)?correlated|(?:(?<!-)|(?:history|past|state|iterate)-)dependent|markov(?:ian|"
     r" chain)|"
-    r"autoregressive|reused|previous (?:index|draw|sample)|no independence|коррелир|зависим|марковск)"
+    r"autoregressive|(?:consecutive|successive) (?:frames|states|observations)|reused|previous (?:index|draw|sample)|"
+    r"no independence|коррелир|зависим|марковск)"
 )
 
 _STOP = re.compile(r"[.!?][\"”')]*(?:\s+|$)|[。！？]\s*|\n\n\s*")

@@ -63,7 +63,7 @@ _CUES = {
     r"(?:method|algorithm|it|and|then) (?:then )?"
     r"(?:sets|computes|updates)|"
     r"^\s*(?:update|set)|^\W*input\b|input(?=:)|initiali[sz]e\b|пусть|"
-    r"предполож\w+|допустим|положим|обознач\w+|"
+    r"предполож(?!ени\w+\b(?!,? что|:))\w+|допустим|положим|обознач\w+|"
     r"определ(?:им|яется)|введем|soit|supposons|sei|seien|sea|sia|设|假设",
     "condition": r"if|unless|when(?:ever)?|provided|as long as|assuming|supposing|in the case|case (?:\d\w?|[ivx]{1,3}|"
     r"[a-d])\b|если|когда|"
@@ -85,6 +85,7 @@ _CUES = {
     "satisfying": r"satisf\w+|obey\w*|holds?|i\.e\.|that is|meaning|namely|as follows|удовлетвор\w+|выполн\w+|"
     r"то есть|т\.е\.",
     "inferred": r"then|hence|thus|therefore|consequently|(?:which|this|that) (?:implies|gives|yields|shows|means)|"
+    r"(?:which|this|that) (?:already|also|in turn|\w+ly) (?:implies|gives|yields|shows|means|guarantees|ensures)|"
     r"it follows|тогда|то|следовательно|поэтому|значит|откуда|отсюда|alors|donc|dann",
     "claimed": r"to (?:get|obtain|find|see|conclude|deduce|arrive)|"
     r"so|(?:we|one|you)(?: \w+)? (?:have|has|gets?|obtains?|see|finds?|arrive|conclude|deduce|know)|gives?|"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.qualifiers import is_negated
 from plsgd_sym.argument.prose.reading import SentenceReading
+from plsgd_sym.argument.prose.roles.rules import is_of_a_part
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
@@ -17,7 +18,7 @@ from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import found, is_about_parameters
 from plsgd_sym.terms.tree import Fn, N, Var
-from plsgd_sym.terms.walk import kinds, map_children
+from plsgd_sym.terms.walk import free, is_scalar, kinds, map_children
 
 # A term with its constants in front.
 _TERM = r"(?P<constants>§)-(?P<word>[a-z]+(?:[- ](?:smooth|compressor|convex|lipschitz))?)"
@@ -40,7 +41,8 @@ def applied_terms(text: Suppositions) -> Iterator[Supposition]:
             source, constants = defined.get(match["word"].removesuffix("s"), (None, []))
             own, mood = _constants(reading, match), reading.stance.of_words(match.end() - 1)
             is_put = mood in (Mood.STATED, Mood.SUPPOSED, Mood.GLOSSED, Mood.CONDITION, Mood.CHOSEN, Mood.RANGE)
-            if source and own and len(own) == len(constants) and is_put and not is_negated(words, *match.span()):
+            is_put &= not is_negated(words, *match.span()) and not is_of_a_part(reading.marked, match.start())
+            if source and own and len(own) == len(constants) and is_put:
                 start, end = match.span("subjects")
                 for subject in (x for spot, x in reading.spots.items() if start <= spot.offset < end):
                     for stated in _said_of(subject, dict(zip(constants, own, strict=True)), source, text):
@@ -65,8 +67,11 @@ def _said_of(
     old, new = (
         _letter(x) for x in (next((x for x in source.spots.values() if _letter(x) in functions), None), subject)
     )
-    # A random map has its draw in its name, and a class on a set has that set.
-    is_movable = all(kinds(x).isdisjoint((t.Expect, t.Member)) for x in said) and new not in functions
+    # A random map has its draw in its name, and any other function, point or set may belong to the one defined for.
+    others = (y for x in said for y in free(x) if y not in x.forall and y.name != old)
+    is_movable = all(t.Expect not in kinds(x) for x in said) and all(
+        isinstance(x, Var) and is_scalar(x) for x in others
+    )
     if old and new and (old == new or is_movable):
         yield from (_renamed(x, constants, old, new) for x in said)
 

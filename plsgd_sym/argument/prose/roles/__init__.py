@@ -23,13 +23,14 @@ from plsgd_sym.terms.walk import kinds, symbols
 
 # Each registers its roles.
 __all__ = ["chance", "maps", "matrices", "means", "numbers", "points", "roles", "sets", "sizes"]
+_BY_COORDINATE = re.compile(r"\b(?:coordinate|entry|element|component)(?:-?wise| by )")
 _IN_A_NORM = re.compile(r" in (?:the )?[ⓈⓍ][- ]*norm")
 
 
 def roles(text: Suppositions, survey: Census) -> Iterator[Supposition]:
     for reading, role in product((x for x in text.readings if x.spots), ROLES):
         for match in role.pattern.finditer(reading.marked):
-            if not is_negated(reading.marked, *match.span()):
+            if not is_negated(reading.marked, *match.span()) and not is_of_a_part(reading.marked, match.start()):
                 yield from _supposed(role, match, reading, text, survey)
 
 
@@ -57,11 +58,13 @@ def _supposed(
 
 
 def _is_qualified(stated: Hypothesis, reading: SentenceReading, match: re.Match[str]) -> bool:
-    """It is said of a part, in a norm that no rule reads, or of draws that depend on each other."""
-    is_in_a_norm = t.Norm in kinds(stated) and _IN_A_NORM.match(reading.marked, match.end())
+    """It is said in a norm that no rule reads, or of draws that depend on each other."""
+    is_in_a_norm = t.Norm in kinds(stated) and (
+        _IN_A_NORM.match(reading.marked, match.end()) or _BY_COORDINATE.search(reading.marked, 0, match.start())
+    )
     is_of_draws = isinstance(stated, h.Uniform) or t.Expect in kinds(stated)
     is_dependent = is_of_draws and CORRELATED.search(reading.marked)
-    return bool(is_in_a_norm or is_dependent) or is_of_a_part(reading, match)
+    return bool(is_in_a_norm or is_dependent)
 
 
 def _is_argued(stated: Hypothesis, reading: SentenceReading, mood: Mood, survey: Census) -> bool:

@@ -25,7 +25,7 @@ from plsgd_sym.theory.geometry import Geometry, lipschitz_map
 
 
 @rule(
-    r"(?:zero|root) (?P<subject>Ⓥ) of (?:(?!of )[a-z]+ ){0,3}(?P<fn>Ⓕ)",
+    r"\b(?:the|a|its) (?:unique )?(?:zero|root) (?P<subject>Ⓥ) of (?:(?!of )[a-z]+ ){0,3}(?P<fn>Ⓕ)",
     r"(?P<subject>Ⓥ) (?:is|be) (?:the|a) (?:unique )?(?:zero|root) of (?:(?!of )[a-z]+ ){0,3}(?P<fn>Ⓕ)",
 )
 def _zero(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from plsgd_sym.argument.prose.occurrences import Occurrence
 from plsgd_sym.argument.prose.reading import SentenceReading
-from plsgd_sym.argument.prose.roles.rules import ANY, IS, rule, symbol_at
+from plsgd_sym.argument.prose.roles.rules import ANY, IS, ends_its_clause, rule, symbol_at
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.tokens import Kind, walk
 from plsgd_sym.terms import hypotheses as h
@@ -18,22 +18,30 @@ from plsgd_sym.terms.tree import Expr, Fn, Sort, Var
 from plsgd_sym.terms.walk import children, free, fresh, symbol, symbols
 
 _MEAN = r"(?:(?:plain|arithmetic|uniform|simple|unweighted) )?(?:average|mean)\b(?![- ](?:squared?|zero|value))"
-_OF_SOME_OR_WEIGHTED = re.compile(
-    r"(?<!un)weight|moving|running|exponential|geometric|sampled|selected|active|participat|subset|neighbo|\blast\b|"
-    r"recent"
+# Any other words may select some of the terms, weight them or change them.
+_TERMS = (
+    r"(?:(?:the|these|those|all|Ⓢ|local|individual|private|current|client|worker|table|component) )*"
+    rf"(?:[a-z]+s\b ?)?{ANY}?"
+)
+_GOES_ON = re.compile(r",? ?(?:is|are|to be|satisf\w+|where|which)\b")
+_OF_ALL = re.compile(
+    rf"(?: of {_TERMS})?(?: ?(?:over|across) (?:the |all )*(?:Ⓢ )?(?:worker|client|node|machine|agent)s)?"
 )
 
 
 @rule(
     rf"(?P<subject>{ANY})(?:{IS}| to denote| is kept equal to) (?:the|their) {_MEAN}",
-    rf"\b(?:whose|their|with) {_MEAN} (?:is |we denote by |is denoted by )?(?P<subject>{ANY})",
-    rf"\bthe {_MEAN} (?P<subject>{ANY}) of",
+    rf"\b(?:whose|their|with) {_MEAN} (?:is |we denote by |is denoted by )?(?P<subject>Ⓕ)",
+    rf"\btheir {_MEAN} (?:is denoted by )?(?P<subject>[ⓋⓈ])",
+    rf"\bthe {_MEAN} (?P<subject>{ANY})(?= of)",
     rf"\b(?:denote )?by (?P<subject>{ANY}) (?:we mean )?(?:the|their) {_MEAN}",
 )
 def _mean(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     subject = reading.at(match.start("subject"))
     others = [x for x in reading.spots.values() if x is not subject]
-    if subject.links or _OF_SOME_OR_WEIGHTED.search(reading.marked):
+    said = _OF_ALL.match(reading.marked, match.end())
+    is_all_said = said and (ends_its_clause(reading.marked, said.end()) or _GOES_ON.match(reading.marked, said.end()))
+    if subject.links or not is_all_said:
         return
     if subject.functions:
         yield from _of_functions(subject.functions[0], others, survey)

@@ -9,6 +9,7 @@ from plsgd_sym.argument.prose.problems import is_minimised_alone
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
     ANY,
+    APPOSED,
     IS,
     Limited,
     function_meant,
@@ -172,7 +173,7 @@ def _projected(reading: SentenceReading, match: re.Match[str], survey: Census) -
 @rule(
     r"(?P<subject>Ⓥ)(?:,? (?:that|which))? (?:(?:is chosen )?to minimi[sz]e|minimi[sz]es|(?:is|be) (?:an?|the) "
     r"minimi[sz]er of) (?:the (?:[a-z]+ ){1,2})?(?P<value>[ⓈⓍ]) (?:over|on|among)(?: all)? "
-    rf"(?:the (?:[a-z]+ ){{1,3}})?(?P<region>{ANY})"
+    rf"{APPOSED}(?P<region>{ANY})"
 )
 def _least_of_a_formula(
     reading: SentenceReading, match: re.Match[str], survey: Census

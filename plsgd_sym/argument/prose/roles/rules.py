@@ -26,12 +26,20 @@ AT_MOST = (
     r"(?:at most|no (?:larger|greater|more) than|(?:does |do )?(?:not|never) exceed(?:s|ing)?|bounded (?:above )?by)"
 )
 AT_LEAST = r"(?:at least|no (?:smaller|less) than|bounded below by)"
+# The noun that names a set, and not a part of it as "the boundary of" does.
+APPOSED = r"(?:(?:the|an?) (?:(?!(?:of|in|on|to|at|around)\b)[a-z-]+,? ){0,4})?"
 _ON_A_SET = re.compile(
-    rf"\b(?:on|over|throughout) (?:the (?:[a-z]+ ){{0,3}})?({ANY})|\b(?:ball|neighbou?rhood|region)\b"
+    rf"\b(?:on|over|throughout) {APPOSED}({ANY})|\b(?:ball|neighbou?rhood|region|(?:sub)?set|boundary|interior)\b"
 )
-# As in "the noise in g" and "the diagonal of A".
-_PART_OF = re.compile(
-    r"\b(?:the|each|every|an?|its) (?:[a-zⓈ-]+ ){0,2}(?!(?:sequence|terms?|members?|family|choice)\b)[a-z]+ (?:of|in) $"
+_VERB = r"(?:is|are|be|ha(?:s|ve)|lies?|belongs?|contains?|deviates?|differs?|minimi[sz]es|remains?|stays?)\b"
+_HAS_ITS_SUBJECT = re.compile(rf"(?:{ANY}(?:(?:,|,? and) {ANY})*|(?:the|all) (?:(?!{_VERB})\S+ ){{1,8}}?{ANY}) {_VERB}")
+_CLAUSE_OPENS = re.compile(
+    rf"[,;:(]|\b(?:that|let|assume|suppose|if|when|where|then|since|because|while|but)\b|\b{_VERB}[^,;:]*\band\b"
+)
+# As "the noise in" and "the distance between x and" are.
+_OTHER_SUBJECT = re.compile(
+    r" ?(?:the|each|every|all|an?|its) (?!of\b)(?:\S+ )*?(?!(?:sequence|terms?|members?|family|choice)\b)\S+ "
+    r"(?:of|in|between|from|to|by|with|among) "
 )
 _CLAUSE_ENDS = re.compile(r"\W*$|[.;:)]|,? (?:and|then|so|let)\b|, (?:we|it|the|one)\b")
 _RESTRICTED = re.compile(
@@ -105,11 +113,14 @@ def subjects_at(reading: SentenceReading, match: re.Match[str]) -> Iterator[Occu
         yield from (x for spot, x in reading.spots.items() if start <= spot.offset < end)
 
 
-def is_of_a_part(reading: SentenceReading, match: re.Match[str]) -> bool:
-    """The formula that it opens with is not the subject of its verb."""
-    return bool(
-        re.match(rf"{ANY} (?:is|are|be|ha(?:s|ve)) ", match[0]) and _PART_OF.search(reading.marked, 0, match.start())
-    )
+def is_of_a_part(marked: str, start: int) -> bool:
+    """The words there look like a subject with its verb, but are only the end of that subject."""
+    opening = max((x.end() for x in _CLAUSE_OPENS.finditer(marked, 0, start)), default=0)
+    return bool(_HAS_ITS_SUBJECT.match(marked, start) and _OTHER_SUBJECT.match(marked, opening, start))
+
+
+def ends_its_clause(marked: str, end: int) -> bool:
+    return bool(_CLAUSE_ENDS.match(marked, end))
 
 
 def as_far_as_said(stated: Hypothesis, reading: SentenceReading, match: re.Match[str]) -> Hypothesis | Limited:
@@ -121,7 +132,7 @@ def as_far_as_said(stated: Hypothesis, reading: SentenceReading, match: re.Match
 
 def if_that_is_all(stated: Hypothesis, reading: SentenceReading, match: re.Match[str]) -> Hypothesis | Limited:
     """Of a name. Any further words in its clause make it the name of something else."""
-    return stated if _CLAUSE_ENDS.match(reading.marked, match.end()) else Limited(stated)
+    return stated if ends_its_clause(reading.marked, match.end()) else Limited(stated)
 
 
 def terms_named(subject: Occurrence) -> list[Scripted]:

@@ -8,6 +8,7 @@ from plsgd_sym.argument.prose.memberships import worded_ranges
 from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.roles.rules import (
     ANY,
+    APPOSED,
     Limited,
     as_in_claims,
     if_that_is_all,
@@ -46,7 +47,7 @@ _POINTS = r"(?P<subjects>Ⓥ(?:(?:,|,? and)(?: the (?:[a-z]+ ){0,2}[a-z]+)? Ⓥ)
     rf"{_POINTS},? (?:all |both )?(?:(?:is|are) (?:known|assumed) to )?(?:(?:lies?|lying|remains?|stays?|is|are|be) "
     r"(?:both |all |still |contained )?(?:in|inside)|belong(?:s|ing)? to|(?:is|are|be) (?:an?y? )?(?:point|member|"
     r"element)s? "
-    rf"(?:of|in)) (?:the (?:[a-z]+ ){{1,3}})?(?P<region>{ANY})",
+    rf"(?:of|in)) {APPOSED}(?P<region>{ANY})",
     may_be_argued=True,
 )
 def _members(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:

@@ -30,7 +30,7 @@ _NORM = r"(?:(?P<kind>euclidean|spectral|operator|frobenius|dual) )?norm"
 _IN_NORM = rf"(?: in (?:the )?{_NORM})"
 _SUBJECT, _BOUND = rf"(?P<subject>{ANY})", r"(?P<value>Ⓢ)(?! (?:times|plus|per)\b)"
 _IS_BOUNDED = r" (?:is|are|be)(?: assumed to be)?(?: uniformly| almost surely)? bounded"
-_IS_SYMMETRIC = re.compile(r"(?<!not )(?<!non-)\bsymmetric|hessian|kernel|gram matrix|covariance")
+_IS_SYMMETRIC = re.compile(r"(?!.*(?:\bnot\b|non-?symm)).*\b(?:symmetric|hessian|kernel|gram matrix|covariance)")
 
 
 @rule(
@@ -67,13 +67,13 @@ def _measured(term: Expr, kind: str | None, survey: Census) -> Expr | None:
     rf"{_SUBJECT}{_KIND} (?:has|have|with|(?:all of )?whose|and (?:that )?(?:all )?its) (?:all )?(?:its )?"
     r"(?:eigenvalues|spectrum) (?:(?:lie|lies|are|is|contained) )*"
     rf"(?:in (?:the interval )?(?P<interval>{ANY})|between (?P<low>Ⓢ) and (?P<high>Ⓢ))",
-    rf"\beigenvalues of {_SUBJECT} (?:all )?(?:lie|are) "
+    rf"\b(?:the|all) eigenvalues of {_SUBJECT} (?:all )?(?:lie|are) "
     rf"(?:in (?:the interval )?(?P<interval>{ANY})|between (?P<low>Ⓢ) and (?P<high>Ⓢ))",
     *(
         pattern
         for end, words, order in (("low", "smallest|least", AT_LEAST), ("high", "largest|greatest", AT_MOST))
         for pattern in (
-            rf"\b(?:{words}) eigenvalue of {_SUBJECT} (?:is|be) {order} (?P<{end}>Ⓢ)",
+            rf"\bthe (?:{words}) eigenvalue of {_SUBJECT} (?:is|be) {order} (?P<{end}>Ⓢ)",
             rf"{_SUBJECT}{_KIND} (?:has|with|whose|"
             rf"(?:that )?its) (?:{words}) eigenvalue (?:is )?(?:{order} )?(?P<{end}>Ⓢ)",
         )
@@ -88,7 +88,7 @@ def _spectrum(reading: SentenceReading, match: re.Match[str], survey: Census) ->
         orders = [(low * t.Identity(), matrix)] if low else []
         orders += [(matrix, high * t.Identity())] if high else []
         for stated in (at_its_points(Rel("<=", *sides, of_matrices=True), reading) for sides in orders):
-            yield stated if isinstance(stated, Limited) or _IS_SYMMETRIC.search(reading.marked) else Limited(stated)
+            yield stated if isinstance(stated, Limited) or _IS_SYMMETRIC.match(reading.marked) else Limited(stated)
 
 
 def _ends(reading: SentenceReading, match: re.Match[str]) -> tuple[Expr, Expr] | None:
