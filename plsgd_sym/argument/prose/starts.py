@@ -1,14 +1,15 @@
 """Where a sequence starts. A rule does not give the terms that the text gives by themselves, nor those before them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from plsgd_sym.argument.prose.standing import Reach, Supposition
+from plsgd_sym.argument.prose.standing import Reach, Supposition, as_fallback
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_recursive, is_update_rule, starts_empty
+from plsgd_sym.terms.phrases import index_letters
 from plsgd_sym.terms.tree import Rel, Sort, Var
 from plsgd_sym.terms.walk import Symbol, free, shifted, symbol
 
@@ -25,6 +26,25 @@ def started(stated: Sequence[Supposition], survey: Census) -> list[Supposition]:
     sums = (x.hypothesis.named for x in stated if isinstance(x.hypothesis, h.Definition) and starts_empty(x.hypothesis))
     empty = [Rel("=", replace(x, index=(t.ZERO,)), t.ZERO) for x in sums if isinstance(x, Var) and len(x.index) == 1]
     return [replace(x, hypothesis=_started(x, given, survey)) for x in stated if x.hypothesis.says not in empty]
+
+
+def feasible_starts(stated: Sequence[Supposition]) -> Iterator[Supposition]:
+    """Where each step ends in a set, few trouble to start there. A line can be conditional on all terms lying in it."""
+    members = (says for x in stated if isinstance(says := x.hypothesis.says, t.Member))
+    placed = {
+        (symbol(x.point), x.of) for x in members if isinstance(x.point, Var) and x.point.index and not index_letters(x)
+    }
+    for x in stated:
+        match x.hypothesis:
+            case (
+                h.Definition(target=Var() as term, value=t.Proj(region))
+                | h.Minimizer(point=term, over=t.Fn() as region)
+            ):
+                letter, shift = (shifted(term.index[0]) if len(term.index) == 1 else None) or (None, 0)
+                if letter and shift == 1 and not region.index and (symbol(term), region) not in placed:
+                    inside = t.Member(replace(term, index=(letter,)), region)
+                    said = h.Assumption((letter,), inside, span=x.hypothesis.span, guessed=True)
+                    yield as_fallback(replace(x, hypothesis=said))
 
 
 def _started(x: Supposition, given: dict[tuple[Symbol, int, int], int], survey: Census) -> h.Hypothesis:

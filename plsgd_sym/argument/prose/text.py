@@ -34,7 +34,7 @@ from plsgd_sym.argument.prose.shuffling import permutations_named, rearranged
 from plsgd_sym.argument.prose.stacks import mixing_weights, stacks
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.standing import Reach, Supposition
-from plsgd_sym.argument.prose.starts import started
+from plsgd_sym.argument.prose.starts import feasible_starts, started
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.argument.prose.tables import with_tables
@@ -98,7 +98,11 @@ class ProseReader:
             *induction.hypotheses(text),
         ]
         stated = composed([y for x in without_ends(stated, outline, survey) for y in self._as_meant(x)])
-        stated += [*orthogonal_noise(stated, outline, survey), *provided_subgradients(stated, survey)]
+        stated += [
+            *orthogonal_noise(stated, outline, survey),
+            *provided_subgradients(stated, survey),
+            *feasible_starts(stated),
+        ]
         stated, self._corrected = corrected(stated, survey, {claim.span for claim in text.attitudes})
         self.stated = [x for x in stated if not fault(x.hypothesis) and not self._fixes_the_step(x)]
         self._customs = Customs(text, survey, self.stated)
