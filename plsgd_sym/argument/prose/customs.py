@@ -16,7 +16,7 @@ from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
-from plsgd_sym.terms.habits import factors, found, is_about_parameters, is_general, is_optimum, ordered, relation, terms
+from plsgd_sym.terms.habits import factors, found, is_about_parameters, is_general, is_optimum, ordered, relation
 from plsgd_sym.terms.hypotheses import Hypothesis
 from plsgd_sym.terms.lazy import kept
 from plsgd_sym.terms.names import spell, word_label
@@ -25,7 +25,6 @@ from plsgd_sym.terms.tree import Expr, Fn, Node, Prop, Rel, Sort, Var
 from plsgd_sym.terms.walk import (
     Symbol,
     free,
-    fresh,
     is_scalar,
     is_vector,
     kinds,
@@ -424,34 +423,3 @@ def positive_denominators(statement: Prop) -> list[Hypothesis]:
     below = (part for x in found(t.Div, statement) for part in factors(x.right))
     calls = (x for x in below if isinstance(x, t.Apply) and x.arg.sort in t.SCALARS and free(x) <= free(statement))
     return [h.Assumption((), Rel(">", x, t.ZERO), guessed=True, span=x.span) for x in dict.fromkeys(calls)]
-
-
-def contractions(statement: Prop) -> Iterator[Hypothesis]:
-    """That `1 − q` lies between 0 and 1, where it is raised to the power of a step or is divided by."""
-    bases = [x.base for x in found(t.Pow, statement) if free(x.exponent)]
-    below = [part for x in found(t.Div, statement) for part in factors(x.right)]
-    below = [x.base if isinstance(x, t.Pow) else x for x in below]
-    for x in dict.fromkeys((*bases, *below)):
-        is_constant = all(y.sort in t.SCALARS and not y.index for y in free(x) if isinstance(y, Var))
-        if isinstance(x, t.Sub) and x.left == t.ONE and is_constant and free(x) and free(x) <= free(statement):
-            for said in (Rel(">" if x in below else ">=", x, t.ZERO), Rel(">", x.right, t.ZERO)):
-                yield h.Assumption((), said, guessed=True, span=x.span)
-
-
-def descent(statement: Prop) -> Iterator[Hypothesis]:
-    """That values do not rise from step to step, where their sum is compared with the last."""
-    for big in (x for x in found(t.Big, statement) if x.op == "sum"):
-        for value, term in _values(big.body):
-            others = (x for other, x in _values(statement) if type(other) is type(value) and x in free(statement))
-            if term.index == (big.var,) and any(symbol(x) == symbol(term) and is_general(x) for x in others):
-                later = fresh(big.var, symbols(value))
-                said = Rel("<=", substitute(value, {big.var: later}), value)
-                stated = t.Implies(Rel("<=", big.var, later), said)
-                yield h.Assumption((big.var, later), stated, guessed=True, span=value.span)
-
-
-def _values(node: Node) -> Iterator[tuple[t.Expr, Var]]:
-    """Of a function at a point, or of a sequence of numbers that stands as a term. Each with what has the index."""
-    yield from ((x, x.arg) for x in found(t.Apply, node) if isinstance(x.arg, Var) and not x.fn.index)
-    sides = (node.left, node.right) if isinstance(node, Rel) else (node,)
-    yield from ((x, x) for side in sides if isinstance(side, t.Expr) for x in terms(side) if isinstance(x, Var))

@@ -17,7 +17,7 @@ from plsgd_sym.argument.prose.caveats import caveat
 from plsgd_sym.argument.prose.classes import classes, classes_named, of_family
 from plsgd_sym.argument.prose.compositions import composed, derivatives
 from plsgd_sym.argument.prose.corrections import corrected
-from plsgd_sym.argument.prose.customs import Customs, contractions, descent, positive_denominators
+from plsgd_sym.argument.prose.customs import Customs, positive_denominators
 from plsgd_sym.argument.prose.geometries import least_eigenvalue, solved, symmetry_of_spectra
 from plsgd_sym.argument.prose.local_steps import orthogonal_noise
 from plsgd_sym.argument.prose.loops import without_ends
@@ -31,6 +31,7 @@ from plsgd_sym.argument.prose.reach import InForce, Reaches, topics
 from plsgd_sym.argument.prose.roles import roles
 from plsgd_sym.argument.prose.sentences import CORRELATED
 from plsgd_sym.argument.prose.shuffling import permutations_named, rearranged
+from plsgd_sym.argument.prose.side_conditions import contractions, descent
 from plsgd_sym.argument.prose.stacks import mixing_weights, stacks
 from plsgd_sym.argument.prose.stance import Mood
 from plsgd_sym.argument.prose.standing import Reach, Supposition
@@ -217,7 +218,8 @@ class ProseReader:
         is_argued = passage.part == "proof" or claim.continues or bool(classes_named(passage.sentence.text))
         usual = self._usual_classes(statement, (*context, *in_force.elsewhere), passage) if is_argued else ()
         told_so = descent(statement) if self._speaks_of_descent(passage) else ()
-        customary = (*contractions(statement), *rearranged(statement, self._permutations)) if is_argued else ()
+        customary = [*rearranged(statement, self._permutations)] if is_argued else []
+        customary += contractions(statement) if is_argued or (claim.is_prominent and passage.part == "text") else ()
         defined = (y for x in (h.Assumption((), statement, span=claim.span), *context) for y in demanded(x))
         borrowed = dict.fromkeys(
             [*in_force.elsewhere, *usual, *customary, *told_so, *defined, *symmetry_of_spectra(statement, *context)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from plsgd_sym.argument.prose.customs import descent
+from plsgd_sym.argument.prose.side_conditions import descent
 from plsgd_sym.engine import tuning
 from plsgd_sym.engine.referee.settling import Followed, Referee
 from plsgd_sym.engine.step import Step
