@@ -224,9 +224,8 @@ def _mentioned(
     for fn in map(survey.as_called, subjects):
         if CLASSES[kind].of == "function" or symbol(fn) in survey.maps:
             stated = replace(of_family(fn, kind, constant), span=reading.passage.sentence.span(start, end))
-            placed = text.extents.placed(
-                stated, reading, Mood.SUPPOSED if is_opening or is_denied else mood, start, end
-            )
+            is_supposed = is_denied or (is_opening and not reading.concludes_in_words)
+            placed = text.extents.placed(stated, reading, Mood.SUPPOSED if is_supposed else mood, start, end)
             if is_denied or mood is Mood.TERMINOLOGY or _EXPLAINS.search(before):
                 placed = replace(placed, limit=Limit.NONE)
             elif _may_be_of_another(marked, start, match.end(), symbol(fn) in survey.defined and not geometry.inside):
@@ -235,7 +234,7 @@ def _mentioned(
             is_recalled = not is_put and not is_denied and (reading.passage.unit.is_result or is_generic)
             # Of a function that has a formula, a class that is only stated or recalled is a claim.
             is_claimed = symbol(fn) in survey.defined and not introduces and not is_denied
-            is_claimed &= is_asserted(mood) and (not is_opening or _is_last(reading))
+            is_claimed &= is_asserted(mood) and (not is_opening or reading.concludes_in_words)
             if (is_recalled and not introduces) or is_fallback or is_claimed:
                 placed = replace(placed, reach=Reach.LOCAL, end=-1, is_fallback=is_fallback or is_claimed)
             yield (
@@ -253,10 +252,6 @@ def _may_be_of_another(marked: str, start: int, end: int, has_a_formula: bool) -
     )
     before = (_MODIFIED, _OF_A_NOUN, _OF_A_PART, *[_THE_LOSS] * has_a_formula)
     return bool(is_had or _COMBINED.match(marked, end)) or any(x.search(marked, 0, start) for x in before)
-
-
-def _is_last(reading: SentenceReading) -> bool:
-    return reading.passage in reading.passage.unit.part("statement")[-1:]
 
 
 def _constant(reading: SentenceReading, match: re.Match[str]) -> tuple[Expr | None, int, int]:

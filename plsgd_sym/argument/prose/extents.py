@@ -80,7 +80,7 @@ class Extents:
         limit = Limit.WORDS if self._is_in_a_limited_list(reading) else qualifiers.limit_on(stated, reading, start, end)
         conclusions = self._asserted_before[reading.passage.number] + sum(x.offset < start for x in reading.asserted)
         made = replace(self._placed(stated, reading, mood, start, is_naming), limit=limit, conclusions=conclusions)
-        if self._is_interrupted(stated, reading):
+        if self._is_interrupted(stated, reading) or _is_to_be_proved(stated, reading, mood):
             made = replace(made, limit=Limit.WORDS)
         if made.until is None and asides.is_remarked(reading, mood, start, end, is_naming):
             made = replace(made, limit=Limit.WORDS)
@@ -249,6 +249,17 @@ class Extents:
                 return number - 1
             has_display |= any(spot.stands_alone for spot in other.asserted)
         return number
+
+
+def _is_to_be_proved(stated: Hypothesis, reading: SentenceReading, mood: Mood) -> bool:
+    """What a result concludes in words is no hypothesis of its proof. It may still name a point or a constant."""
+    if reading.passage.part != "statement" or isinstance(stated, h.Definition):
+        return False
+    if is_about_parameters(stated) and not any(x.index for x in free(stated)):
+        return False
+    if mood is Mood.CLAIMED:
+        return not isinstance(stated, h.Minimizer)
+    return mood is Mood.STATED and reading.concludes_in_words
 
 
 def _is_a_rule(stated: Hypothesis) -> bool:

@@ -11,6 +11,8 @@ from plsgd_sym.argument.prose.outline import Passage
 from plsgd_sym.argument.prose.sentences import Spot
 from plsgd_sym.argument.prose.stance import Stance, is_asserted
 
+_THEN = re.compile(r"\b(?:then|we have|тогда)\b")
+_FURTHER = re.compile(r"\W*(?:moreover|further(?:more)?|in addition|in particular|кроме того|более того)\b")
 _CONSTRAINED = re.compile(r"min.*(?:\bs\.\s?t\b|subject\W+to|при ограничени)", re.DOTALL)
 
 
@@ -46,6 +48,14 @@ class SentenceReading:
         """It poses a problem with "subject to", which is not read."""
         written = "".join(x.formula.tex.text for x in self.spots) + self.passage.sentence.text
         return bool(_CONSTRAINED.search(written))
+
+    @property
+    def concludes_in_words(self) -> bool:
+        """It stands in the statement of a result, asserts no formula, and leads up to no other conclusion."""
+        later = (x.sentence for x in self.passage.unit.part("statement") if x.number > self.passage.number)
+        drawn = (x for x in later if _THEN.search(x.text) or any(spot.stands_alone for spot in x.spots))
+        is_last = all(_FURTHER.match(x.text) for x in drawn)
+        return self.passage.part == "statement" and is_last and not self.asserted
 
     @property
     def is_comment(self) -> bool:

@@ -41,6 +41,7 @@ def applied_terms(text: Suppositions) -> Iterator[Supposition]:
             source, constants = defined.get(match["word"].removesuffix("s"), (None, []))
             own, mood = _constants(reading, match), reading.stance.of_words(match.end() - 1)
             is_put = mood in (Mood.STATED, Mood.SUPPOSED, Mood.GLOSSED, Mood.CONDITION, Mood.CHOSEN, Mood.RANGE)
+            is_put &= mood is not Mood.STATED or reading.passage.part != "proof"
             is_put &= not is_negated(words, *match.span()) and not is_of_a_part(reading.marked, match.start())
             if source and own and len(own) == len(constants) and is_put:
                 start, end = match.span("subjects")
