@@ -40,7 +40,9 @@ _MINIMIZER = (
     r"(?<=optimal )point|solutions?\b(?! (?:of|to) (?!the problem))|optimum|точка минимума|решение)"
 )
 _OVER = rf"(?: (?:over|on|in|на) (?:the |a )?(?:[a-z-]+,? ){{0,4}}(?P<over>{ANY}))?"
-_ABOUT = rf"(?: (?:of|for|функции) (?P<fn>Ⓕ))?{_OVER}"
+_ABOUT = rf"(?: (?:of|for|функции) {APPOSED}(?P<fn>Ⓕ))?{_OVER}"
+# The one function of the sentence has it.
+_OWNER = re.compile(r"[^Ⓕ]*(Ⓕ)[^Ⓕ,;]*\b(?:with|has|having|admits) (?:[a-z-]+ ){0,4}")
 _LIES_IN = re.compile(rf",? (?:(?:that|which|and) (?:lies|is|belongs)|lying|belonging|contained) (?:in|to) {ANY}")
 _OF_SOMETHING_ELSE = re.compile(
     r" (?:subject to|such that|(?:over|on) (?:the|a) (?!whole|entire)|of (?!(?:the |this |"
@@ -79,7 +81,7 @@ def _is_chosen_from_a_set(reading: SentenceReading, match: re.Match[str]) -> boo
     r"(?P<subject>[ⓋⓈ]) (?:at which|where) (?P<fn>Ⓕ) (?:is minim|attains its minimum)\w*(?=\W*$|,)",
     rf"(?<!local )\bminimi[sz]er (?P<subject>[ⓋⓈ]){_ABOUT}",
     r"\b(?:unique|optimal) solution,? (?P<subject>[ⓋⓈ])(?! (?:of|to|for)\b)",
-    rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:(?P<fn>Ⓕ)|it){_OVER}",
+    rf"(?P<subject>[ⓋⓈ]) minimi[sz]es? (?:{APPOSED}(?P<fn>Ⓕ)|it){_OVER}",
 )
 def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis | Limited]:
     point, over = symbol_at(reading, match, survey), part_at(reading, match, "over")
@@ -100,6 +102,13 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         yield from [h.Assumption((), t.Member(point, held))] if held else ()
     is_global = bool(inside) and "global" in reading.marked[: match.end()]
     is_named = bool(match.groupdict().get("fn"))
+    owner = None if is_named else _OWNER.fullmatch(reading.marked, 0, match.start())
+    if (
+        owner
+        and not (own := reading.at(owner.start(1)).functions[0]).index
+        and survey.sum_of(own, reading.passage.number)
+    ):
+        fn, is_named = own, True
     whole, terms = survey.sum_of(fn, reading.passage.number), survey.proximal - {fn}
     is_posed_later = bool(whole) and not survey.sum_of(fn, reading.passage.number - tuning.SENTENCES_AHEAD)
     if not over and not is_named and (whole or terms):
