@@ -163,7 +163,8 @@ class Question:
         hidden = [x for x in names if symbol(x.named) in kept and isinstance(x.target, Var)]
         # A constant whose formula brings in letters that they lack matters only by its sign.
         constants = (x for x in goal.context if isinstance(x, h.Definition) and invariants.names_a_constant(x))
-        hidden += (x for x in constants if symbol(x.named) in present and not symbols(x) <= at_hand and x not in hidden)
+        foreign = (x for x in constants if symbol(x.named) in present and not symbols(x) <= at_hand and x not in hidden)
+        hidden += foreign if self.premises or is_about_parameters(self.statement) else ()
         if losses := [x for x in names if _is_a_loss(x) and symbols(x) & present == {symbol(x.named)}]:
             # Such a function is at first known by its class alone, along the steps that are taken.
             hidden, goal = losses, self.goal(self.unfoldings[:2][-1])
