@@ -13,7 +13,6 @@ from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.notation import branches
 from plsgd_sym.notation.adjuncts import Limit
 from plsgd_sym.notation.directives import laws
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_general
@@ -81,7 +80,7 @@ def _by_cases(
     values = [x.right for x in rules]
     if chances and (is_rest or chances[1:] == [t.ONE - chances[0]] or chances[:1] == [t.ONE - chances[-1]]):
         occurrence = reading.spots[first]
-        parser = Parser(occurrence.place.cut.places, occurrence.scope.vocabulary)
+        parser = occurrence.parser()
         tossed = branches.tossed(parser, chances[0], values)
         [(coin, chance)], usage, target = parser.coins.items(), parser.vocabulary.usage, rules[0].left
         assert isinstance(target, Var)

@@ -13,6 +13,7 @@ from plsgd_sym.argument.prose.sentences import CORRELATED, NOT_CONVEX
 from plsgd_sym.argument.prose.standing import Supposition
 from plsgd_sym.argument.prose.suppositions import Suppositions
 from plsgd_sym.argument.prose.survey import Census, letters_of
+from plsgd_sym.notation.scripts import SAMPLE_LETTERS
 from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -51,7 +52,7 @@ _NOT_A_CONVEX_SET = re.compile(
     rf"{NOT_CONVEX.pattern}(?: (?:\w+ )?(?:(?:sub)?set|множеств\w+) [ⓈⓍ]|(?! (?:Ⓕ|function|objective|loss|problem|"
     rf"optimi|функци)))"
 )
-_OF_A_SAMPLE = re.compile(r"_\{?\\(?:xi|zeta|omega)\b")
+_OF_A_SAMPLE = re.compile(rf"_\{{?(?:{'|'.join(map(re.escape, SAMPLE_LETTERS))})\b")
 _DIVERGENCE = re.compile(r"(?:\\mathcal\{[BD]\}|[BD])_\{(.+)\}")
 _CONSTANT_STEP = re.compile(
     r"(?:constant|fixed)[- ](?:step|learning)|(?:size|rate)s? \S* ?(?:is|are) (?:constant|fixed)|постоянн\w+ шаг"

@@ -100,10 +100,8 @@ def note_declarations(outline: Outline, cuts: Mapping[int, Cut], vocabulary: Voc
             usage.bare.update(resolve(x, vocabulary, {}).symbol for x in _subjects(sentence, *match.span(), cuts))
         for match in _DERIVATIVE.finditer(sentence.text):
             spot = next(x for x in sentence.spots if x.offset == match.start(match.lastindex or 1))
-            heads = (
-                x for chain in cuts[id(spot.formula)].chains[:1] for side in chain.sides[:1] for x in side.atoms[:1]
-            )
-            usage.matrices.update(x.value for x in heads if x.kind is Kind.NAME and is_capital(x.value))
+            head = _head(cuts[id(spot.formula)])
+            usage.matrices.update(x.value for x in head if x.kind is Kind.NAME and is_capital(x.value))
         for cut, chain in ((cuts[id(x.formula)], y) for x in sentence.spots for y in cuts[id(x.formula)].chains):
             _note_region(cut, chain, vocabulary)
             _note_composed_map(chain, vocabulary)
@@ -159,13 +157,7 @@ def _other_starred_values(sentence: Sentence, cuts: Mapping[int, Cut], vocabular
 
 def _references(sentence: Sentence, cuts: Mapping[int, Cut]) -> Iterator[Symbol]:
     """The h of each `D_h` that it speaks of."""
-    heads = (
-        x
-        for spot in sentence.spots
-        for chain in cuts[id(spot.formula)].chains[:1]
-        for side in chain.sides[:1]
-        for x in side.atoms[:1]
-    )
+    heads = (x for spot in sentence.spots for x in _head(cuts[id(spot.formula)]))
     for atom in (x for x in heads if core(x.value) in ("D", "B")):
         yield from (
             (x.value, 0)
@@ -218,6 +210,11 @@ def _subjects(sentence: Sentence, start: int, end: int, cuts: Mapping[int, Cut])
     for spot in (spot for spot in sentence.spots if start <= spot.offset < end):
         for chain in cuts[id(spot.formula)].chains[:1]:
             yield from letters(chain.sides[0].atoms) if chain.sides else ()
+
+
+def _head(cut: Cut) -> list[Scripted]:
+    """Its first atom, if it has any."""
+    return [x for chain in cut.chains[:1] for side in chain.sides[:1] for x in side.atoms[:1]]
 
 
 def _is_bare_norm(cut: Cut) -> bool:

@@ -11,7 +11,6 @@ from plsgd_sym.argument.prose.standing import Supposition, as_fallback
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import norms, regions
 from plsgd_sym.notation.binders import is_space
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.tokens import Kind
 from plsgd_sym.terms import habits
 from plsgd_sym.terms import hypotheses as h
@@ -60,7 +59,7 @@ def region_after(reading: SentenceReading, end: int, survey: Census) -> Callable
     if found["words"]:
         return _nowhere
     occurrence = reading.at(found.start(1))
-    if inside := regions.region(_parser(occurrence), occurrence.head):
+    if inside := regions.region(occurrence.parser(), occurrence.head):
         return partial(_sorted, inside, survey)
     # A letter that names no set of the document is the space itself.
     is_a_letter = [x.kind is not Kind.GROUP and (is_space(x) or not x.has_scripts) for x in occurrence.head] == [True]
@@ -70,10 +69,6 @@ def region_after(reading: SentenceReading, end: int, survey: Census) -> Callable
     return _nowhere if is_a_set else None
 
 
-def _parser(occurrence: Occurrence) -> Parser:
-    return Parser(occurrence.place.cut.places, occurrence.scope.vocabulary)
-
-
 def _sorted(inside: Callable[[Expr], Prop], survey: Census, point: Expr) -> Prop:
     return survey.as_in_claims(inside(point))
 
@@ -81,7 +76,7 @@ def _sorted(inside: Callable[[Expr], Prop], survey: Census, point: Expr) -> Prop
 def _measured_by(occurrence: Occurrence, survey: Census) -> Geometry | None:
     if occurrence.functions:
         return Geometry(reference=occurrence.functions[0])
-    found = norms.named(_parser(occurrence), occurrence.head)
+    found = norms.named(occurrence.parser(), occurrence.head)
     return found and replace(found, weights=found.weights and survey.as_in_claims(found.weights))
 
 

@@ -8,7 +8,6 @@ from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.notation import regions
 from plsgd_sym.notation.adjuncts import THE_SPACE
 from plsgd_sym.notation.binders import is_space
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms.habits import is_plain_point
 from plsgd_sym.terms.tree import Prop, Var
 from plsgd_sym.terms.walk import symbol, variables
@@ -38,7 +37,7 @@ def worded_ranges(reading: SentenceReading) -> Iterator[WordedRange]:
         holder = reading.at(match.start("set")) if match["set"] else None
         if match["space"] or (holder and [*map(is_space, holder.head)] == [True]):
             continue
-        inside = holder and regions.region(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+        inside = holder and regions.region(holder.parser(), holder.head)
         start, end = match.span("points")
         named = (
             key for spot, x in reading.spots.items() if start <= spot.offset < end and not x.links for key in x.subjects

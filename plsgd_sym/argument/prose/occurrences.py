@@ -44,6 +44,9 @@ class Occurrence:
         found, self.readings = assertions.claims(self.place, claimed, self._assumed, self.scope)
         self.claims = dict(zip(claimed, found, strict=True))
 
+    def parser(self) -> Parser:
+        return Parser(self.place.cut.places, self.scope.vocabulary)
+
     @property
     def all_claims(self) -> list[Claim]:
         return [self.refusal] if self.refusal else list(self.claims.values())

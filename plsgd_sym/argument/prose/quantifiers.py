@@ -13,7 +13,6 @@ from plsgd_sym.argument.prose.shapes import shape_of
 from plsgd_sym.argument.prose.stance import FOR_ALL, Mood
 from plsgd_sym.argument.prose.standing import Reach
 from plsgd_sym.notation import regions
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import (
@@ -89,7 +88,7 @@ def on_a_set(stated: h.Assumption, reading: SentenceReading, spot: Spot) -> h.As
     """In "‖∇f(x)‖ ≤ G on C", x is any point of that set."""
     words = _ON.match(reading.passage.sentence.text, spot.offset + 1)
     region = reading.at(words.end() - 1) if words else None
-    inside = region and regions.region(Parser(region.place.cut.places, region.scope.vocabulary), region.head)
+    inside = region and regions.region(region.parser(), region.head)
     points = [x for x in variables(stated.statement) if is_plain_point(x)]
     if not inside or not points or Fn not in kinds(stated):
         return stated

@@ -136,8 +136,7 @@ def _unbiased_map(reading: SentenceReading, match: re.Match[str], survey: Census
 @rule(
     r"(?P<subject>Ⓥ)(?:[^ⒻⓋⓍ.]{0,50}(?:,|and))? ha(?:s|ve) (?:(?P<zero>zero mean|mean zero)|"
     r"(?:conditional )?means? (?P<mean>[ⓋⒼ]))"
-    rf"(?:{_VARIANCE}(?:variances?|expected squared (?:distance|deviation) from (?:that|its|the) mean|"
-    rf"(?(zero)second moment|(?!))) {_WHOLE_BOUND})?",
+    rf"(?:{_VARIANCE}(?:variances?|{_SPREAD}|(?(zero)second moment|(?!))) {_WHOLE_BOUND})?",
     r"(?P<subject>Ⓥ) are independent,? with (?:(?P<zero>zero means?|mean zero)|(?:conditional )?means? (?P<mean>[ⓋⒼ]))"
     rf"(?:{_VARIANCE}variances? {_WHOLE_BOUND})?",
 )
@@ -195,7 +194,7 @@ def _independent(reading: SentenceReading, match: re.Match[str], survey: Census)
 )
 def _measurable(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     field = reading.at(match.start("field" if match["field"] else "other"))
-    past = expectations.past_named(Parser(field.place.cut.places, field.scope.vocabulary), field.head)
+    past = expectations.past_named(field.parser(), field.head)
     terms = filter(None, (as_in_claims(part, survey) for part in subjects_at(reading, match)))
     for term in (x for x in terms if x.index and symbol(x) not in survey.defined):
         if not past:

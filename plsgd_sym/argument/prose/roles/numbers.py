@@ -19,7 +19,6 @@ from plsgd_sym.argument.prose.roles.rules import (
 )
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import calls
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.scripts import resolve
 from plsgd_sym.notation.spellings import DEFINING
@@ -104,7 +103,7 @@ def _diameter_by_formula(reading: SentenceReading, match: re.Match[str], survey:
 
 
 def _within(owner: Occurrence, atoms: list[Scripted], bound: Expr | None, survey: Census) -> Iterator[Hypothesis]:
-    region = calls.set_named(Parser(owner.place.cut.places, owner.scope.vocabulary), atoms)
+    region = calls.set_named(owner.parser(), atoms)
     x, y = Var("x", Sort.VECTOR), Var("y", Sort.VECTOR)
     distance = t.OtherNorm("any", x - y) if survey.vocabulary.has_general_norm else t.Norm(x - y)
     if region and bound:
@@ -139,7 +138,7 @@ def _bounded_as_a_function(reading: SentenceReading, match: re.Match[str], surve
     formula, point = reading.at(match.start()), Var("x", Sort.VECTOR)
     for link in (x for x in formula.links if x.sign.value == ">=" and len(x.left.atoms) == len(x.right.atoms) == 1):
         with suppress(Unreadable):
-            floor = Parser(formula.place.cut.places, formula.scope.vocabulary).side(link.right.atoms)
+            floor = formula.parser().side(link.right.atoms)
             if isinstance(floor, Var | t.Num) and not link.number and not link.chain.conditions:
                 fn = formula.functions[0]
                 yield h.Assumption(

@@ -24,7 +24,6 @@ from plsgd_sym.argument.prose.roles.rules import (
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import binders, calls
 from plsgd_sym.notation.directives import optima
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.tokens import walk
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
@@ -94,11 +93,11 @@ def _minimizer(reading: SentenceReading, match: re.Match[str], survey: Census) -
         return
     chains = over.place.cut.chains if over else []
     atoms = chains[0].sides[-1].atoms if chains else []
-    region = calls.set_named(Parser(over.place.cut.places, over.scope.vocabulary), atoms) if over else None
+    region = calls.set_named(over.parser(), atoms) if over else None
     is_whole = len(atoms) == 1 and binders.is_space(atoms[0])
     if inside := _LIES_IN.match(reading.marked, match.end()):
         holder = reading.at(inside.end() - 1)
-        held = calls.set_named(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+        held = calls.set_named(holder.parser(), holder.head)
         yield from [h.Assumption((), t.Member(point, held))] if held else ()
     is_global = bool(inside) and "global" in reading.marked[: match.end()]
     is_named = bool(match.groupdict().get("fn"))

@@ -9,7 +9,6 @@ from plsgd_sym.argument.prose.reading import SentenceReading
 from plsgd_sym.argument.prose.survey import Census
 from plsgd_sym.notation import calls, regions
 from plsgd_sym.notation.binders import is_space
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.relations import letters
 from plsgd_sym.notation.tokens import Kind, Scripted
 from plsgd_sym.terms import hypotheses as h
@@ -115,8 +114,10 @@ def subjects_at(reading: SentenceReading, match: re.Match[str]) -> Iterator[Occu
 
 def is_of_a_part(marked: str, start: int) -> bool:
     """The words there look like a subject with its verb, but are only the end of that subject."""
+    if not _HAS_ITS_SUBJECT.match(marked, start):
+        return False
     opening = max((x.end() for x in _CLAUSE_OPENS.finditer(marked, 0, start)), default=0)
-    return bool(_HAS_ITS_SUBJECT.match(marked, start) and _OTHER_SUBJECT.match(marked, opening, start))
+    return bool(_OTHER_SUBJECT.match(marked, opening, start))
 
 
 def ends_its_clause(marked: str, end: int) -> bool:
@@ -145,7 +146,7 @@ def set_at(reading: SentenceReading, match: re.Match[str], group: str = "region"
     """Named by `C` or by `x ∈ C`."""
     part = reading.at(match.start(group))
     atoms = next((x.right.atoms for x in part.links if x.sign.value == "in"), part.head)
-    return calls.set_named(Parser(part.place.cut.places, part.scope.vocabulary), atoms)
+    return calls.set_named(part.parser(), atoms)
 
 
 def term_at(reading: SentenceReading, match: re.Match[str], survey: Census, group: str = "subject") -> Expr | None:
@@ -176,5 +177,5 @@ def _sets_named(reading: SentenceReading) -> Iterator[Callable[[Expr], Prop] | N
     named += ((x, x.head) for x in (reading.at(y.start(1)) for y in worded if y[1]))
     for part, atoms in named:
         if [*map(is_space, atoms)] != [True]:
-            yield regions.region(Parser(part.place.cut.places, part.scope.vocabulary), atoms)
+            yield regions.region(part.parser(), atoms)
     yield from [None] * (bool(worded) and not named)

@@ -20,7 +20,6 @@ from plsgd_sym.argument.prose.roles.rules import (
 )
 from plsgd_sym.argument.prose.survey import Census, letters_of
 from plsgd_sym.notation import regions
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.terms import hypotheses as h
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.habits import is_general
@@ -52,7 +51,7 @@ _POINTS = r"(?P<subjects>Ⓥ(?:(?:,|,? and)(?: the (?:[a-z]+ ){0,2}[a-z]+)? Ⓥ)
 )
 def _members(reading: SentenceReading, match: re.Match[str], survey: Census) -> Iterator[Hypothesis]:
     holder = reading.at(match.start("region"))
-    inside = regions.region(Parser(holder.place.cut.places, holder.scope.vocabulary), holder.head)
+    inside = regions.region(holder.parser(), holder.head)
     is_a_range = any(x.start == match.start() for x in worded_ranges(reading))
     for point in (as_in_claims(x, survey) for x in subjects_at(reading, match)) if inside and not is_a_range else ():
         if inside and point and (letters := letters_of(point) if is_general(point) else ()) is not None:

@@ -15,7 +15,6 @@ from plsgd_sym.argument.prose.roles.rules import (
     value_at,
 )
 from plsgd_sym.argument.prose.survey import Census
-from plsgd_sym.notation.parser import Parser
 from plsgd_sym.notation.tokens import Kind, Unreadable, split
 from plsgd_sym.terms import tree as t
 from plsgd_sym.terms.hypotheses import Hypothesis
@@ -95,7 +94,7 @@ def _ends(reading: SentenceReading, match: re.Match[str]) -> tuple[Expr, Expr] |
     interval = reading.at(match.start("interval")) if match.groupdict().get("interval") else None
     if not interval or [x.kind for x in interval.head] != [Kind.GROUP]:
         return None
-    parser = Parser(interval.place.cut.places, interval.scope.vocabulary)
+    parser = interval.parser()
     try:
         low, high = map(parser.side, split(interval.head[0].body, Kind.COMMA))
     except (Unreadable, ValueError):
